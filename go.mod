@@ -1,0 +1,3 @@
+module github.com/skillvet/skillvet
+
+go 1.26.8
