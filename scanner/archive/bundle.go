@@ -18,7 +18,8 @@ type File struct {
 	Path       string
 	Data       []byte
 	Executable bool
-	// Link is the target of a symbolic or hard link, which has no Data.
+	// Link is the target of a link, which has no Data. A hard link to a file in
+	// the same archive is a copy of that file instead.
 	Link string
 	// LinkEscapes is true when Link leads out of the skill.
 	LinkEscapes bool

@@ -1,0 +1,125 @@
+package archive
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+type format string
+
+const (
+	notArchive  format = ""
+	zipFormat   format = "zip"
+	tarFormat   format = "tar"
+	gzipFormat  format = "gzip"
+	bzip2Format format = "bzip2"
+)
+
+var signatures = []struct {
+	prefix string
+	format format
+}{
+	{localSignature, zipFormat},
+	{endSignature, zipFormat},
+	{"\x1f\x8b\x08", gzipFormat},
+	{"\xfd7zXZ\x00", "xz"},
+	{"7z\xbc\xaf\x27\x1c", "7z"},
+	{"Rar!\x1a\x07", "RAR"},
+	{"\x28\xb5\x2f\xfd", "Zstandard"},
+	{"\x04\x22\x4d\x18", "LZ4"},
+	{"MSCF\x00\x00\x00\x00", "cabinet"},
+}
+
+func hasPrefix(data []byte, prefix string) bool {
+	return len(data) >= len(prefix) && string(data[:len(prefix)]) == prefix
+}
+
+// detect tells an archive's format from its content.
+func detect(data []byte) format {
+	for _, s := range signatures {
+		if hasPrefix(data, s.prefix) {
+			return s.format
+		}
+	}
+	switch {
+	case isTar(data):
+		return tarFormat
+	case hasPrefix(data, "BZh") && len(data) > 4 && hasPrefix(data[4:], "1AY&SY"):
+		return bzip2Format
+	case endsWithZip(data):
+		return zipFormat
+	}
+	return notArchive
+}
+
+// isTar checks the first header's checksum, since the oldest tar format has no magic.
+func isTar(data []byte) bool {
+	if len(data) < tarBlock {
+		return len(data) > 262 && hasPrefix(data[257:], "ustar") && data[99] == 0
+	}
+	want, err := strconv.ParseUint(strings.Trim(string(data[148:156]), " \x00"), 8, 32)
+	if err != nil {
+		return false
+	}
+	var sum uint64
+	for i, c := range data[:tarBlock] {
+		if i >= 148 && i < 156 {
+			c = ' '
+		}
+		sum += uint64(c)
+	}
+	return sum == want && bytes.IndexByte(data[:tarBlock], 0) >= 0
+}
+
+// endsWithZip finds a zip behind other data, which unzip and Python would open.
+func endsWithZip(data []byte) bool {
+	tail := data[max(0, len(data)-endLength-0xffff):]
+	if bytes.IndexByte(tail, 0) < 0 {
+		return false
+	}
+	i := bytes.LastIndex(tail, []byte(endSignature))
+	return i >= 0 && len(tail)-i >= endLength && i+endLength+u16(tail, i+20) == len(tail) &&
+		bytes.Contains(data, []byte(centralSignature))
+}
+
+// isText accepts UTF-16 and any encoding that extends ASCII, GB18030 among them.
+func isText(data []byte) bool {
+	data = data[:min(len(data), 8192)]
+	if hasPrefix(data, "\xff\xfe") || hasPrefix(data, "\xfe\xff") {
+		return true
+	}
+	var zeros [2]int
+	controls := 0
+	for i, c := range data {
+		if c == 0 {
+			zeros[i%2]++
+		} else if c < '\t' || c > '\r' && c < ' ' && c != 0x1b {
+			controls++
+		}
+	}
+	many, few := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
+	if many > len(data)/8 && few <= many/16 {
+		return controls <= len(data)/16 // UTF-16 without a byte order mark
+	}
+	return controls+many+few <= len(data)/50
+}
+
+// mistakenDocument names a kind of text that is sent in place of an archive by
+// mistake, such as the error page of a failed download.
+func mistakenDocument(data []byte) string {
+	data = bytes.TrimSpace(data)
+	head := strings.ToLower(string(data[:min(len(data), 64)]))
+	switch {
+	case strings.HasPrefix(head, "<!doctype html"), strings.HasPrefix(head, "<html"):
+		return "an HTML page"
+	case strings.HasPrefix(head, "#!/"):
+		return "a script"
+	case strings.HasPrefix(head, "{") && json.Valid(data):
+		return "a JSON document"
+	case strings.HasPrefix(head, "%pdf-"):
+		return "a PDF document"
+	}
+	return ""
+}

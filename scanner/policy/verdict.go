@@ -1,0 +1,96 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/report"
+	"github.com/skillvet/skillvet/scanner/rules"
+)
+
+const maxReasons = 10
+
+// Severity is the severity at which the policy judges a finding.
+func (p Policy) Severity(f report.Finding) report.Severity {
+	override := p.Rules[f.Rule]
+	if override.Rank() < 0 || override.Rank() < f.Severity.Rank() && isCoverage(f) {
+		return f.Severity
+	}
+	return override
+}
+
+// Judge gives the verdict that one finding would cause alone.
+func (p Policy) Judge(f report.Finding) report.Verdict {
+	verdict := p.withDefaults().grade(p.Severity(f), f.Confidence)
+	if floor := Default().grade(f.Severity, f.Confidence); floor.Rank() > verdict.Rank() && isCoverage(f) {
+		verdict = floor
+	}
+	if f.Model != "" && verdict == report.Block {
+		return report.Review
+	}
+	return verdict
+}
+
+func (p Policy) grade(severity report.Severity, confidence report.Confidence) report.Verdict {
+	severe := p.BlockAt.Rank() >= 0 && severity.Rank() >= p.BlockAt.Rank()
+	switch {
+	case severe && confidence.Rank() >= p.BlockConfidence.Rank():
+		return report.Block
+	case severe, severity.Rank() < 0, severity.Rank() >= p.ReviewAt.Rank():
+		return report.Review
+	default:
+		return report.Pass
+	}
+}
+
+func isCoverage(f report.Finding) bool {
+	doc, _ := rules.Lookup(f.Rule)
+	return doc.Coverage
+}
+
+// Apply returns rep with its Verdict and Reasons set, leaving out the findings
+// for which waived, which may be nil, is true. Findings keep the severity that
+// the scanner gave them, so another policy can be applied to the result.
+func (p Policy) Apply(rep report.Report, waived func(report.Finding) bool) report.Report {
+	rep.Verdict, rep.Reasons = report.Pass, nil
+	var blocking, reviewing []string
+	for _, f := range rep.Findings {
+		verdict := p.Judge(f)
+		if verdict == report.Pass || waived != nil && waived(f) {
+			continue
+		}
+		if verdict == report.Block {
+			blocking = append(blocking, p.reason(f))
+		} else {
+			reviewing = append(reviewing, p.reason(f))
+		}
+	}
+	if rep.Failure != "" {
+		reviewing = slices.Insert(reviewing, 0, "The scan did not finish: "+rep.Failure)
+	}
+	if len(blocking) > 0 {
+		rep.Verdict = report.Block
+	} else if len(reviewing) > 0 {
+		rep.Verdict = report.Review
+	}
+	rep.Reasons = slices.Concat(blocking, reviewing)
+	if extra := len(rep.Reasons) - maxReasons; extra > 1 {
+		rep.Reasons = append(rep.Reasons[:maxReasons], fmt.Sprintf("And %d more findings", extra))
+	}
+	return rep
+}
+
+func (p Policy) reason(f report.Finding) string {
+	grade := string(p.Severity(f))
+	if p.Severity(f) != f.Severity {
+		grade += " by policy"
+	}
+	if f.Confidence == report.LowConfidence {
+		grade += ", low confidence"
+	}
+	place := f.Path
+	if f.Line > 0 {
+		place = fmt.Sprintf("%s:%d", f.Path, f.Line)
+	}
+	return fmt.Sprintf("%s (%s) at %s", f.Title, grade, place)
+}
