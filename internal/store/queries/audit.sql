@@ -1,0 +1,9 @@
+-- name: InsertAudit :exec
+INSERT INTO audit_log (actor, action, target, detail) VALUES ($1, $2, $3, $4);
+
+-- name: SearchAudit :many
+SELECT * FROM audit_log
+WHERE id < @before
+  AND (@people_only::boolean = false OR actor <> 'skillvet')
+  AND lower(actor || ' ' || action || ' ' || target || ' ' || detail) LIKE ALL (@patterns::text[])
+ORDER BY id DESC LIMIT @page_size;

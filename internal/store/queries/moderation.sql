@@ -1,0 +1,69 @@
+-- name: ListQueue :many
+SELECT * FROM versions
+WHERE queued_at IS NOT NULL
+  AND (priority, queued_at, id) > (@after_priority::integer, @after_time::timestamptz, @after_id::bigint)
+  AND (@search::text = ''
+       OR strpos(lower(publisher || '/' || name || '@' || version || ' ' || headline), lower(@search)) > 0)
+  AND (@category::text = '' OR @category = ANY (categories))
+  AND CASE @waiting::text
+        WHEN 'held' THEN status = 'held'
+        WHEN 'disputed' THEN disputed
+        WHEN 'flagged' THEN flagged
+        ELSE true END
+ORDER BY priority, queued_at, id LIMIT @page_size;
+
+-- name: InsertWaiver :exec
+INSERT INTO waivers (skill_id, version_id, finding_id, rule, rule_revision, severity, path, subject,
+                     text_hash, evidence, reason, created_by, expires_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
+
+-- name: ListWaivers :many
+SELECT * FROM waivers WHERE skill_id = $1 AND ended_at IS NULL ORDER BY id;
+
+-- name: EndWaiver :execrows
+UPDATE waivers SET ended_at = now() WHERE id = $1 AND ended_at IS NULL;
+
+-- name: ListExpiredWaivers :many
+SELECT * FROM waivers WHERE ended_at IS NULL AND expires_at <= now() ORDER BY expires_at LIMIT 500;
+
+-- name: ListVersionsWithRule :many
+SELECT v.* FROM versions v
+WHERE v.skill_id = $1 AND EXISTS (SELECT 1 FROM findings f WHERE f.scan_id = v.scan_id AND f.rule = $2)
+ORDER BY v.id;
+
+-- name: PutThread :one
+INSERT INTO threads (version_id, finding_id, open) VALUES ($1, $2, $3)
+ON CONFLICT (version_id, finding_id) DO UPDATE SET open = excluded.open
+RETURNING id;
+
+-- name: InsertComment :one
+INSERT INTO comments (thread_id, author, by_moderator, body) VALUES ($1, $2, $3, $4) RETURNING *;
+
+-- name: CloseThreads :exec
+UPDATE threads SET open = false WHERE version_id = $1 AND open;
+
+-- name: CloseThread :exec
+UPDATE threads SET open = false WHERE version_id = $1 AND finding_id = $2;
+
+-- name: AnyOpenThread :one
+SELECT EXISTS (SELECT 1 FROM threads WHERE version_id = $1 AND open);
+
+-- name: ListComments :many
+SELECT t.finding_id, t.open, c.author, c.by_moderator, c.body, c.created_at
+FROM threads t JOIN comments c ON c.thread_id = t.id
+WHERE t.version_id = $1 ORDER BY c.id;
+
+-- name: CountByStatus :many
+SELECT status, count(*) FROM versions GROUP BY status;
+
+-- name: CountVerdictsByDay :many
+SELECT to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD')::text AS day, verdict, count(*)
+FROM versions WHERE created_at >= @since AND status <> 'pending' GROUP BY 1, 2;
+
+-- name: CountQueueByAge :many
+-- Bucket n holds the versions that have waited at least the nth bound.
+SELECT width_bucket(extract(epoch FROM now() - queued_at)::float8, @bounds::float8[])::integer AS bucket, count(*)
+FROM versions WHERE queued_at IS NOT NULL GROUP BY 1;
+
+-- name: CountWaiversByRule :many
+SELECT rule, count(*) FROM waivers GROUP BY rule ORDER BY 2 DESC, 1 LIMIT 10;

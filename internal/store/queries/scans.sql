@@ -1,0 +1,39 @@
+-- name: InsertScan :one
+INSERT INTO scans (version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+RETURNING id;
+
+-- name: InsertFindings :copyfrom
+INSERT INTO findings (scan_id, ordinal, public_id, rule, category, severity, confidence, model,
+                      path, subject, text_hash, evidence, body)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
+
+-- name: InsertIndicators :exec
+INSERT INTO indicators (kind, value, version_id)
+SELECT unnest(@kinds::text[]), unnest(@vals::text[]), @version_id::bigint
+ON CONFLICT DO NOTHING;
+
+-- name: GetScan :one
+SELECT * FROM scans WHERE id = $1;
+
+-- name: ListScans :many
+SELECT id, rule_set, verdict, failure, found, duration_ms, created_at
+FROM scans WHERE version_id = $1 ORDER BY id DESC LIMIT 50;
+
+-- name: ListFindings :many
+SELECT public_id, body FROM findings WHERE scan_id = $1 ORDER BY ordinal;
+
+-- name: GetFinding :one
+SELECT body FROM findings WHERE scan_id = $1 AND public_id = $2;
+
+-- name: ListScanCoverage :many
+SELECT id, failure, coverage FROM scans WHERE id = ANY (@scan_ids::bigint[]);
+
+-- name: ListFindingKeys :many
+SELECT scan_id, public_id, rule, path, subject, text_hash, evidence
+FROM findings WHERE scan_id = ANY (@scan_ids::bigint[]) ORDER BY scan_id, ordinal;
+
+-- name: ListCopies :many
+SELECT v.* FROM indicators i JOIN versions v ON v.id = i.version_id
+WHERE i.kind = @kind AND i.value = @value AND i.version_id < @before
+ORDER BY i.version_id DESC LIMIT @page_size;

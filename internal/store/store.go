@@ -1,0 +1,33 @@
+// Package store is the service's SQL. The files in queries/ are the source;
+// sqlc generates the Go beside them.
+package store
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// Missing reports whether a query for one row found none.
+func Missing(err error) bool { return errors.Is(err, pgx.ErrNoRows) }
+
+// Duplicate reports whether a write broke a unique constraint.
+func Duplicate(err error) bool {
+	pgErr, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && pgErr.Code == "23505"
+}
+
+// Text makes any string fit a text column, which takes neither NUL nor invalid UTF-8.
+func Text(s string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Audit records who did what. Call it in the transaction that makes the change.
+func (q *Queries) Audit(ctx context.Context, actor, action, target, detail string) error {
+	return q.InsertAudit(ctx, InsertAuditParams{
+		Actor: Text(actor), Action: action, Target: Text(target), Detail: Text(detail),
+	})
+}
