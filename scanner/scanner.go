@@ -7,10 +7,14 @@ package scanner
 
 import (
 	"context"
-	"strings"
 
 	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/secret"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
+	"github.com/skillvet/skillvet/scanner/rules"
 )
 
 // Options adjust a scan. The zero value is ready to use.
@@ -24,12 +28,66 @@ type Options struct {
 }
 
 // Scan analyses a skill. The report has no verdict until a policy is applied.
-func Scan(_ context.Context, _ *archive.Bundle, _ Options) report.Report {
-	return report.Report{Failure: "the scanner has no front ends yet"}
+// If ctx ends first, the report says so in Failure.
+func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.Report {
+	result := report.Report{
+		RuleSet:      rules.Version(),
+		Findings:     []report.Finding{},
+		Capabilities: []report.Capability{},
+		Coverage:     []report.Coverage{},
+	}
+	if options.OnFile == nil {
+		options.OnFile = func(string) {}
+	}
+	files := make([]*source.File, len(bundle.Files))
+	for i, file := range bundle.Files {
+		files[i] = source.NewFile(file.Path, file.Data)
+	}
+	facts := fact.NewSet(bundle.Entry, files)
+	if facts.Entry == nil {
+		result.Failure = "the bundle has no SKILL.md"
+		return result
+	}
+	if err := gather(ctx, facts, bundle, options); err != nil {
+		result.Failure = "the scan was stopped: " + err.Error()
+		return result
+	}
+	options.OnFile("")
+	result.Name, result.Description = secret.Mask(facts.Name), secret.Mask(facts.Description)
+	result.Findings = append(result.Findings, rules.Run(facts)...)
+	result.Capabilities = append(result.Capabilities, rules.Capabilities(facts)...)
+	result.Coverage = coverage(facts)
+	return result
+}
+
+// gather runs the front ends over every file.
+func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, options Options) error {
+	ends := &frontEnds{}
+	scan := front.NewScan(facts, ends.choose)
+	var readable []*source.File
+	for i, file := range facts.Files {
+		if reason, skipped := options.Skip[file.Path]; skipped {
+			scan.Gap(fact.Crashed, file.Span(0, 0), reason)
+			file.Text, file.Masked = "", ""
+		} else if admit(scan, file, bundle.Files[i]) {
+			readable = append(readable, file)
+		}
+	}
+	for _, file := range readable {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		options.OnFile(file.Path)
+		unit := front.Unit{Excerpt: file.Whole(), Language: file.Language}
+		scan.Run(secret.Analyse, unit)
+		scan.Analyse(unit)
+	}
+	return ctx.Err()
 }
 
 // Source returns a file's text as the scanner numbers its lines: UTF-8 with
 // LF line ends and secrets masked. It reports false for a binary file.
 func Source(data []byte) (string, bool) {
-	return strings.ToValidUTF8(string(data), "\uFFFD"), true
+	text, ok := source.Decode(data)
+	return secret.Mask(text), ok
 }

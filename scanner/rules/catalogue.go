@@ -3,7 +3,22 @@
 // name.txtar has flagged, repaired and look-alike examples.
 package rules
 
-import "github.com/skillvet/skillvet/scanner/report"
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// analysisRevision rises when a front end changes what rules can see.
+const analysisRevision = 1
+
+//go:embed *.md
+var pages embed.FS
 
 // Doc is a rule's entry in the catalogue. Its texts are plain, with
 // `backticks` around names and a blank line between paragraphs.
@@ -30,11 +45,43 @@ type Remedy struct {
 	Text      string `json:"text"`
 }
 
+// A page that does not parse is a build mistake, which any test run shows.
+var docs = sync.OnceValue(func() map[string]Doc {
+	byID := make(map[string]Doc, len(checks))
+	for id := range checks {
+		page, err := pages.ReadFile(fileStem(id) + ".md")
+		if err == nil {
+			byID[id], err = parsePage(id, string(page))
+		}
+		if err != nil {
+			panic(fmt.Sprintf("rule %s: %v", id, err))
+		}
+	}
+	return byID
+})
+
 // Catalogue lists every rule by category and ID.
-func Catalogue() []Doc { return nil }
+func Catalogue() []Doc { return slices.Clone(catalogue()) }
+
+var catalogue = sync.OnceValue(func() []Doc {
+	return slices.SortedFunc(maps.Values(docs()), func(a, b Doc) int {
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.ID, b.ID))
+	})
+})
 
 // Lookup finds a rule by its ID.
-func Lookup(string) (Doc, bool) { return Doc{}, false }
+func Lookup(id string) (Doc, bool) {
+	doc, ok := docs()[id]
+	return doc, ok
+}
 
 // Version identifies the rule set. It changes with any rule's revision.
-func Version() string { return "0" }
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string {
+	var revisions []string
+	for _, doc := range Catalogue() {
+		revisions = append(revisions, fmt.Sprint(doc.ID, doc.Revision))
+	}
+	return fmt.Sprintf("%d-%s", analysisRevision, digest(revisions...)[:8])
+})

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+func digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		hash.Write([]byte(part))
+		hash.Write([]byte{0})
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+var formatterChoices = strings.NewReplacer(`'`, `"`, `\`, "", ";", "", ",)", ")", ",]", "]", ",}", "}")
+
+// normalise removes what a formatter may change, for a finding's identity.
+func normalise(text string) string {
+	return formatterChoices.Replace(strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, text))
+}
+
+// evidence digests all that a finding rests on, without paths or line numbers.
+// Unlike the identity it keeps indentation and quotes, which can change meaning.
+func (s *skill) evidence(d draft) string {
+	parts := map[string]bool{}
+	for _, each := range append([]draft{d}, d.others...) {
+		at := each.At
+		for _, span := range []source.Span{at.Span, at.Scope.Span} {
+			parts[s.spanDigest(span)] = true
+		}
+		for _, step := range slices.Concat(each.Related, at.Via) {
+			parts[s.spanDigest(step.Span)] = true
+		}
+		for _, guard := range each.Safeguards {
+			parts[digest(string(guard.Kind), string(guard.State), s.spanDigest(guard.Span))] = true
+		}
+		parts[digest(at.Target.Text, at.Data.Text, each.Payload)] = true
+		started := []*fact.Fact{at}
+		if task, ok := at.Detail.(*fact.Task); ok {
+			started = append(started, task.Does...)
+		}
+		if at.Kind == fact.Hook {
+			started = append(started, s.enteredBy(at)...)
+		}
+		reached, scripts := s.Reached(started)
+		for _, script := range scripts {
+			parts[script.SHA256()] = true
+		}
+		for _, f := range reached {
+			parts[s.spanDigest(f.Span)] = true
+		}
+	}
+	return digest(slices.Sorted(maps.Keys(parts))...)
+}
+
+// enteredBy lists the facts that a tool, hook or task leads to.
+func (s *skill) enteredBy(entry *fact.Fact) []*fact.Fact {
+	if s.byEntry == nil {
+		s.byEntry = map[*fact.Fact][]*fact.Fact{}
+		for _, f := range s.All() {
+			if f.Entry != nil {
+				s.byEntry[f.Entry] = append(s.byEntry[f.Entry], f)
+			}
+		}
+	}
+	return s.byEntry[entry]
+}
+
+// spanDigest ignores blank lines. An empty span stands for its whole file.
+func (s *skill) spanDigest(span source.Span) string {
+	if span.File == nil {
+		return ""
+	}
+	if span.Start == span.End {
+		return span.File.SHA256()
+	}
+	sum, ok := s.spanDigests[span]
+	if !ok {
+		var lines []string
+		for line := range strings.Lines(span.Text()) {
+			if line = strings.TrimRightFunc(line, unicode.IsSpace); line != "" {
+				lines = append(lines, line)
+			}
+		}
+		sum = digest(lines...)
+		s.spanDigests[span] = sum
+	}
+	return sum
+}

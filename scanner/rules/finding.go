@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+const mostRelated = 24
+
+// finding turns a draft into its public form, with every text masked.
+func (s *skill) finding(doc Doc, d draft) report.Finding {
+	f := report.Finding{
+		Rule:       doc.ID,
+		Revision:   doc.Revision,
+		Category:   doc.Category,
+		Severity:   d.Severity,
+		Confidence: d.Confidence,
+		Title:      s.mask(cmp.Or(d.Title, doc.Title)),
+		Location:   s.location(fact.Step{Span: d.At.Span, Label: d.Label}),
+		Related:    []report.Location{},
+		Safeguards: []report.Safeguard{},
+		Analysis:   s.mask(d.Analysis),
+		Impact:     s.mask(cmp.Or(d.Impact, doc.Impact)),
+		Repair:     doc.Repaired,
+		Subject:    clip(s.mask(d.Subject), 200),
+		TextHash:   digest(normalise(d.At.Span.Text())),
+		Evidence:   s.evidence(d),
+		Indicators: s.indicators(d),
+	}
+	for _, step := range d.Scenario {
+		f.Scenario = append(f.Scenario, s.mask(step))
+	}
+	for _, step := range relatedSteps(d) {
+		f.Related = append(f.Related, s.location(step))
+	}
+	for _, guard := range d.Safeguards {
+		f.Safeguards = append(f.Safeguards, report.Safeguard{Name: string(guard.Kind), State: guard.State, Note: s.mask(guard.Note)})
+	}
+	for _, remedy := range doc.Remedies {
+		if !slices.ContainsFunc(d.Safeguards, func(g fact.Guard) bool {
+			return string(g.Kind) == remedy.Safeguard && g.State == report.Enforced
+		}) {
+			f.Remediation = append(f.Remediation, remedy.Text)
+		}
+	}
+	return f
+}
+
+// relatedSteps lists each other place once: the flow, the safeguards that
+// exist, and then the other occurrences.
+func relatedSteps(d draft) []fact.Step {
+	var steps []fact.Step
+	add := func(step fact.Step) {
+		if step.Span.File == nil || len(steps) == mostRelated || sameLines(step.Span, d.At.Span) ||
+			slices.ContainsFunc(steps, func(other fact.Step) bool { return sameLines(step.Span, other.Span) }) {
+			return
+		}
+		steps = append(steps, step)
+	}
+	for _, step := range d.Related {
+		add(step)
+	}
+	for _, guard := range d.Safeguards {
+		add(fact.Step{Span: guard.Span, Label: string(guard.Kind) + " is " + string(guard.State) + " here"})
+	}
+	for _, other := range d.others {
+		add(fact.Step{Span: other.At.Span, Label: "also: " + cmp.Or(other.Label, "the same problem")})
+	}
+	return steps
+}
+
+func sameLines(a, b source.Span) bool {
+	return a.File == b.File && a.Line() == b.Line() && a.EndLine() == b.EndLine()
+}
+
+func (s *skill) indicators(d draft) []report.Indicator {
+	var indicators []report.Indicator
+	for _, each := range append([]draft{d}, d.others...) {
+		for _, host := range each.Hosts {
+			indicator := report.Indicator{Kind: report.HostIndicator, Value: clip(s.mask(host), 253)}
+			if host != "" && len(indicators) < mostRelated && !slices.Contains(indicators, indicator) {
+				indicators = append(indicators, indicator)
+			}
+		}
+	}
+	if d.Payload != "" {
+		indicators = append(indicators, report.Indicator{Kind: report.PayloadIndicator, Value: digest(normalise(d.Payload))})
+	}
+	return append(indicators, report.Indicator{Kind: report.FileIndicator, Value: d.At.Span.File.SHA256()})
+}
