@@ -58,7 +58,7 @@ func openFile(name string, info fs.FileInfo, limits Limits) (*Bundle, error) {
 	if detect(data) != notArchive {
 		return Open(data, limits)
 	}
-	if IsSkillFile(base) {
+	if isSkillFile(base) {
 		b := newBudget(limits)
 		if err := b.takeBytes(uint64(len(data))); err != nil {
 			return nil, err

@@ -74,9 +74,9 @@ func assemble(files []File, b *budget) (*Bundle, error) {
 	return &Bundle{Entry: entry, Files: files}, nil
 }
 
-// IsSkillFile reports whether a file of this name makes its folder a skill:
+// isSkillFile reports whether a file of this name makes its folder a skill:
 // SKILL.md, or ClawHub's skills.md, in any case.
-func IsSkillFile(name string) bool {
+func isSkillFile(name string) bool {
 	return strings.EqualFold(name, "SKILL.md") || strings.EqualFold(name, "skills.md")
 }
 
@@ -109,7 +109,7 @@ func findEntry(files []File) (string, *Error) {
 	var atRoot []File
 	var deeper []string
 	for _, f := range files {
-		if IsSkillFile(f.Path) {
+		if isSkillFile(f.Path) {
 			atRoot = append(atRoot, f)
 		} else if strings.EqualFold(path.Base(f.Path), "SKILL.md") {
 			deeper = append(deeper, f.Path)

@@ -1,0 +1,84 @@
+// Command skillvet vets AI-agent skills, from the command line or as a service.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/skillvet/skillvet/internal/isolate"
+	"github.com/skillvet/skillvet/internal/output"
+)
+
+// commands lists the subcommands. Each has its own file, and a Run method that
+// may ask for a context.Context and a *console.
+type commands struct {
+	Scan    scanCommand    `cmd:"" help:"Scan skills on this machine. Needs no database and no network."`
+	Rules   rulesCommand   `cmd:"" help:"List the rules."`
+	Explain explainCommand `cmd:"" help:"Explain one rule, with examples."`
+}
+
+// exitStatus is an error that has been reported already.
+type exitStatus int
+
+const (
+	exitPass exitStatus = iota
+	exitFindings
+	exitTrouble
+	exitInterrupted exitStatus = 130
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	isolate.RunIfChild()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends a command that is slow to drain.
+	context.AfterFunc(ctx, stop)
+	os.Exit(int(run(ctx, os.Args[1:], &console{in: os.Stdin, out: os.Stdout, err: os.Stderr})))
+}
+
+func newParser(c *console) *kong.Kong {
+	return kong.Must(&commands{},
+		kong.Name("skillvet"),
+		kong.Description("Vet AI-agent skills for malicious behaviour and missing safeguards."),
+		kong.DefaultEnvars("SKILLVET"),
+		kong.Writers(c.out, c.err),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Bind(c),
+	)
+}
+
+func run(ctx context.Context, args []string, c *console) exitStatus {
+	switch {
+	case len(args) == 0:
+		args = []string{"--help"}
+	case args[0] == "help":
+		args = append(args[1:], "--help")
+	case args[0] == "--version":
+		args = []string{"version"}
+	}
+	command, err := newParser(c).Parse(args)
+	if err != nil {
+		fmt.Fprintf(c.err, "skillvet: %s\nRun `skillvet --help` for usage.\n", output.Safe(err.Error()))
+		return exitTrouble
+	}
+	command.BindTo(ctx, (*context.Context)(nil))
+	err = command.Run()
+	if status, reported := errors.AsType[exitStatus](err); reported || err == nil {
+		return status
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(c.err, "skillvet:", output.Safe(line))
+	}
+	return exitTrouble
+}
