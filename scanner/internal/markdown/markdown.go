@@ -1,7 +1,157 @@
-// Package markdown reads documents: their prose, fences and hidden parts.
+// Package markdown reads documents: it finds their headings, lists, tables,
+// fences and comments, and hands them to package prose in reading order.
 package markdown
 
-import "github.com/skillvet/skillvet/scanner/internal/front"
+import (
+	"strings"
 
-// Analyse is the front end for Markdown and plain text.
-func Analyse(*front.Scan, front.Unit) {}
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/prose"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+// An agent reads the raw text, so HTML is left as paragraphs, and a line of
+// dashes never turns the sentences above it into a heading.
+var blockParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
+	util.Prioritized(parser.NewThematicBreakParser(), 200),
+	util.Prioritized(parser.NewListParser(), 300),
+	util.Prioritized(parser.NewListItemParser(), 400),
+	util.Prioritized(parser.NewCodeBlockParser(), 500),
+	util.Prioritized(parser.NewATXHeadingParser(), 600),
+	util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+	util.Prioritized(parser.NewBlockquoteParser(), 800),
+	util.Prioritized(parser.NewParagraphParser(), 1000),
+))
+
+// Analyse is the front end for Markdown and plain text. A unit whose
+// Context.Entry is a Schedule is read as the message of that task.
+func Analyse(scan *front.Scan, unit front.Unit) {
+	body := unit.Excerpt
+	if unit.Form == front.WholeFile && unit.Language == source.Markdown {
+		start := min(manifest.FrontMatter(scan, unit), len(unit.Text))
+		readFrontMatter(scan, unit, unit.Slice(0, start))
+		body = unit.Slice(start, len(unit.Text))
+	}
+	o := outline{scan: scan}
+	o.addDocument(body, position{parent: prose.NoParent})
+	o.closeSections(body)
+	prose.Read(scan, unit, o.blocks)
+}
+
+// outline flattens a document into blocks.
+type outline struct {
+	scan   *front.Scan
+	blocks []prose.Block
+}
+
+// position is where in the document's structure a block stands.
+type position struct {
+	// parent is the list item or lead-in that governs the block.
+	parent int
+	depth  int
+	// fences counts the text fences and comments around the block.
+	fences int
+	listed bool
+	hiding string
+}
+
+const (
+	deepestBlock = 64
+	deepestFence = 4
+)
+
+func (o *outline) addDocument(body source.Excerpt, at position) {
+	root := blockParser.Parse([]byte(body.Text))
+	comments := findComments(body.Text, root)
+	if len(comments) == 0 || at.fences >= deepestFence {
+		o.addChildren(body, root, at)
+		return
+	}
+	visible := body.Rewritten(blank(body.Text, comments), nil)
+	o.addChildren(visible, blockParser.Parse([]byte(visible.Text)), at)
+	at.fences++
+	at.parent, at.hiding = prose.NoParent, "an HTML comment"
+	for _, comment := range comments {
+		inner := strings.TrimSuffix(body.Text[comment.Start+len("<!--"):comment.End], "-->")
+		start := comment.Start + len("<!--")
+		o.addDocument(body.Slice(start, start+len(inner)), at)
+	}
+}
+
+func (o *outline) addChildren(doc source.Excerpt, node ast.Node, at position) {
+	if at.depth++; at.depth > deepestBlock {
+		o.scan.Gap(fact.HitBound, doc.All().FirstLine(), "lists or quotations are nested too deeply")
+		return
+	}
+	// lead is the paragraph that introduces the next list, quotation or fence.
+	lead := at.parent
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		led := at
+		led.parent = lead
+		switch n := child.(type) {
+		case *ast.Heading:
+			o.add(prose.Block{Kind: prose.Heading, Excerpt: doc.Join(ranges(n.Source())), Level: n.Level}, at)
+			lead = at.parent
+		case *ast.Paragraph:
+			if o.addParagraph(doc, ranges(n.Source()), at) {
+				lead = len(o.blocks) - 1
+			}
+		case *ast.CodeBlock:
+			o.addFence(doc.Join(ranges(n.Value.Segments())), fenceLabel(doc, n), led)
+		case *ast.List:
+			led.listed = true
+			o.addChildren(doc, n, led)
+		case *ast.ListItem:
+			o.addChildren(doc, n, at)
+		case *ast.Blockquote:
+			o.addChildren(doc, n, led)
+		default:
+			lead = at.parent
+		}
+	}
+}
+
+func (o *outline) add(block prose.Block, at position) {
+	if block.Text == "" {
+		return
+	}
+	block.Parent, block.Listed, block.Fenced, block.Hiding = at.parent, at.listed, at.fences > 0, at.hiding
+	o.blocks = append(o.blocks, block)
+}
+
+// closeSections gives each block the section that it stands in.
+func (o *outline) closeSections(body source.Excerpt) {
+	whole := body.All()
+	scope := fact.Scope{Span: whole}
+	first := 0
+	finish := func(next, end int) {
+		scope.Span.End = max(end, scope.Span.Start)
+		for i := first; i < next; i++ {
+			o.blocks[i].Scope = scope
+		}
+	}
+	for i, block := range o.blocks {
+		if block.Kind == prose.Heading && !block.Fenced {
+			start := block.All().Start
+			finish(i, start)
+			first, scope = i, fact.Scope{Name: strings.Trim(block.Text, "*_`# \n"), Span: whole}
+			scope.Span.Start = start
+		}
+	}
+	finish(len(o.blocks), whole.End)
+}
+
+func ranges(segments []text.Segment) []source.Range {
+	parts := make([]source.Range, len(segments))
+	for i, segment := range segments {
+		parts[i] = source.Range{Start: segment.Start, End: max(segment.Start, segment.Stop)}
+	}
+	return parts
+}
