@@ -32,6 +32,9 @@ type Policy struct {
 	BlockConfidence report.Confidence `json:"block_confidence" yaml:"block_confidence"`
 	// Rules maps a rule's ID to the severity at which its findings are judged.
 	Rules map[string]report.Severity `json:"rules,omitempty" yaml:"rules,omitempty"`
+	// ModelReview and ModelFailure matter only where a language model is set up.
+	ModelReview  ModelScope    `json:"model_review,omitempty" yaml:"model_review,omitempty"`
+	ModelFailure ModelFallback `json:"model_failure,omitempty" yaml:"model_failure,omitempty"`
 }
 
 // Default blocks on critical findings, unless their confidence is low, and
@@ -55,7 +58,7 @@ func Parse(data []byte) (Policy, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&p); err != nil && !errors.Is(err, io.EOF) {
-		return Policy{}, fmt.Errorf("a policy is YAML or JSON with the keys review_at, block_at, block_confidence and rules: %w", err)
+		return Policy{}, fmt.Errorf("a policy is YAML or JSON with the keys review_at, block_at, block_confidence, rules, model_review and model_failure: %w", err)
 	}
 	if err := decoder.Decode(new(Policy)); !errors.Is(err, io.EOF) {
 		return Policy{}, errors.New("a policy is one document, but more follows the first")
@@ -70,7 +73,7 @@ func Parse(data []byte) (Policy, error) {
 func (p Policy) Validate() error {
 	const severities = "info, low, medium, high or critical"
 	p = p.withDefaults()
-	var problems []error
+	problems := p.modelProblems()
 	if p.ReviewAt.Rank() < 0 {
 		problems = append(problems, fmt.Errorf("review_at is %q; use %s", p.ReviewAt, severities))
 	}

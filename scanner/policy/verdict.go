@@ -53,7 +53,8 @@ func isCoverage(f report.Finding) bool {
 // the scanner gave them, so another policy can be applied to the result.
 func (p Policy) Apply(rep report.Report, waived func(report.Finding) bool) report.Report {
 	rep.Verdict, rep.Reasons = report.Pass, nil
-	var blocking, reviewing []string
+	var blocking []string
+	reviewing := p.modelReasons(rep.ModelReview)
 	for _, f := range rep.Findings {
 		verdict := p.Judge(f)
 		if verdict == report.Pass || waived != nil && waived(f) {
@@ -87,6 +88,9 @@ func (p Policy) reason(f report.Finding) string {
 	}
 	if f.Confidence == report.LowConfidence {
 		grade += ", low confidence"
+	}
+	if f.Model != "" {
+		grade += ", from a model"
 	}
 	place := f.Path
 	if f.Line > 0 {

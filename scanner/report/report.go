@@ -42,6 +42,8 @@ type Report struct {
 	Findings     []Finding    `json:"findings"`
 	Capabilities []Capability `json:"capabilities"`
 	Coverage     []Coverage   `json:"coverage"`
+	// ModelReview is nil unless a language model was asked.
+	ModelReview *ModelReview `json:"model_review,omitempty"`
 }
 
 // CoverageState says how much of a file the scanner understood.
