@@ -27,7 +27,7 @@ func (f failOn) fails(rep *report.Report, judge policy.Policy) bool {
 	switch {
 	case f == "never":
 		return false
-	case rep.Failure != "":
+	case rep.Failure != "", judge.HoldsForModel(rep.ModelReview):
 		// A scan that did not finish could have found anything.
 		return true
 	case threshold >= 0:

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/internal/isolate"
+	"github.com/skillvet/skillvet/internal/model"
 	"github.com/skillvet/skillvet/internal/output"
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/policy"
@@ -27,11 +28,17 @@ type scanCommand struct {
 	reportFlags
 	policyFlag
 	limitFlags
+	modelFlags
+
+	reviewer *model.Reviewer
 }
 
 func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	judge, err := cmd.loadPolicy()
 	if err != nil {
+		return err
+	}
+	if err := cmd.openModel(); err != nil {
 		return err
 	}
 	targets, err := cmd.targets()
@@ -90,6 +97,9 @@ func (cmd *scanCommand) scanOne(ctx context.Context, pool *isolate.Pool, judge p
 	}
 	result := output.Result{Target: target}
 	rep, err := scan(ctx, target)
+	if err == nil && cmd.reviewer != nil {
+		rep, err = cmd.askModel(ctx, target, rep)
+	}
 	if refusal, refused := errors.AsType[*archive.Error](err); refused {
 		result.Error = refusal
 	} else if err != nil {

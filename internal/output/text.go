@@ -24,7 +24,7 @@ func NewText(w io.Writer, terminal Terminal) Writer {
 }
 
 func (t *textWriter) Write(r Result) error {
-	long := r.Report == nil || len(r.Findings) > 0 || len(r.Reasons) > 0 || len(gaps(r.Report)) > 0
+	long := r.Report == nil || len(r.Findings) > 0 || len(r.Reasons) > 0 || len(gaps(r.Report)) > 0 || r.ModelReview != nil
 	if t.tally.total() > 0 && (long || t.spaced) {
 		t.line()
 	}
@@ -46,6 +46,7 @@ func (t *textWriter) Write(r Result) error {
 		t.finding(f, waived)
 	}
 	t.gaps(gaps(r.Report))
+	t.modelReview(r.ModelReview)
 	return t.flush(t.w)
 }
 

@@ -36,9 +36,13 @@ func (p Policy) modelProblems() (problems []error) {
 	return problems
 }
 
-// modelReasons says why the state of the model's review needs a moderator, if it does.
+// HoldsForModel reports whether the review, which may be nil, failed and so needs a moderator.
+func (p Policy) HoldsForModel(review *report.ModelReview) bool {
+	return review != nil && review.Failure != "" && p.ModelFailure != ContinueWithoutModel
+}
+
 func (p Policy) modelReasons(review *report.ModelReview) []string {
-	if review == nil || review.Failure == "" || p.ModelFailure == ContinueWithoutModel {
+	if !p.HoldsForModel(review) {
 		return nil
 	}
 	return []string{"The model's review did not finish: " + review.Failure}
