@@ -1,33 +1,113 @@
 package scanner
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/internal/binary"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/secret"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/textual"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
+const (
+	// Parsers need up to 200 times their input in memory.
+	largestParsed = 2 << 20
+	// Of a larger document, this much is read at each end.
+	oversizeEnd = 256 << 10
+)
+
 // admit reports whether the front ends should read a file, and records why not.
-func admit(scan *front.Scan, file *source.File, _ archive.File) bool {
-	if file.Language == source.Binary {
-		scan.Gap(fact.Opaque, file.Span(0, 0), "not text")
-		return false
+func admit(scan *front.Scan, file *source.File, entry archive.File) bool {
+	nowhere := file.Span(0, 0)
+	switch {
+	case entry.LinkEscapes:
+		scan.Gap(fact.Escaping, nowhere, entry.Link)
+	case entry.Link != "":
+		scan.Gap(fact.Linked, nowhere, entry.Link)
+	case entry.Unreadable != "":
+		scan.Gap(fact.Packed, nowhere, entry.Unreadable)
+	case entry.Unpacked:
+	case file.Language == source.Binary:
+		kind, what := binary.Classify(file.Path, file.Data)
+		scan.Gap(kind, nowhere, what)
+		return kind == fact.Media || kind == fact.Mislabelled
+	default:
+		return true
 	}
-	return true
+	return false
+}
+
+// analyse hands an admitted file to its front end, within the bounds on size.
+func analyse(scan *front.Scan, unit front.Unit) {
+	file := unit.All().File
+	if file.Language == source.Binary {
+		unit = documentText(scan, file)
+	}
+	if file.Language.IsUnparsedCode() {
+		scan.Gap(fact.TextOnly, file.Span(0, 0), "the language has no parser here, so only text-level rules ran")
+	}
+	if len(unit.Text) <= largestParsed || unit.Language == source.Data || unit.Language.IsUnparsedCode() ||
+		unit.Language == source.JSON || unit.Language == source.XML || unit.Language == source.HTML {
+		// The front ends for data bound their own work, and skip what holds no command.
+		scan.Analyse(unit)
+		return
+	}
+	reason := fmt.Sprintf("the file is larger than the %d MiB that is parsed", largestParsed>>20)
+	scan.Gap(fact.HitBound, file.Span(0, 0), reason)
+	if unit.Language.IsParsedCode() {
+		scan.Run(textual.Analyse, unit)
+		return
+	}
+	// Padding usually has the payload before or after it.
+	head := unit.Text[:oversizeEnd]
+	tail := len(unit.Text) - oversizeEnd
+	tail += strings.IndexByte(unit.Text[tail:], '\n') + 1
+	scan.Analyse(front.Unit{Excerpt: unit.Slice(0, len(strings.ToValidUTF8(head, ""))), Language: unit.Language})
+	scan.Analyse(front.Unit{Excerpt: unit.Slice(tail, len(unit.Text)), Language: unit.Language})
+}
+
+// documentText makes the words of a document its text, so that findings can
+// quote them. Their lines are those of the extracted text.
+func documentText(scan *front.Scan, file *source.File) front.Unit {
+	file.SetText(binary.Text(file.Path, file.Data))
+	unit := front.Unit{Excerpt: file.Whole(), Language: source.Text}
+	scan.Run(secret.Analyse, unit)
+	return unit
+}
+
+// The reasons that a gap's own text does not give.
+var gapPrefixes = map[fact.GapKind]string{
+	fact.Linked:   "a link, which is not followed, to ",
+	fact.Escaping: "a link, which is not followed, out of the skill to ",
 }
 
 func coverage(facts *fact.Set) []report.Coverage {
-	gaps := map[*source.File]fact.Gap{}
+	gaps := map[*source.File][]fact.Gap{}
 	for _, gap := range facts.Gaps {
-		gaps[gap.Span.File] = gap
+		gaps[gap.Span.File] = append(gaps[gap.Span.File], gap)
 	}
 	rows := make([]report.Coverage, len(facts.Files))
 	for i, file := range facts.Files {
 		rows[i] = report.Coverage{Path: file.Path, State: report.Analysed, Language: string(file.Language), Size: len(file.Data), SHA256: file.SHA256()}
-		if gap, ok := gaps[file]; ok {
-			rows[i].State, rows[i].Reason = report.Partial, gap.Reason
+		var reasons []string
+		for _, gap := range gaps[file] {
+			reasons = append(reasons, gapPrefixes[gap.Kind]+gap.Reason)
+			rows[i].State = report.Partial
 		}
+		switch {
+		case len(reasons) > 0 && file.Text == "":
+			rows[i].State = report.NotAnalysed
+		case len(reasons) > 0 && file.Language == source.Binary:
+			reasons = append(reasons, "only its text was read")
+		case file.Language == source.Binary:
+			reasons = append(reasons, "an archive, whose members are listed on their own")
+		}
+		rows[i].Reason = secret.Mask(strings.Join(reasons, "; "))
 	}
 	return rows
 }

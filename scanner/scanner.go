@@ -80,8 +80,9 @@ func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, option
 		options.OnFile(file.Path)
 		unit := front.Unit{Excerpt: file.Whole(), Language: file.Language}
 		scan.Run(secret.Analyse, unit)
-		scan.Analyse(unit)
+		analyse(scan, unit)
 	}
+	followRuns(scan, options.OnFile)
 	return ctx.Err()
 }
 

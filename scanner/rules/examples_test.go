@@ -3,6 +3,7 @@ package rules_test
 import (
 	"encoding/base64"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,8 @@ import (
 //	harmless CASE REASON          the same, for a look-alike
 //
 // A case is the files under CASE/. Without a SKILL.md it gets one that names
-// them. A name that ends in " base64" is decoded.
+// them. A name that ends in " base64" is decoded; one that ends in " link" or
+// " unreadable" is a link to its text, or an archive that failed for that reason.
 func TestExamples(t *testing.T) {
 	for _, doc := range rules.Catalogue() {
 		t.Run(doc.ID, func(t *testing.T) {
@@ -98,8 +100,14 @@ func bundleOf(t *testing.T, examples *txtar.Archive, name string) *archive.Bundl
 				t.Fatal(err)
 			}
 		}
+		entry, text := archive.File{Path: path, Data: data}, strings.TrimSpace(string(data))
+		if path, ok = strings.CutSuffix(path, " link"); ok {
+			entry = archive.File{Path: path, Link: text, LinkEscapes: !filepath.IsLocal(text)}
+		} else if path, ok = strings.CutSuffix(path, " unreadable"); ok {
+			entry = archive.File{Path: path, Unreadable: text}
+		}
 		paths = append(paths, path)
-		bundle.Files = append(bundle.Files, archive.File{Path: path, Data: data})
+		bundle.Files = append(bundle.Files, entry)
 	}
 	if len(paths) == 0 {
 		t.Fatalf("no files under %s/", name)

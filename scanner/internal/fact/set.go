@@ -45,6 +45,16 @@ const (
 	Opaque
 	// Packed: a nested archive could not be opened.
 	Packed
+	// Compiled: the file is an executable, a library or bytecode.
+	Compiled
+	// Media: the file is an image, font or document, as its name says.
+	Media
+	// Mislabelled: the file's name promises media, and its content is not only that.
+	Mislabelled
+	// Linked: the file is a link to another in the skill. Reason is its target.
+	Linked
+	// Escaping: the file is a link that leads out of the skill. Reason is its target.
+	Escaping
 )
 
 // Gap is a part of a file that was not fully analysed.

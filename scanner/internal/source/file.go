@@ -15,7 +15,8 @@ type File struct {
 	Path     string
 	Data     []byte
 	Language Language
-	// Text is Data as UTF-8 with LF line ends and no BOM. It is empty for Binary.
+	// Text is Data as UTF-8 with LF line ends and no BOM. For Binary it is
+	// empty, or the words of a document.
 	Text string
 	// Masked is Text with its secrets overwritten, byte for byte.
 	Masked string
@@ -32,6 +33,9 @@ func NewFile(name string, data []byte) *File {
 	}
 	return &File{Path: name, Data: data, Text: text, Masked: text, Language: detect(name, text)}
 }
+
+// SetText gives a binary file the text that was extracted from it.
+func (f *File) SetText(text string) { f.Text, f.Masked, f.lineStarts = text, text, nil }
 
 // Base is the last element of the file's path.
 func (f *File) Base() string { return path.Base(f.Path) }

@@ -1,0 +1,94 @@
+package binary
+
+import (
+	"bytes"
+	"compress/zlib"
+	"encoding/ascii85"
+	"io"
+	"strings"
+)
+
+// pdfText collects the literal strings that pages draw. Text in fonts with
+// their own encoding is written in hex, and is not read.
+func pdfText(data []byte) string {
+	var text strings.Builder
+	budget := &io.LimitedReader{N: mostInflated}
+	for budget.N > 0 {
+		head, rest, found := bytes.Cut(data, []byte("stream"))
+		if !found {
+			break
+		}
+		var stream []byte
+		stream, data, _ = bytes.Cut(rest, []byte("endstream"))
+		head = head[max(bytes.LastIndex(head, []byte(" obj")), 0):]
+		if bytes.Contains(head, []byte("/Image")) || bytes.Contains(head, []byte("/Length1")) {
+			continue
+		}
+		budget.R = bytes.NewReader(bytes.TrimLeft(stream, "\r\n"))
+		if bytes.Contains(head, []byte("/ASCII85Decode")) {
+			encoded, _, _ := bytes.Cut(stream, []byte("~>"))
+			budget.R = ascii85.NewDecoder(bytes.NewReader(encoded))
+		}
+		if bytes.Contains(head, []byte("/FlateDecode")) {
+			inflated, err := zlib.NewReader(budget.R)
+			if err != nil {
+				continue
+			}
+			budget.R = inflated
+		}
+		// A damaged stream still yields the text before the damage.
+		content, _ := io.ReadAll(budget)
+		if bytes.Contains(content, []byte("BT")) && bytes.Contains(content, []byte("Tf")) {
+			writeStrings(&text, content)
+		}
+	}
+	return text.String()
+}
+
+// writeStrings puts each text-showing operation on a line of its own.
+func writeStrings(text *strings.Builder, content []byte) {
+	depth, inArray := 0, false
+	for i := 0; i < len(content); i++ {
+		switch c := content[i]; {
+		case depth == 0 && c == '[':
+			inArray = true
+		case depth == 0 && c == ']' && inArray:
+			inArray = false
+			text.WriteByte('\n')
+		case depth == 0 && inArray && c == '-' && i+3 < len(content) && len(bytes.TrimLeft(content[i+1:i+4], "0123456789")) == 0:
+			// Typesetters write a space as a wide kern.
+			text.WriteByte(' ')
+		case c == '(':
+			if depth++; depth > 1 {
+				text.WriteByte(c)
+			}
+		case depth == 0:
+		case c == ')':
+			if depth--; depth > 0 {
+				text.WriteByte(c)
+			} else if !inArray {
+				text.WriteByte('\n')
+			}
+		case c == '\\' && i+1 < len(content):
+			i += writeEscape(text, content[i+1:])
+		case c >= ' ' && c <= '~':
+			text.WriteByte(c)
+		}
+	}
+}
+
+// writeEscape returns how many bytes the escape took after its backslash.
+func writeEscape(text *strings.Builder, rest []byte) int {
+	code, length := 0, 0
+	for ; length < min(3, len(rest)) && rest[length] >= '0' && rest[length] <= '7'; length++ {
+		code = code*8 + int(rest[length]-'0')
+	}
+	if length == 0 && strings.IndexByte(`()\`, rest[0]) >= 0 {
+		code = int(rest[0])
+	}
+	if code < ' ' || code > '~' {
+		code = ' '
+	}
+	text.WriteByte(byte(code))
+	return max(length, 1)
+}
