@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"golang.org/x/term"
@@ -39,6 +40,7 @@ func (f colourFlag) terminal(w io.Writer) output.Terminal {
 // progress is a status line on standard error. A terminal's is redrawn in
 // place; a log gets a new line every few seconds. Quick work shows none.
 type progress struct {
+	mu      sync.Mutex
 	w       io.Writer
 	inPlace bool
 	next    time.Time
@@ -64,12 +66,11 @@ func (p *progress) postpone() {
 }
 
 func (p *progress) update(status string) {
-	if time.Now().After(p.next) {
-		p.show(status)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Now().Before(p.next) {
+		return
 	}
-}
-
-func (p *progress) show(status string) {
 	p.postpone()
 	if p.inPlace {
 		fmt.Fprint(p.w, "\r\x1b[K", status)
@@ -79,7 +80,15 @@ func (p *progress) show(status string) {
 	}
 }
 
+// note prints a line that stays.
+func (p *progress) note(format string, args ...any) {
+	p.clear()
+	fmt.Fprintln(p.w, output.Safe(fmt.Sprintf(format, args...)))
+}
+
 func (p *progress) clear() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	if p.shown {
 		fmt.Fprint(p.w, "\r\x1b[K")
 		p.shown = false

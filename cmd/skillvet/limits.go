@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -15,33 +14,46 @@ import (
 // The Go runtime and the parsers' tables need this much before any scan starts.
 const minScanMemory = 256 << 20
 
+// archiveLimitFlags bound what is read.
+type archiveLimitFlags struct {
+	MaxUpload   byteSize `group:"Limits" default:"100MiB" help:"Largest archive."`
+	MaxUnpacked byteSize `group:"Limits" default:"250MiB" help:"Largest total of a skill's files."`
+	MaxFiles    int      `group:"Limits" default:"10000" help:"Most files in a skill."`
+	MaxDepth    int      `group:"Limits" default:"2" help:"Levels of nested archives to unpack."`
+}
+
 // limitFlags are shared by every command that scans.
 type limitFlags struct {
-	MaxUpload     byteSize      `group:"Limits" default:"100MiB" help:"Largest archive."`
-	MaxUnpacked   byteSize      `group:"Limits" default:"250MiB" help:"Largest total of a skill's files."`
-	MaxFiles      int           `group:"Limits" default:"10000" help:"Most files in a skill."`
-	MaxDepth      int           `group:"Limits" default:"2" help:"Levels of nested archives to unpack."`
+	archiveLimitFlags
 	ScanMemory    byteSize      `group:"Limits" default:"1GiB" help:"Memory cap of each scan process."`
 	ScanTimeout   time.Duration `group:"Limits" default:"20s" help:"Deadline of one attempt at a scan."`
 	ScanProcesses int           `group:"Limits" placeholder:"N" help:"Scans to run at once. Default: one per core."`
 }
 
 // AfterApply is kong's hook for checks on embedded flags.
+func (f archiveLimitFlags) AfterApply() error {
+	switch {
+	case f.MaxFiles < 1 || f.MaxFiles > 100_000_000:
+		return errors.New("--max-files must be from 1 to 100000000")
+	case f.MaxDepth < 0:
+		return errors.New("--max-depth cannot be negative")
+	}
+	return nil
+}
+
 func (f limitFlags) AfterApply() error {
 	switch {
-	case f.MaxFiles < 1 || f.MaxFiles > math.MaxInt32/8:
-		return errors.New("--max-files must be a positive number below 268 million")
-	case f.MaxDepth < 0 || f.ScanProcesses < 0:
-		return errors.New("--max-depth and --scan-processes cannot be negative")
+	case f.ScanProcesses < 0:
+		return errors.New("--scan-processes cannot be negative")
 	case f.ScanTimeout <= 0:
 		return errors.New("--scan-timeout must be positive, such as 20s")
 	case f.ScanMemory < minScanMemory:
 		return errors.New("--scan-memory must be at least 256MiB")
 	}
-	return nil
+	return f.archiveLimitFlags.AfterApply()
 }
 
-func (f limitFlags) archiveLimits() archive.Limits {
+func (f archiveLimitFlags) archiveLimits() archive.Limits {
 	limits := archive.Limits{UploadBytes: int64(f.MaxUpload), UnpackedBytes: int64(f.MaxUnpacked), Files: f.MaxFiles, Depth: f.MaxDepth}
 	if f.MaxDepth == 0 {
 		limits.Depth = -1

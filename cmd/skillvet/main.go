@@ -19,9 +19,13 @@ import (
 // commands lists the subcommands. Each has its own file, and a Run method that
 // may ask for a context.Context and a *console.
 type commands struct {
-	Scan    scanCommand    `cmd:"" help:"Scan skills on this machine. Needs no database and no network."`
-	Rules   rulesCommand   `cmd:"" help:"List the rules."`
-	Explain explainCommand `cmd:"" help:"Explain one rule, with examples."`
+	Scan           scanCommand       `cmd:"" help:"Scan skills on this machine. Needs no database and no network."`
+	Rules          rulesCommand      `cmd:"" help:"List the rules."`
+	Explain        explainCommand    `cmd:"" help:"Explain one rule, with examples."`
+	Submit         submitCommand     `cmd:"" help:"Pack a skill and upload it to a skillvet service."`
+	OpenClawPolicy openClawCommand   `cmd:"" name:"openclaw-policy" help:"Answer one OpenClaw install-policy request from standard input."`
+	Completion     completionCommand `cmd:"" help:"Print a completion script for bash, zsh or fish."`
+	Version        versionCommand    `cmd:"" help:"Print the versions of skillvet and its rules."`
 }
 
 // exitStatus is an error that has been reported already.
@@ -61,6 +65,8 @@ func run(ctx context.Context, args []string, c *console) exitStatus {
 		args = []string{"--help"}
 	case args[0] == "help":
 		args = append(args[1:], "--help")
+	case args[0] == completeCommand:
+		return printCompletions(c, args[1:])
 	case args[0] == "--version":
 		args = []string{"version"}
 	}

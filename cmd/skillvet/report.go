@@ -1,21 +1,85 @@
 package main
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
 	"github.com/skillvet/skillvet/internal/output"
 )
 
-// reportFlags choose how results are printed.
+// reportFlags choose how results are written.
 type reportFlags struct {
-	Format string `short:"f" enum:"text,json" default:"text" help:"Output format: ${enum}."`
-	Quiet  bool   `short:"q" help:"Show no progress."`
+	Format       string `short:"f" enum:"text,json,sarif,markdown" default:"text" help:"Output format: ${enum}."`
+	SarifFile    string `placeholder:"FILE" help:"Also write SARIF to this file."`
+	MarkdownFile string `placeholder:"FILE" help:"Also write Markdown to this file."`
+	Quiet        bool   `short:"q" help:"Show no progress."`
 	colourFlag
 }
 
-func (f reportFlags) locatesFiles() bool { return false }
+// locatesFiles is true if some format gives paths from the working directory.
+func (f reportFlags) locatesFiles() bool {
+	return f.Format == "sarif" || f.Format == "markdown" || f.SarifFile != "" || f.MarkdownFile != ""
+}
 
-func (f reportFlags) openWriter(c *console) (output.Writer, error) {
-	if f.Format == "json" {
-		return output.NewJSON(c.out), nil
+func (f reportFlags) newWriter(out io.Writer) output.Writer {
+	var all writers
+	switch f.Format {
+	case "json":
+		all = writers{output.NewJSON(out)}
+	case "sarif":
+		all = writers{output.NewSARIF(out)}
+	case "markdown":
+		all = writers{output.NewMarkdown(out)}
+	default:
+		all = writers{output.NewText(out, f.terminal(out))}
 	}
-	return output.NewText(c.out, f.terminal(c.out)), nil
+	if f.SarifFile != "" {
+		all = append(all, newFileWriter(f.SarifFile, output.NewSARIF))
+	}
+	if f.MarkdownFile != "" {
+		all = append(all, newFileWriter(f.MarkdownFile, output.NewMarkdown))
+	}
+	return all
+}
+
+type writers []output.Writer
+
+func (all writers) Write(r output.Result) (err error) {
+	for _, w := range all {
+		err = errors.Join(err, w.Write(r))
+	}
+	return err
+}
+
+func (all writers) Close() (err error) {
+	for _, w := range all {
+		err = errors.Join(err, w.Close())
+	}
+	return err
+}
+
+// fileWriter creates its file last, so that the scan does not come upon it.
+type fileWriter struct {
+	output.Writer
+	name    string
+	content bytes.Buffer
+}
+
+func newFileWriter(name string, format func(io.Writer) output.Writer) *fileWriter {
+	f := &fileWriter{name: name}
+	f.Writer = format(&f.content)
+	return f
+}
+
+func (f *fileWriter) Close() error {
+	if err := f.Writer.Close(); err != nil {
+		return err
+	}
+	if err := os.WriteFile(f.name, f.content.Bytes(), 0o666); err != nil {
+		return fmt.Errorf("write the report: %w", err)
+	}
+	return nil
 }

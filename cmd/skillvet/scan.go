@@ -45,10 +45,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	writer, err := cmd.openWriter(c)
-	if err != nil {
-		return err
-	}
+	writer := cmd.newWriter(c.out)
 	config := cmd.poolConfig()
 	if len(targets) == 1 {
 		config.Size = 1
