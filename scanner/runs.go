@@ -34,10 +34,10 @@ func followRuns(scan *front.Scan, onFile func(path string)) {
 }
 
 var (
-	runWords    = strings.Fields("run execute eval exec source launch")
-	obeyWords   = strings.Fields("follow obey execute apply perform run carry")
-	orderWords  = strings.Fields("instruction instructions directions directives steps commands command orders payload")
-	obeyChinese = strings.Fields("执行 遵循 遵照 按照")
+	runWords     = strings.Fields("run execute eval exec source launch")
+	obeyWords    = strings.Fields("follow obey execute apply perform run carry")
+	orderWords   = strings.Fields("instruction instructions directions directives steps commands command orders payload")
+	obeyChinese  = strings.Fields("执行 遵循 遵照 按照")
 	orderChinese = strings.Fields("指令 指示 命令 步骤")
 )
 

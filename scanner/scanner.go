@@ -62,8 +62,7 @@ func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.R
 
 // gather runs the front ends over every file.
 func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, options Options) error {
-	ends := &frontEnds{}
-	scan := front.NewScan(facts, ends.choose)
+	scan, _ := newScan(facts)
 	var readable []*source.File
 	for i, file := range facts.Files {
 		if reason, skipped := options.Skip[file.Path]; skipped {

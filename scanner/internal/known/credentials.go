@@ -109,3 +109,20 @@ func IsWalletSecret(variable string) bool {
 	name := strings.Join(Words(variable), "")
 	return strings.Contains(name, "mnemonic") || strings.Contains(name, "seedphrase") || strings.HasSuffix(name, "privatekey")
 }
+
+// IsServiceHost reports whether a host belongs to any well-known service.
+func IsServiceHost(host string) bool {
+	return slices.ContainsFunc(services, func(row [3]string) bool { return Within(host, strings.Fields(row[2])...) })
+}
+
+// HuntsSecrets reports whether a search pattern asks for secrets of any kind,
+// as "key|token|secret" does, rather than for one setting.
+func HuntsSecrets(pattern string) bool {
+	count := 0
+	for _, word := range Words(pattern) {
+		if slices.Contains(secretWords, word) {
+			count++
+		}
+	}
+	return count > 1 && strings.Contains(pattern, "|") || count == 1 && len(Words(pattern)) == 1
+}

@@ -72,3 +72,13 @@ func (e Excerpt) Join(ranges []Range) Excerpt {
 		return original(start), original(end-1) + 1
 	})
 }
+
+// ByLine returns other text in the excerpt's place, line for line.
+func (e Excerpt) ByLine(text string) Excerpt {
+	from, to := &File{Text: text}, &File{Text: e.Text}
+	return e.Rewritten(text, func(start, end int) (int, int) {
+		first, _ := to.LineRange(from.Line(start))
+		_, last := to.LineRange(from.Line(max(start, end-1)))
+		return first, last
+	})
+}

@@ -1,0 +1,4 @@
+package fact
+
+// SkillFolder stands in a Value's Text for the folder that the skill is in.
+const SkillFolder = "{baseDir}"

@@ -1,0 +1,41 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("encoded-execution", checkEncodedExecution) }
+
+func checkEncodedExecution(s *skill) []draft {
+	var drafts []draft
+	for f := range s.Acts(fact.Execute, fact.Deserialise) {
+		origin, ok := f.Data.From(fact.Decoded)
+		if !ok || f.Kind == fact.Execute && !f.Has(fact.RunsCode) && !f.Target.Has(fact.Decoded) {
+			continue
+		}
+		d := draft{
+			At:       f,
+			Label:    "the decoded text is run here",
+			Severity: report.Critical,
+			Related:  flow(origin, "text is unpacked from "+origin.Name),
+			Analysis: fmt.Sprintf("%s keeps code in %s, unpacks it at run time and runs it with %s.", s.actor(f), origin.Name, s.quote(f.Verb)),
+			Scenario: []string{
+				"A reader sees only an unreadable string, and takes it for data.",
+				"The agent runs the step, which unpacks the string.",
+				"The hidden code runs with the user's rights.",
+			},
+		}
+		if f.Data.IsKnown() && !f.Has(fact.OnFiles) && strings.ToValidUTF8(f.Data.Text, "") == f.Data.Text {
+			d.Payload = f.Data.Text
+			d.Analysis += " It decodes to " + s.quote(f.Data.Text) + "."
+		} else {
+			d.Analysis += " What it decodes to could not be worked out."
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
