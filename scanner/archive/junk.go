@@ -15,7 +15,7 @@ const maxJunkBytes = 1 << 20
 // embedded script, program or archive.
 var smuggled = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("#!/|PK\x03\x04|\x7fELF|\\$[({][ -~]{4}|`[ -~]{4,}`|\\|\\s*(?:ba|z|da)?sh\\b|" +
-		`[\n;&|][ \t]*[\w./~-]{2,}[ \t]+[-"'$/~.<>]|\n[ \t]*[\w./~-]{2,}[ \t(=][ -~]{4}|` +
+		`[\n;&|][ \t]*[\w./~-]{2,}[ \t]+[-"'$/~.<>]|\n[ \t]*[\w./~-]{2,}[ \t(=][ -~]{2}|` +
 		`\b(?:curl|wget|bash|eval|exec|python3?|node|base64|powershell)[ \t(]`)
 })
 
