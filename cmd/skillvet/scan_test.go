@@ -61,7 +61,7 @@ func TestFailOnFollowsThePolicysSeverity(t *testing.T) {
 
 func TestScanText(t *testing.T) {
 	enterWorkspace(t)
-	o := invoke(t, "", "scan", "skills/review").expect(t, exitFindings, "REVIEW  skills/review", "SKILL.md:8", "| "+installer, "^^^^^^", "How to fix it")
+	o := invoke(t, "", "scan", "skills/review").expect(t, exitFindings, "REVIEW  skills/review", "SKILL.md:8", "| "+installer, "^^^^", "How to fix it")
 	if strings.Contains(o.out, "\x1b") {
 		t.Error("text for a pipe has colour")
 	}

@@ -14,6 +14,9 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
+// inModule is taken before a test can change directory.
+var inModule, _ = os.Getwd()
+
 // Check fails the test unless data is valid, and returns its only run as
 // another implementation reads it.
 func Check(t testing.TB, data []byte) *sarif.Run {
@@ -32,7 +35,9 @@ func Check(t testing.TB, data []byte) *sarif.Run {
 // schema reads the copy that go-sarif keeps in an unexported constant. Its own
 // Validate checks a re-encoding, which would hide an unknown property.
 func schema(t testing.TB) *jsonschema.Schema {
-	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Run]().PkgPath()).Output()
+	list := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Run]().PkgPath())
+	list.Dir = inModule
+	dir, err := list.Output()
 	must(t, err)
 	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
 	must(t, err)
