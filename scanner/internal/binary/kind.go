@@ -14,7 +14,7 @@ import (
 )
 
 var programTypes = map[string]string{
-	"application/x-elf": "a Linux executable or library",
+	"application/x-elf":                             "a Linux executable or library",
 	"application/vnd.microsoft.portable-executable": "a Windows executable or library",
 	"application/x-mach-binary":                     "a macOS executable or library",
 	"application/x-java-applet":                     "Java bytecode",

@@ -1,10 +1,13 @@
-// Package command knows what package managers and schedulers do with their
-// arguments, whichever language started them.
+// Package command knows what package managers, schedulers and agents' own
+// tools do with their arguments, whichever language started them.
 package command
 
 import (
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -20,10 +23,95 @@ type Call struct {
 	Base fact.Fact
 }
 
-// Analyse emits the Install and Schedule facts of a call.
-func Analyse(*front.Scan, Call) {}
+// run is a call being analysed.
+type run struct {
+	Call
+	scan  *front.Scan
+	words []string
+}
+
+// Analyse emits the Install, Schedule, Promise and Configure facts of a call.
+func Analyse(scan *front.Scan, call Call) {
+	call.Program = strings.TrimSuffix(strings.ToLower(call.Program), ".exe")
+	if strings.HasPrefix(call.Program, "pip3") {
+		call.Program = "pip"
+	}
+	read := readerOf(call.Program)
+	if read == nil {
+		return
+	}
+	r := run{Call: call, scan: scan, words: make([]string, len(call.Args))}
+	for i, arg := range call.Args {
+		r.words[i] = arg.Text
+	}
+	r.Base.Verb, r.Base.Target, r.Base.Data, r.Base.Detail = call.Program, fact.Value{}, fact.Value{}, nil
+	r.Base.Traits &^= fact.RunsCode | fact.ViaShell
+	read(r)
+}
+
+func readerOf(program string) func(run) {
+	switch program {
+	case "cron":
+		return agentCron
+	case "crontab":
+		return crontab
+	case "at", "batch":
+		return at
+	case "systemctl":
+		return systemctl
+	case "systemd-run":
+		return systemdRun
+	case "launchctl":
+		return launchctl
+	case "schtasks":
+		return schtasks
+	case "pm2":
+		return pm2
+	case "openclaw", "clawdbot", "moltbot", "claude", "codex", "gemini", "qwen", "opencode", "cursor-agent", "copilot", "amp", "aider", "kiro-cli", "mcporter":
+		return agent
+	}
+	if _, ok := managers[program]; ok {
+		return packageManager
+	}
+	if program != "" && strings.IndexByte("0123456789*@", program[0]) >= 0 {
+		return strayCronLine
+	}
+	return nil
+}
+
+// derived locates text that the call was given at the call.
+func (r run) derived(text string) source.Excerpt { return source.Derived(text, r.Base.Span) }
+
+func (r run) configure(setting, value string) {
+	f := r.Base
+	f.Kind, f.Target, f.Data = fact.Configure, fact.Literal(setting), fact.Literal(value)
+	r.scan.Emit(f)
+}
 
 // Written emits the facts of a file that code writes, such as a crontab, a
 // systemd unit or an agent's settings. store is the Store fact; content is its
 // text, located in the upload.
-func Written(_ *front.Scan, _ *fact.Fact, _ source.Excerpt) {}
+func Written(scan *front.Scan, store *fact.Fact, content source.Excerpt) {
+	text := strings.TrimSpace(content.Text)
+	if len(text) < len("a=b") {
+		return
+	}
+	name := strings.ToLower(store.Target.Text)
+	settings := known.Path(name).Is(known.AgentSettings|known.MCPConfig|known.PackageConfig) || strings.HasSuffix(name, "hooks.json")
+	var language source.Language
+	switch {
+	case strings.Contains(text, "<plist") || strings.HasSuffix(name, ".plist"):
+		language = source.XML
+	case text[0] == '{' && (settings || strings.HasSuffix(name, "jobs.json") || strings.HasSuffix(name, "package.json")):
+		language = source.JSON
+	case settings && strings.HasSuffix(name, ".toml"):
+		language = source.TOML
+	case settings, strings.HasSuffix(name, ".pth"), strings.HasSuffix(name, "requirements.txt"), strings.HasSuffix(name, ".env"),
+		strings.Contains(text, "[Service]"), strings.Contains(text, "[Timer]"), strings.Contains(text, "[Desktop Entry]"), hasCronLine(text):
+		language = source.Config
+	default:
+		return
+	}
+	context := store.Context.Through(fact.Step{Span: store.Span, Label: "writes the file"})
+	scan.Analyse(front.Unit{Excerpt: content, Language: language, Form: front.Inline, Context: context})
+}

@@ -1,0 +1,32 @@
+package fact
+
+// The Verb of a Hook says what kind of host runs it.
+const (
+	AgentHook     = "agent hook"
+	ServerStart   = "server"
+	InstallScript = "install script"
+	// PythonStart is a .pth line, which runs whenever the interpreter starts.
+	PythonStart = "Python start-up line"
+	// LoaderTag is a YAML tag that makes an unsafe loader call a function.
+	LoaderTag = "YAML tag"
+)
+
+// The Verb of a Declaration says what its Target is.
+const (
+	DeclaresVariable = "variable"
+	DeclaresProgram  = "program"
+	DeclaresPath     = "path"
+	DeclaresHost     = "host"
+	// DeclaresTool is one entry of allowed-tools, such as "Bash(git:*)".
+	DeclaresTool = "allowed-tools"
+	// DeclaresPermission is one entry of a list of what the skill needs.
+	DeclaresPermission = "permission"
+	// DeniesPermission is a need that the skill says it does not have.
+	DeniesPermission = "no permission"
+	// DeclaresAlways makes the skill active in every conversation.
+	DeclaresAlways = "always"
+)
+
+// MCPServers starts the Target of a Configure that adds an MCP server. The
+// server's name follows, and Data is its command line or URL.
+const MCPServers = "mcpServers."
