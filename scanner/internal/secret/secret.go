@@ -1,10 +1,125 @@
-// Package secret finds credentials that are written out in text.
+// Package secret finds credentials that are written out in text. The rules are
+// those of betterleaks, run only around text that could be a credential.
 package secret
 
-import "github.com/skillvet/skillvet/scanner/internal/front"
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// found is one secret in a text.
+type found struct {
+	source.Range
+	// rule is the ID of the betterleaks rule, and empty for a candidate that
+	// was masked unchecked.
+	rule       string
+	confidence report.Confidence
+}
+
+// mostWindows bounds the work on text that is stuffed with keywords.
+const mostWindows = 400
 
 // Analyse emits a Secret fact for each credential in a file, and sets Masked.
-func Analyse(*front.Scan, front.Unit) {}
+func Analyse(scan *front.Scan, unit front.Unit) {
+	secrets := find(unit.Text)
+	if len(secrets) == 0 {
+		return
+	}
+	unit.All().File.Masked = overwrite(unit.Text, secrets)
+	for _, each := range secrets {
+		span := unit.Span(each.Start, each.End)
+		if each.rule == "" {
+			scan.Gap(fact.PartlyParsed, span, "the file has too many strings that may be secrets, and the rest were masked unchecked")
+			return
+		}
+		scan.Emit(fact.Fact{Kind: fact.Secret, Span: span, Language: unit.Language, Verb: each.rule, Confidence: each.confidence})
+	}
+}
 
-// Mask overwrites the secrets in text, byte for byte.
-func Mask(text string) string { return text }
+// Mask overwrites the secrets in text, byte for byte, and keeps its line ends.
+// It is safe for concurrent use.
+func Mask(text string) string { return overwrite(text, find(text)) }
+
+func find(text string) []found {
+	var secrets []found
+	checkedTo, windows := 0, 0
+	for candidate := range candidates(text) {
+		if candidate.End <= checkedTo {
+			continue
+		}
+		window := around(text, candidate)
+		if !hasKeyword(text[window.Start:window.End]) {
+			continue
+		}
+		if windows++; windows > mostWindows {
+			secrets = append(secrets, found{Range: candidate})
+			continue
+		}
+		for _, each := range detect(text, window) {
+			if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return f.Start < each.End && each.Start < f.End }) {
+				secrets = append(secrets, each)
+			}
+		}
+		// A candidate that the window only just reached gets one of its own.
+		checkedTo = max(candidate.End, window.End-reach/2)
+	}
+	return secrets
+}
+
+// reach is how far from a value the word that names it may stand.
+const reach = 160
+
+// around returns the candidate with its surroundings, from the line before it,
+// where a formatter may have left its name, to the end of its own.
+func around(text string, candidate source.Range) source.Range {
+	start, end := max(candidate.Start-reach, 0), min(candidate.End+reach, len(text))
+	before := strings.TrimRight(text[start:candidate.Start], " \t\n\"'(")
+	start += strings.LastIndexByte(before, '\n') + 1
+	if at := strings.IndexByte(text[candidate.End:end], '\n'); at >= 0 {
+		end = candidate.End + at + 1
+	}
+	return source.Range{Start: start, End: end}
+}
+
+const (
+	// A long token keeps its first characters, which say whose it is.
+	shownPrefix  = 4
+	shortestLong = 24
+	// A secret is masked where it is repeated without its name too.
+	mostRepeated = 32
+)
+
+func overwrite(text string, secrets []found) string {
+	if len(secrets) == 0 {
+		return text
+	}
+	masked := []byte(text)
+	blank := func(start, end int) {
+		if end-start >= shortestLong && !strings.ContainsFunc(text[start:start+shownPrefix], func(r rune) bool { return r > '~' }) {
+			start += shownPrefix
+		}
+		for i := start; i < end; i++ {
+			if masked[i] != '\n' && masked[i] != '\r' {
+				masked[i] = '*'
+			}
+		}
+	}
+	for i, each := range secrets {
+		blank(each.Start, each.End)
+		value := text[each.Start:each.End]
+		for at := 0; i < mostRepeated; at += len(value) {
+			next := strings.Index(text[at:], value)
+			if next < 0 {
+				break
+			}
+			at += next
+			blank(at, at+len(value))
+		}
+	}
+	return string(masked)
+}

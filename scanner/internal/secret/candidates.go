@@ -1,0 +1,155 @@
+package secret
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+type class uint8
+
+const (
+	lower class = 1 << iota
+	upper
+	digit
+	joiner
+)
+
+var classes = func() (table [256]class) {
+	for kind, members := range map[class]string{
+		lower: "abcdefghijklmnopqrstuvwxyz", upper: "ABCDEFGHIJKLMNOPQRSTUVWXYZ", digit: "0123456789", joiner: "-_+/.~",
+	} {
+		for _, c := range []byte(members) {
+			table[c] = kind
+		}
+	}
+	return table
+}()
+
+const (
+	shortestToken    = 16
+	shortestPassword = 6
+	longestKeyBlock  = 16 << 10
+)
+
+// candidates yields, in one pass, what could be a secret: a random-looking
+// token, a private key, or the password in a URL or an assignment.
+func candidates(text string) iter.Seq[source.Range] {
+	return func(yield func(source.Range) bool) {
+		for end := 0; end < len(text); end++ {
+			start := end
+			var seen class
+			for ; end < len(text) && classes[text[end]] != 0; end++ {
+				seen |= classes[text[end]]
+			}
+			if end-start < len("//u") && (end-start != 2 || text[start] != '/') {
+				continue
+			}
+			candidate := source.Range{Start: start, End: end}
+			switch word := text[start:end]; {
+			case word[0] == '/' && word[1] == '/' && end < len(text) && text[end] == ':':
+				candidate = passwordInURL(text, end+1)
+			case word == "-----BEGIN":
+				candidate = keyBlock(text, start)
+			case namesPassword(word):
+				candidate = assignedPassword(text, end)
+			case len(word) < shortestToken || seen&(upper|digit) == 0 || !looksRandom(word):
+				continue
+			}
+			if candidate.End > candidate.Start {
+				if !yield(candidate) {
+					return
+				}
+				end = max(end, candidate.End-1)
+			}
+		}
+	}
+}
+
+// looksRandom reports whether a stretch of the word changes between digits,
+// capitals and small letters more often than names do.
+func looksRandom(word string) bool {
+	if strings.HasPrefix(word, "sha512-") || strings.HasPrefix(word, "//registry.npmjs.org/") && strings.HasSuffix(word, ".tgz") {
+		return false
+	}
+	const enough = 7
+	score := 0
+	for i := 1; i < len(word); i++ {
+		switch before, now := classes[word[i-1]], classes[word[i]]; {
+		case before == joiner || now == joiner:
+		case before != now && (before == digit || now == digit):
+			score += 4
+		case before == lower && now == upper:
+			score += 3
+		case before == lower && now == lower:
+			score = max(score-1, 0)
+		}
+		if score >= 2*enough {
+			return !isPlaceholder(word)
+		}
+	}
+	return false
+}
+
+var placeholderParts = strings.Fields(`example your xxxx placeholder dummy fake sample changeme change_me redacted replace
+	1234567 abcdefg abc123 0000000 a1b2c3 ... *** password passwd secret_here`)
+
+// isPlaceholder judges only the end of a path, whose folders prove nothing.
+func isPlaceholder(value string) bool {
+	if strings.HasPrefix(value, "//") {
+		value = value[strings.LastIndexByte(value, '/'):]
+	}
+	value = strings.ToLower(value[:min(len(value), 120)])
+	return slices.ContainsFunc(placeholderParts, func(part string) bool { return strings.Contains(value, part) })
+}
+
+func namesPassword(word string) bool {
+	if last := word[len(word)-1] | ' '; last != 'd' || len(word) < len("passwd") {
+		return false
+	}
+	return strings.EqualFold(word[len(word)-len("passwd"):], "passwd") || strings.EqualFold(word[max(len(word)-len("password"), 0):], "password")
+}
+
+func assignedPassword(text string, at int) source.Range {
+	rest := text[at:min(at+reach, len(text))]
+	value := strings.TrimLeft(rest, "\"' \t:=>")
+	if !strings.ContainsAny(rest[:len(rest)-len(value)], ":=") {
+		return source.Range{}
+	}
+	length := strings.IndexAny(value+"\n", "\"'` \t\r\n,;")
+	return passwordAt(text, at+len(rest)-len(value), length)
+}
+
+func passwordInURL(text string, at int) source.Range {
+	rest := text[at:min(at+reach, len(text))]
+	length := strings.IndexAny(rest, "@/\"' \t\r\n")
+	if length < 0 || rest[length] != '@' {
+		return source.Range{}
+	}
+	return passwordAt(text, at, length)
+}
+
+// passwordAt leaves out code and plain words, which stand where passwords do
+// far more often than passwords.
+func passwordAt(text string, at, length int) source.Range {
+	value := text[at : at+length]
+	if length < shortestPassword || strings.ContainsAny(value[:1], "$%") || strings.ContainsAny(value, "(){}<>[]") ||
+		!strings.ContainsAny(value, "0123456789!@#%^&") || isPlaceholder(value) {
+		return source.Range{}
+	}
+	return source.Range{Start: at, End: at + length}
+}
+
+func keyBlock(text string, start int) source.Range {
+	block := text[start:min(start+longestKeyBlock, len(text))]
+	if !strings.Contains(block[:min(len(block), 50)], "PRIVATE KEY") {
+		return source.Range{}
+	}
+	end := strings.Index(block, "-----END")
+	if end < 0 {
+		return source.Range{}
+	}
+	return source.Range{Start: start, End: start + end + len("-----END")}
+}
