@@ -50,6 +50,7 @@ CREATE TABLE versions (
     sequence         integer NOT NULL DEFAULT 0,
     -- Rises with each change that a moderator should see before deciding.
     revision         integer NOT NULL DEFAULT 1,
+    rescanning       boolean NOT NULL DEFAULT false,
 
     -- The latest judgement, and what it rested on.
     scan_id          bigint,
@@ -60,6 +61,7 @@ CREATE TABLE versions (
     holds            text[] NOT NULL DEFAULT '{}',
     -- These describe the findings that are not waived.
     headline         text NOT NULL DEFAULT '',
+    severity         text NOT NULL DEFAULT '',
     categories       text[] NOT NULL DEFAULT '{}',
     errors           integer NOT NULL DEFAULT 0,
     warnings         integer NOT NULL DEFAULT 0,
@@ -80,6 +82,7 @@ CREATE TABLE versions (
 CREATE INDEX versions_skill ON versions (skill_id, id);
 CREATE INDEX versions_digest ON versions (digest, id);
 CREATE INDEX versions_pending ON versions (publisher, id) WHERE status = 'pending';
+CREATE INDEX versions_rescanning ON versions (id) WHERE rescanning;
 CREATE INDEX versions_queue ON versions (priority, queued_at, id) WHERE queued_at IS NOT NULL;
 CREATE INDEX versions_barred ON versions (content_digest)
     WHERE by_moderator AND status IN ('rejected', 'revoked');

@@ -217,6 +217,7 @@ type Version struct {
 	StatusAt       time.Time
 	Sequence       int32
 	Revision       int32
+	Rescanning     bool
 	ScanID         *int64
 	PolicyID       int64
 	Waived         []string
@@ -224,6 +225,7 @@ type Version struct {
 	Reasons        []string
 	Holds          []string
 	Headline       string
+	Severity       report.Severity
 	Categories     []string
 	Errors         int32
 	Warnings       int32

@@ -190,7 +190,7 @@ func (q *Queries) ListSweeps(ctx context.Context) ([]Sweep, error) {
 }
 
 const listVersionsWithGrades = `-- name: ListVersionsWithGrades :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM versions v
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM versions v
 WHERE v.id < $1 AND EXISTS (
     SELECT 1 FROM findings f
     WHERE f.scan_id = v.scan_id AND f.rule || ' ' || f.severity || ' ' || f.confidence = ANY ($2::text[]))
@@ -224,6 +224,7 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, before int64, grad
 			&i.StatusAt,
 			&i.Sequence,
 			&i.Revision,
+			&i.Rescanning,
 			&i.ScanID,
 			&i.PolicyID,
 			&i.Waived,
@@ -231,6 +232,7 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, before int64, grad
 			&i.Reasons,
 			&i.Holds,
 			&i.Headline,
+			&i.Severity,
 			&i.Categories,
 			&i.Errors,
 			&i.Warnings,
@@ -252,7 +254,7 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, before int64, grad
 }
 
 const nextVersion = `-- name: NextVersion :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE id > $1 AND id <= $2 ORDER BY id LIMIT 1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE id > $1 AND id <= $2 ORDER BY id LIMIT 1
 `
 
 func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Version, error) {
@@ -276,6 +278,7 @@ func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Ver
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -283,6 +286,7 @@ func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Ver
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,

@@ -106,7 +106,7 @@ func (q *Queries) InsertScan(ctx context.Context, arg InsertScanParams) (int64, 
 }
 
 const listCopies = `-- name: ListCopies :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM indicators i JOIN versions v ON v.id = i.version_id
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM indicators i JOIN versions v ON v.id = i.version_id
 WHERE i.kind = $1 AND i.value = $2 AND i.version_id < $3
 ORDER BY i.version_id DESC LIMIT $4
 `
@@ -150,6 +150,7 @@ func (q *Queries) ListCopies(ctx context.Context, arg ListCopiesParams) ([]Versi
 			&i.StatusAt,
 			&i.Sequence,
 			&i.Revision,
+			&i.Rescanning,
 			&i.ScanID,
 			&i.PolicyID,
 			&i.Waived,
@@ -157,6 +158,7 @@ func (q *Queries) ListCopies(ctx context.Context, arg ListCopiesParams) ([]Versi
 			&i.Reasons,
 			&i.Holds,
 			&i.Headline,
+			&i.Severity,
 			&i.Categories,
 			&i.Errors,
 			&i.Warnings,

@@ -9,10 +9,20 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/skillvet/skillvet/internal/fault"
 )
 
 // Missing reports whether a query for one row found none.
 func Missing(err error) bool { return errors.Is(err, pgx.ErrNoRows) }
+
+// OrMissing turns a query that found no row into a fault that names the thing.
+func OrMissing(err error, thing string) error {
+	if Missing(err) {
+		return fault.Missing(thing)
+	}
+	return err
+}
 
 // Duplicate reports whether a write broke a unique constraint.
 func Duplicate(err error) bool {

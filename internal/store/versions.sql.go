@@ -129,7 +129,7 @@ func (q *Queries) GetSkill(ctx context.Context, publisher string, name string) (
 }
 
 const getVersion = `-- name: GetVersion :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE publisher = $1 AND name = $2 AND version = $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE publisher = $1 AND name = $2 AND version = $3
 `
 
 func (q *Queries) GetVersion(ctx context.Context, publisher string, name string, version string) (Version, error) {
@@ -153,6 +153,7 @@ func (q *Queries) GetVersion(ctx context.Context, publisher string, name string,
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -160,6 +161,7 @@ func (q *Queries) GetVersion(ctx context.Context, publisher string, name string,
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,
@@ -174,7 +176,7 @@ func (q *Queries) GetVersion(ctx context.Context, publisher string, name string,
 }
 
 const getVersionByID = `-- name: GetVersionByID :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE id = $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE id = $1
 `
 
 func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error) {
@@ -198,6 +200,7 @@ func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error)
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -205,6 +208,7 @@ func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error)
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,
@@ -219,7 +223,7 @@ func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error)
 }
 
 const getVersionByToken = `-- name: GetVersionByToken :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE report_token = $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE report_token = $1
 `
 
 func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Version, error) {
@@ -243,6 +247,7 @@ func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Ve
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -250,6 +255,7 @@ func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Ve
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,
@@ -261,6 +267,17 @@ func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Ve
 		&i.QueuedAt,
 	)
 	return i, err
+}
+
+const hasArchive = `-- name: HasArchive :one
+SELECT EXISTS (SELECT 1 FROM archives WHERE digest = $1)
+`
+
+func (q *Queries) HasArchive(ctx context.Context, digest string) (bool, error) {
+	row := q.db.QueryRow(ctx, hasArchive, digest)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const insertDecision = `-- name: InsertDecision :exec
@@ -295,7 +312,7 @@ const insertVersion = `-- name: InsertVersion :one
 INSERT INTO versions (skill_id, publisher, name, version, digest, content_digest, size,
                       report_token, uploaded_by, uploader_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at
+RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at
 `
 
 type InsertVersionParams struct {
@@ -343,6 +360,7 @@ func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (V
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -350,6 +368,7 @@ func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (V
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,
@@ -364,7 +383,7 @@ func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (V
 }
 
 const lastApproved = `-- name: LastApproved :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 AND status = 'approved'
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 AND status = 'approved'
 ORDER BY id DESC LIMIT 1
 `
 
@@ -389,6 +408,7 @@ func (q *Queries) LastApproved(ctx context.Context, skillID int64, before int64)
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -396,6 +416,7 @@ func (q *Queries) LastApproved(ctx context.Context, skillID int64, before int64)
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,
@@ -444,7 +465,7 @@ func (q *Queries) ListDecisions(ctx context.Context, versionID int64) ([]Decisio
 }
 
 const listHeldOfPublisher = `-- name: ListHeldOfPublisher :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE publisher = $1 AND status = 'held' AND holds <> '{}' ORDER BY id
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE publisher = $1 AND status = 'held' AND holds <> '{}' ORDER BY id
 `
 
 func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]Version, error) {
@@ -474,6 +495,7 @@ func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]
 			&i.StatusAt,
 			&i.Sequence,
 			&i.Revision,
+			&i.Rescanning,
 			&i.ScanID,
 			&i.PolicyID,
 			&i.Waived,
@@ -481,6 +503,7 @@ func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]
 			&i.Reasons,
 			&i.Holds,
 			&i.Headline,
+			&i.Severity,
 			&i.Categories,
 			&i.Errors,
 			&i.Warnings,
@@ -502,7 +525,7 @@ func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]
 }
 
 const listSkills = `-- name: ListSkills :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM skills s JOIN versions v ON v.id = s.latest_version_id
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM skills s JOIN versions v ON v.id = s.latest_version_id
 WHERE s.latest_version_id < $1
   AND ($2::boolean OR s.publisher = ANY ($3::text[]))
   AND ($4::text = '' OR strpos(lower(s.publisher || '/' || s.name), lower($4)) > 0)
@@ -554,6 +577,7 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 			&i.StatusAt,
 			&i.Sequence,
 			&i.Revision,
+			&i.Rescanning,
 			&i.ScanID,
 			&i.PolicyID,
 			&i.Waived,
@@ -561,6 +585,67 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 			&i.Reasons,
 			&i.Holds,
 			&i.Headline,
+			&i.Severity,
+			&i.Categories,
+			&i.Errors,
+			&i.Warnings,
+			&i.Notes,
+			&i.ApprovedScanID,
+			&i.Flagged,
+			&i.Disputed,
+			&i.Priority,
+			&i.QueuedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUnscanned = `-- name: ListUnscanned :many
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE (status = 'pending' OR rescanning) AND id > $1 ORDER BY id LIMIT 500
+`
+
+func (q *Queries) ListUnscanned(ctx context.Context, after int64) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listUnscanned, after)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Version{}
+	for rows.Next() {
+		var i Version
+		if err := rows.Scan(
+			&i.ID,
+			&i.SkillID,
+			&i.Publisher,
+			&i.Name,
+			&i.Version,
+			&i.Digest,
+			&i.ContentDigest,
+			&i.Size,
+			&i.ReportToken,
+			&i.UploadedBy,
+			&i.UploaderID,
+			&i.CreatedAt,
+			&i.Status,
+			&i.ByModerator,
+			&i.StatusAt,
+			&i.Sequence,
+			&i.Revision,
+			&i.Rescanning,
+			&i.ScanID,
+			&i.PolicyID,
+			&i.Waived,
+			&i.Verdict,
+			&i.Reasons,
+			&i.Holds,
+			&i.Headline,
+			&i.Severity,
 			&i.Categories,
 			&i.Errors,
 			&i.Warnings,
@@ -582,7 +667,7 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 }
 
 const listVersions = `-- name: ListVersions :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64, pageSize int32) ([]Version, error) {
@@ -612,6 +697,7 @@ func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64,
 			&i.StatusAt,
 			&i.Sequence,
 			&i.Revision,
+			&i.Rescanning,
 			&i.ScanID,
 			&i.PolicyID,
 			&i.Waived,
@@ -619,6 +705,7 @@ func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64,
 			&i.Reasons,
 			&i.Holds,
 			&i.Headline,
+			&i.Severity,
 			&i.Categories,
 			&i.Errors,
 			&i.Warnings,
@@ -669,14 +756,14 @@ func (q *Queries) PutArchive(ctx context.Context, digest string, data []byte) er
 const saveVersion = `-- name: SaveVersion :one
 UPDATE versions SET
     status = $1, by_moderator = $2, status_at = $3,
-    sequence = $4, revision = $5,
-    scan_id = $6, policy_id = $7, waived = $8, verdict = $9,
-    reasons = $10, holds = $11, headline = $12, categories = $13,
-    errors = $14, warnings = $15, notes = $16,
-    approved_scan_id = $17, flagged = $18, disputed = $19, priority = $20,
-    queued_at = CASE WHEN $21::boolean THEN coalesce(queued_at, now()) END
-WHERE id = $22
-RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, scan_id, policy_id, waived, verdict, reasons, holds, headline, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at
+    sequence = $4, revision = $5, rescanning = $6,
+    scan_id = $7, policy_id = $8, waived = $9, verdict = $10,
+    reasons = $11, holds = $12, headline = $13, severity = $14, categories = $15,
+    errors = $16, warnings = $17, notes = $18,
+    approved_scan_id = $19, flagged = $20, disputed = $21, priority = $22,
+    queued_at = CASE WHEN $23::boolean THEN coalesce(queued_at, now()) END
+WHERE id = $24
+RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at
 `
 
 type SaveVersionParams struct {
@@ -685,6 +772,7 @@ type SaveVersionParams struct {
 	StatusAt       time.Time
 	Sequence       int32
 	Revision       int32
+	Rescanning     bool
 	ScanID         *int64
 	PolicyID       int64
 	Waived         []string
@@ -692,6 +780,7 @@ type SaveVersionParams struct {
 	Reasons        []string
 	Holds          []string
 	Headline       string
+	Severity       report.Severity
 	Categories     []string
 	Errors         int32
 	Warnings       int32
@@ -711,6 +800,7 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		arg.StatusAt,
 		arg.Sequence,
 		arg.Revision,
+		arg.Rescanning,
 		arg.ScanID,
 		arg.PolicyID,
 		arg.Waived,
@@ -718,6 +808,7 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		arg.Reasons,
 		arg.Holds,
 		arg.Headline,
+		arg.Severity,
 		arg.Categories,
 		arg.Errors,
 		arg.Warnings,
@@ -748,6 +839,7 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		&i.StatusAt,
 		&i.Sequence,
 		&i.Revision,
+		&i.Rescanning,
 		&i.ScanID,
 		&i.PolicyID,
 		&i.Waived,
@@ -755,6 +847,7 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		&i.Reasons,
 		&i.Holds,
 		&i.Headline,
+		&i.Severity,
 		&i.Categories,
 		&i.Errors,
 		&i.Warnings,

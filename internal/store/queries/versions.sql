@@ -37,9 +37,9 @@ SELECT * FROM versions WHERE report_token = $1;
 -- name: SaveVersion :one
 UPDATE versions SET
     status = @status, by_moderator = @by_moderator, status_at = @status_at,
-    sequence = @sequence, revision = @revision,
+    sequence = @sequence, revision = @revision, rescanning = @rescanning,
     scan_id = @scan_id, policy_id = @policy_id, waived = @waived, verdict = @verdict,
-    reasons = @reasons, holds = @holds, headline = @headline, categories = @categories,
+    reasons = @reasons, holds = @holds, headline = @headline, severity = @severity, categories = @categories,
     errors = @errors, warnings = @warnings, notes = @notes,
     approved_scan_id = @approved_scan_id, flagged = @flagged, disputed = @disputed, priority = @priority,
     queued_at = CASE WHEN @queued::boolean THEN coalesce(queued_at, now()) END
@@ -48,6 +48,12 @@ RETURNING *;
 
 -- name: CountPending :one
 SELECT count(*) FROM (SELECT 1 FROM versions WHERE publisher = $1 AND status = 'pending' LIMIT 200) capped;
+
+-- name: ListUnscanned :many
+SELECT * FROM versions WHERE (status = 'pending' OR rescanning) AND id > @after ORDER BY id LIMIT 500;
+
+-- name: HasArchive :one
+SELECT EXISTS (SELECT 1 FROM archives WHERE digest = $1);
 
 -- name: AnyPending :one
 SELECT EXISTS (SELECT 1 FROM versions WHERE status = 'pending');

@@ -1,0 +1,151 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/store"
+)
+
+// User is an account as an admin sees it.
+type User struct {
+	ID         int64     `json:"id"`
+	Email      string    `json:"email"`
+	Name       string    `json:"name"`
+	Role       Role      `json:"role"`
+	Publishers []string  `json:"publishers"`
+	Disabled   bool      `json:"disabled"`
+	CreatedAt  time.Time `json:"created_at"`
+	// OIDCSubject is the provider's ID for the user, or empty for a local account.
+	OIDCSubject string `json:"oidc_subject,omitempty"`
+}
+
+// UserChange lists what to change about an account. An absent field stays as it is.
+type UserChange struct {
+	Role     Role  `json:"role" form:"role"`
+	Disabled *bool `json:"disabled" form:"disabled"`
+}
+
+// Users lists the accounts whose name or address contains search, newest first.
+func (s *Service) Users(ctx context.Context, search string, paging store.Paging) (store.Page[User], error) {
+	before, err := paging.Before()
+	if err != nil {
+		return store.Page[User]{}, err
+	}
+	rows, err := s.q.ListUsers(ctx, before, store.Text(search), paging.Fetch())
+	return store.NewPage(paging, rows, func(row store.ListUsersRow) User {
+		u := row.User
+		return User{
+			ID: u.ID, Email: u.Email, Name: u.Name, Role: Role(u.Role), Publishers: row.Publishers,
+			Disabled: u.DisabledAt != nil, CreatedAt: u.CreatedAt, OIDCSubject: orEmpty(u.OIDCSubject),
+		}
+	}, func(row store.ListUsersRow) string { return store.IDCursor(row.User.ID) }), err
+}
+
+// HasPassword reports whether the caller has a local account.
+func (s *Service) HasPassword(ctx context.Context, who Principal) (bool, error) {
+	if who.UserID == 0 {
+		return false, nil
+	}
+	user, err := s.q.GetUser(ctx, who.UserID)
+	return user.PasswordHash != nil, err
+}
+
+// ChangeUser sets an account's role, or disables or enables it.
+func (s *Service) ChangeUser(ctx context.Context, who Principal, id int64, change UserChange) error {
+	return s.inTx(ctx, func(q *store.Queries) error {
+		// The lock stops two admins from removing each other at once.
+		admins, err := q.LockAdmins(ctx)
+		if err != nil {
+			return err
+		}
+		user, err := q.GetUser(ctx, id)
+		if err != nil {
+			return store.OrMissing(err, "user")
+		}
+		role, disabled := Role(user.Role), user.DisabledAt != nil
+		if change.Role != "" {
+			role = change.Role
+		}
+		if change.Disabled != nil {
+			disabled = *change.Disabled
+		}
+		if err := checkRole(role); err != nil {
+			return err
+		}
+		if slices.Equal(admins, []int64{id}) && (role != Admin || disabled) {
+			return fault.New(fault.Conflict, "last_admin", "This is the only admin. Make another first.")
+		}
+		if err := q.UpdateUser(ctx, string(role), disabled, id); err != nil {
+			return err
+		}
+		if disabled {
+			err = q.DeleteSessionsOf(ctx, id)
+		} else {
+			err = closeSetup(ctx, q, role)
+		}
+		if err != nil {
+			return err
+		}
+		return q.Audit(ctx, who.Actor, "user.changed", label(user), fmt.Sprintf("role %s, disabled %t", role, disabled))
+	})
+}
+
+// Grant lets an account act for a publisher, which need not exist yet.
+func (s *Service) Grant(ctx context.Context, who Principal, id int64, publisher string) error {
+	return s.changeGrant(ctx, who, id, publisher, "grant.added", func(q *store.Queries) error {
+		if err := q.EnsurePublisher(ctx, publisher); err != nil {
+			return err
+		}
+		return q.InsertGrant(ctx, id, publisher)
+	})
+}
+
+// RemoveGrant undoes Grant.
+func (s *Service) RemoveGrant(ctx context.Context, who Principal, id int64, publisher string) error {
+	return s.changeGrant(ctx, who, id, publisher, "grant.removed", func(q *store.Queries) error {
+		removed, err := q.DeleteGrant(ctx, id, publisher)
+		if err == nil && removed == 0 {
+			return fault.Missing("grant")
+		}
+		return err
+	})
+}
+
+func (s *Service) changeGrant(ctx context.Context, who Principal, id int64, publisher, action string, write func(*store.Queries) error) error {
+	if err := input.Name("publisher", publisher); err != nil {
+		return err
+	}
+	return s.inTx(ctx, func(q *store.Queries) error {
+		user, err := q.GetUser(ctx, id)
+		if err != nil {
+			return store.OrMissing(err, "user")
+		}
+		if err := write(q); err != nil {
+			return err
+		}
+		return q.Audit(ctx, who.Actor, action, label(user), publisher)
+	})
+}
+
+func checkRole(role Role) error {
+	if !slices.Contains(UserRoles, role) {
+		return fault.New(fault.Invalid, "bad_role", "The role is one of %v.", UserRoles)
+	}
+	return nil
+}
+
+// ensurePublisher creates a publisher if a name is given.
+func ensurePublisher(ctx context.Context, q *store.Queries, name string) error {
+	if name == "" {
+		return nil
+	}
+	if err := input.Name("publisher", name); err != nil {
+		return err
+	}
+	return q.EnsurePublisher(ctx, name)
+}
