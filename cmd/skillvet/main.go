@@ -19,6 +19,7 @@ import (
 // commands lists the subcommands. Each has its own file, and a Run method that
 // may ask for a context.Context and a *console.
 type commands struct {
+	Serve          serveCommand      `cmd:"" help:"Run the service: the API, the pages and the workers."`
 	Scan           scanCommand       `cmd:"" help:"Scan skills on this machine. Needs no database and no network."`
 	Rules          rulesCommand      `cmd:"" help:"List the rules."`
 	Explain        explainCommand    `cmd:"" help:"Explain one rule, with examples."`

@@ -169,7 +169,9 @@ func (s *Service) RevokeToken(ctx context.Context, who Principal, id int64) erro
 	})
 }
 
-func tokenLabel(token store.APIToken) string { return fmt.Sprintf("token %s #%d", token.Name, token.ID) }
+func tokenLabel(token store.APIToken) string {
+	return fmt.Sprintf("token %s #%d", token.Name, token.ID)
+}
 
 func tokenOf(row store.APIToken) Token {
 	token := Token{

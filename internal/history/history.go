@@ -115,7 +115,9 @@ func follow(findings []tracked, renames map[string]string) {
 	}
 }
 
-func identity(k Key) Key { return Key{Rule: k.Rule, Path: k.Path, Subject: k.Subject, TextHash: k.TextHash} }
+func identity(k Key) Key {
+	return Key{Rule: k.Rule, Path: k.Path, Subject: k.Subject, TextHash: k.TextHash}
+}
 
 // passes are tried in order, strictest first. Each keeps the rule and the text.
 var passes = []struct {

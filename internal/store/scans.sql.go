@@ -12,17 +12,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-const getFinding = `-- name: GetFinding :one
-SELECT body FROM findings WHERE scan_id = $1 AND public_id = $2
-`
-
-func (q *Queries) GetFinding(ctx context.Context, scanID int64, publicID string) ([]byte, error) {
-	row := q.db.QueryRow(ctx, getFinding, scanID, publicID)
-	var body []byte
-	err := row.Scan(&body)
-	return body, err
-}
-
 const getScan = `-- name: GetScan :one
 SELECT id, version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms, created_at FROM scans WHERE id = $1
 `
@@ -180,13 +169,12 @@ func (q *Queries) ListCopies(ctx context.Context, arg ListCopiesParams) ([]Versi
 }
 
 const listFindingKeys = `-- name: ListFindingKeys :many
-SELECT scan_id, public_id, rule, path, subject, text_hash, evidence
+SELECT scan_id, rule, path, subject, text_hash, evidence
 FROM findings WHERE scan_id = ANY ($1::bigint[]) ORDER BY scan_id, ordinal
 `
 
 type ListFindingKeysRow struct {
 	ScanID   int64
-	PublicID string
 	Rule     string
 	Path     string
 	Subject  string
@@ -205,7 +193,6 @@ func (q *Queries) ListFindingKeys(ctx context.Context, scanIds []int64) ([]ListF
 		var i ListFindingKeysRow
 		if err := rows.Scan(
 			&i.ScanID,
-			&i.PublicID,
 			&i.Rule,
 			&i.Path,
 			&i.Subject,

@@ -606,66 +606,6 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 	return items, nil
 }
 
-const listUnscanned = `-- name: ListUnscanned :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE (status = 'pending' OR rescanning) AND id > $1 ORDER BY id LIMIT 500
-`
-
-func (q *Queries) ListUnscanned(ctx context.Context, after int64) ([]Version, error) {
-	rows, err := q.db.Query(ctx, listUnscanned, after)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []Version{}
-	for rows.Next() {
-		var i Version
-		if err := rows.Scan(
-			&i.ID,
-			&i.SkillID,
-			&i.Publisher,
-			&i.Name,
-			&i.Version,
-			&i.Digest,
-			&i.ContentDigest,
-			&i.Size,
-			&i.ReportToken,
-			&i.UploadedBy,
-			&i.UploaderID,
-			&i.CreatedAt,
-			&i.Status,
-			&i.ByModerator,
-			&i.StatusAt,
-			&i.Sequence,
-			&i.Revision,
-			&i.Rescanning,
-			&i.ScanID,
-			&i.PolicyID,
-			&i.Waived,
-			&i.Verdict,
-			&i.Reasons,
-			&i.Holds,
-			&i.Headline,
-			&i.Severity,
-			&i.Categories,
-			&i.Errors,
-			&i.Warnings,
-			&i.Notes,
-			&i.ApprovedScanID,
-			&i.Flagged,
-			&i.Disputed,
-			&i.Priority,
-			&i.QueuedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const listVersions = `-- name: ListVersions :many
 SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `

@@ -23,14 +23,11 @@ FROM scans WHERE version_id = $1 ORDER BY id DESC LIMIT 50;
 -- name: ListFindings :many
 SELECT public_id, body FROM findings WHERE scan_id = $1 ORDER BY ordinal;
 
--- name: GetFinding :one
-SELECT body FROM findings WHERE scan_id = $1 AND public_id = $2;
-
 -- name: ListScanCoverage :many
 SELECT id, failure, coverage FROM scans WHERE id = ANY (@scan_ids::bigint[]);
 
 -- name: ListFindingKeys :many
-SELECT scan_id, public_id, rule, path, subject, text_hash, evidence
+SELECT scan_id, rule, path, subject, text_hash, evidence
 FROM findings WHERE scan_id = ANY (@scan_ids::bigint[]) ORDER BY scan_id, ordinal;
 
 -- name: ListCopies :many

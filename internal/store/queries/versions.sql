@@ -49,9 +49,6 @@ RETURNING *;
 -- name: CountPending :one
 SELECT count(*) FROM (SELECT 1 FROM versions WHERE publisher = $1 AND status = 'pending' LIMIT 200) capped;
 
--- name: ListUnscanned :many
-SELECT * FROM versions WHERE (status = 'pending' OR rescanning) AND id > @after ORDER BY id LIMIT 500;
-
 -- name: HasArchive :one
 SELECT EXISTS (SELECT 1 FROM archives WHERE digest = $1);
 

@@ -1,0 +1,169 @@
+// Package app wires the service together, for the commands and for tests alike.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/isolate"
+	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/webhook"
+	"github.com/skillvet/skillvet/jobs"
+	"github.com/skillvet/skillvet/migrations"
+	"github.com/skillvet/skillvet/server"
+)
+
+// drainTime is how long requests in progress get to finish on shutdown.
+const drainTime = 20 * time.Second
+
+// Config is the whole of the service's configuration.
+type Config struct {
+	DatabaseURL string
+	// PublicURL is where browsers reach the service, without a trailing slash.
+	PublicURL  string
+	AdminToken string
+	// WebhookURL and WebhookSecret set up the operator's own endpoint.
+	WebhookURL, WebhookSecret string
+	OIDC                      account.OIDCConfig
+	TrustedProxies            []*net.IPNet
+	// UploadRate and RegistryUploadRate are uploads a minute for one caller; zero for no limit.
+	UploadRate, RegistryUploadRate int
+	// Scan.Size is how many uploads are scanned at once. Scan.Limits must have no zero field.
+	Scan isolate.Config
+	// WrapScanner, if set, lets a test stand between the service and the scanner.
+	WrapScanner func(vetting.Scanner) vetting.Scanner
+	Logger      *slog.Logger
+}
+
+// App is the service on a migrated database. It does nothing until Serve or Work is called.
+type App struct {
+	Pool     *pgxpool.Pool
+	Vetting  *vetting.Service
+	Accounts *account.Service
+	Server   *server.Server
+
+	config   Config
+	scanners *isolate.Pool
+}
+
+// Open connects to the database and migrates it.
+func Open(ctx context.Context, config Config) (*App, error) {
+	config.Scan.Size, config.Scan.Logger = cmp.Or(config.Scan.Size, runtime.GOMAXPROCS(0)), config.Logger
+	pool, err := connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	// A sweep and checks have children of their own, so that no upload waits behind them.
+	children := config.Scan
+	children.Size += 1 + vetting.MaxChecks
+	a := &App{Pool: pool, config: config, scanners: isolate.NewPool(children)}
+	if err := a.wire(ctx); err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func connect(ctx context.Context, config Config) (*pgxpool.Pool, error) {
+	settings, err := pgxpool.ParseConfig(config.DatabaseURL)
+	if err != nil {
+		return nil, fmt.Errorf("read DATABASE_URL: %w", err)
+	}
+	if !strings.Contains(config.DatabaseURL, "pool_max_conns") {
+		settings.MaxConns = int32(12 + 2*config.Scan.Size)
+	}
+	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 5*time.Second)
+	return pgxpool.NewWithConfig(ctx, settings)
+}
+
+func (a *App) wire(ctx context.Context) error {
+	config := a.config
+	if err := migrations.Up(ctx, a.Pool); err != nil {
+		return err
+	}
+	if config.WebhookURL != "" {
+		if err := store.New(a.Pool).PutConfigEndpoint(ctx, config.WebhookURL, config.WebhookSecret); err != nil {
+			return err
+		}
+	}
+	inserter, err := river.NewClient(riverpgxv5.New(a.Pool), &river.Config{FetchCooldown: queue.FetchCooldown, Logger: config.Logger})
+	if err != nil {
+		return err
+	}
+	var scanner vetting.Scanner = a.scanners
+	if config.WrapScanner != nil {
+		scanner = config.WrapScanner(scanner)
+	}
+	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Limits: config.Scan.Limits, Scanner: scanner})
+	a.Accounts = account.New(a.Pool, account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC})
+	a.Server, err = server.New(server.Config{
+		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,
+		TrustedProxies: config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
+	})
+	return err
+}
+
+// Work runs the background jobs until ctx ends and those in progress have finished.
+func (a *App) Work(ctx context.Context) error {
+	client, err := jobs.NewClient(jobs.Config{
+		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Webhooks: webhook.NewSender(a.Pool), Logger: a.config.Logger,
+		ScanWorkers: a.config.Scan.Size, LongestScan: a.config.Scan.MaxDuration(),
+	})
+	if err != nil {
+		return err
+	}
+	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("start the workers: %w", err)
+	}
+	<-client.Stopped()
+	return nil
+}
+
+// Serve answers requests until ctx ends and those in progress have finished.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	web := &http.Server{
+		Handler: a.Server, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(a.config.Logger.Handler(), slog.LevelWarn),
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var failure error
+	served := make(chan struct{})
+	go func() {
+		defer close(served)
+		defer cancel()
+		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			failure = err
+		}
+	}()
+	a.Vetting.Listen(ctx)
+
+	drain, stop := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
+	defer stop()
+	if err := web.Shutdown(drain); err != nil {
+		a.config.Logger.Warn("requests were cut off at shutdown", "error", errors.Join(err, web.Close()))
+	}
+	<-served
+	return failure
+}
+
+// Close ends the scan processes and the database connections.
+func (a *App) Close() {
+	a.scanners.Close()
+	a.Pool.Close()
+}

@@ -1,0 +1,180 @@
+package vetting
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/history"
+	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/scanner/policy"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// The holds name no other version, which may be another publisher's.
+const (
+	holdSuspended = "The publisher is suspended."
+	holdCopy      = "Its files are the same as those of a version that a moderator rejected or revoked."
+	holdSuccessor = "A moderator rejected or revoked an earlier version of this skill."
+)
+
+// rejudge applies the current policy and waivers to the version's stored scan.
+func (c *change) rejudge(ctx context.Context, cause lifecycle.Cause, who account.Principal) error {
+	if c.v.ScanID == nil {
+		return nil // Its first scan will find the same policy and waivers.
+	}
+	scan, err := loadScan(ctx, c.q, *c.v.ScanID)
+	if err != nil {
+		return err
+	}
+	return c.judge(ctx, scan, cause, who)
+}
+
+// judge assesses a scan and makes whatever move the status table allows.
+func (c *change) judge(ctx context.Context, scan scanned, cause lifecycle.Cause, who account.Principal) error {
+	p, policyID, err := c.s.currentPolicy(ctx, c.q)
+	if err != nil {
+		return err
+	}
+	wasFlagged := c.v.Flagged
+	judgement, err := assess(ctx, c.q, &c.v, scan, p)
+	if err != nil {
+		return err
+	}
+	c.v.PolicyID = policyID
+	reason := strings.Join(slices.Concat(c.v.Holds, c.v.Reasons), "\n")
+	if to := lifecycle.Next(stateOf(c.v), judgement, cause); to != c.v.Status {
+		return c.move(ctx, to, cause, who, reason)
+	}
+	if c.v.Flagged && !wasFlagged {
+		return c.audit(ctx, who, "version.flagged", reason)
+	}
+	return nil
+}
+
+// assess writes into v what a scan means under a policy. It leaves the status
+// alone and stores nothing, so a preview can use it too.
+func assess(ctx context.Context, q *store.Queries, v *store.Version, scan scanned, p policy.Policy) (lifecycle.Judgement, error) {
+	waivers, err := q.ListWaivers(ctx, v.SkillID)
+	if err != nil {
+		return lifecycle.Judgement{}, err
+	}
+	waived := matchWaivers(waivers, scan, p, time.Now())
+	v.Waived = []string{}
+	var live []report.Finding
+	for i, f := range scan.Findings {
+		if _, ok := waived[i]; ok {
+			v.Waived = append(v.Waived, scan.ids[i])
+		} else {
+			live = append(live, f)
+		}
+	}
+	summarise(v, report.Report{Findings: live, Failure: scan.Failure, ModelReview: scan.ModelReview}, p)
+
+	judgement := lifecycle.Judgement{Verdict: v.Verdict}
+	v.Holds = []string{}
+	switch {
+	case v.Status == lifecycle.Approved:
+		v.Flagged, judgement.NewBlock, err = reviewApproval(ctx, q, *v, scan, waivers, p)
+	case !v.ByModerator && v.Status != lifecycle.Revoked:
+		v.Holds, err = findHolds(ctx, q, *v)
+		judgement.Hold = len(v.Holds) > 0
+	}
+	return judgement, err
+}
+
+// matchWaivers compares severities as the policy grades them, so that raising a rule ends its waivers.
+func matchWaivers(rows []store.Waiver, scan scanned, p policy.Policy, now time.Time) map[int]int {
+	waivers := make([]history.Waiver, len(rows))
+	for i, w := range rows {
+		waivers[i] = history.Waiver{
+			Key:       history.Key{Rule: w.Rule, Path: w.Path, Subject: w.Subject, TextHash: w.TextHash, Evidence: w.Evidence},
+			FindingID: w.FindingID, Revision: int(w.RuleRevision), Severity: w.Severity, ExpiresAt: w.ExpiresAt,
+		}
+	}
+	graded := slices.Clone(scan.Findings)
+	for i, f := range graded {
+		graded[i].Severity = p.Severity(f)
+	}
+	return history.Waive(waivers, graded, scan.Coverage, now)
+}
+
+// summarise fills in the columns that lists show, from the findings that are not waived.
+func summarise(v *store.Version, live report.Report, p policy.Policy) {
+	live = p.Apply(live, nil)
+	v.Verdict, v.Reasons, v.Categories = live.Verdict, []string{}, []string{}
+	for _, reason := range live.Reasons {
+		v.Reasons = append(v.Reasons, store.Text(reason))
+	}
+	v.Headline, v.Severity, v.Errors, v.Warnings, v.Notes = "", "", 0, 0, 0
+	for _, f := range live.Findings {
+		severity := p.Severity(f)
+		if severity.Rank() > v.Severity.Rank() {
+			v.Headline, v.Severity = input.Clip(f.Title, 200), severity
+		}
+		switch severity.Level() {
+		case report.Error:
+			v.Errors++
+		case report.Warning:
+			v.Warnings++
+		default:
+			v.Notes++
+		}
+		if !slices.Contains(v.Categories, string(f.Category)) {
+			v.Categories = append(v.Categories, string(f.Category))
+		}
+	}
+	if live.Failure != "" {
+		v.Headline = "The scan did not finish"
+	}
+}
+
+func findHolds(ctx context.Context, q *store.Queries, v store.Version) ([]string, error) {
+	found, err := q.FindHolds(ctx, store.FindHoldsParams{Publisher: v.Publisher, ContentDigest: v.ContentDigest, ID: v.ID, SkillID: v.SkillID})
+	holds := []string{}
+	if found.Suspended {
+		holds = append(holds, holdSuspended)
+	}
+	if found.CopiesBarred {
+		holds = append(holds, holdCopy)
+	}
+	if found.FollowsBarred {
+		holds = append(holds, holdSuccessor)
+	}
+	return holds, err
+}
+
+// reviewApproval compares an approved version's scan with the one that it was
+// approved on. It reports whether a moderator should look, and whether a
+// blocking finding is new. One that a moderator has seen is never new.
+func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan scanned, waivers []store.Waiver, p policy.Policy) (flagged, newBlock bool, err error) {
+	if v.Verdict == report.Pass {
+		return false, false, nil
+	}
+	approved := scan
+	if *v.ApprovedScanID != *v.ScanID {
+		if approved, err = loadScan(ctx, q, *v.ApprovedScanID); err != nil {
+			return false, false, err
+		}
+	}
+	for i, f := range scan.Findings {
+		verdict := p.Judge(f)
+		if verdict == report.Pass || slices.Contains(v.Waived, scan.ids[i]) {
+			continue
+		}
+		old := approved.find(scan.ids[i], f)
+		worse := old < 0 || f.Severity.Rank() > approved.Findings[old].Severity.Rank() ||
+			f.Confidence.Rank() > approved.Findings[old].Confidence.Rank()
+		seen := old >= 0 && (v.ByModerator || slices.ContainsFunc(waivers, func(w store.Waiver) bool {
+			was := approved.Findings[old]
+			return w.Rule == was.Rule && w.Evidence == was.Evidence && w.TextHash == was.TextHash
+		}))
+		flagged = flagged || worse || !v.ByModerator
+		newBlock = newBlock || (verdict == report.Block && worse && !seen)
+	}
+	return flagged, newBlock, nil
+}

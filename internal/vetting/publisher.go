@@ -1,0 +1,90 @@
+package vetting
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/store"
+)
+
+// Publisher is a publisher's standing, and one page of their skills.
+type Publisher struct {
+	Name            string     `json:"name"`
+	SuspendedAt     *time.Time `json:"suspended_at,omitempty"`
+	SuspendedReason string     `json:"suspended_reason,omitempty"`
+	store.Page[Summary]
+}
+
+// Publisher describes a publisher that the caller may see.
+func (s *Service) Publisher(ctx context.Context, who account.Principal, name string, paging store.Paging) (Publisher, error) {
+	if !who.Sees(name) {
+		return Publisher{}, fault.Missing("publisher")
+	}
+	row, err := s.q.GetPublisher(ctx, store.Text(name))
+	if err != nil {
+		return Publisher{}, store.OrMissing(err, "publisher")
+	}
+	skills, err := s.Skills(ctx, who, SkillFilter{Paging: paging, Publisher: name})
+	return Publisher{Name: row.Name, SuspendedAt: row.SuspendedAt, SuspendedReason: row.SuspendedReason, Page: skills}, err
+}
+
+// Suspend holds a publisher's new uploads. What is approved stays approved.
+func (s *Service) Suspend(ctx context.Context, who account.Principal, name, reason string) error {
+	reason, err := input.Text("reason", reason)
+	if err != nil {
+		return err
+	}
+	return s.setSuspension(ctx, who, name, reason, true)
+}
+
+// Reinstate ends a suspension, and releases the versions that only it was holding.
+func (s *Service) Reinstate(ctx context.Context, who account.Principal, name string) error {
+	return s.setSuspension(ctx, who, name, "", false)
+}
+
+func (s *Service) setSuspension(ctx context.Context, who account.Principal, name, reason string, suspended bool) error {
+	if !who.Moderates(name) {
+		return errOwnSkill
+	}
+	action, already := "publisher.suspended", "suspended already"
+	if !suspended {
+		action, already = "publisher.reinstated", "not suspended"
+	}
+	return s.inTx(ctx, func(tx pgx.Tx, q *store.Queries) error {
+		if _, err := q.GetPublisher(ctx, store.Text(name)); err != nil {
+			return store.OrMissing(err, "publisher")
+		}
+		if changed, err := q.SetSuspension(ctx, suspended, reason, name); err != nil {
+			return err
+		} else if changed == 0 {
+			return fault.New(fault.Conflict, "no_change", "This publisher is %s.", already)
+		}
+		if err := q.Audit(ctx, who.Actor, action, name, reason); err != nil || suspended {
+			return err
+		}
+		_, err := s.jobs.InsertTx(ctx, tx, queue.Release{Publisher: name}, nil)
+		return err
+	})
+}
+
+// Release judges again the versions of a publisher that have a hold on them.
+func (s *Service) Release(ctx context.Context, publisher string) error {
+	versions, err := s.q.ListHeldOfPublisher(ctx, publisher)
+	if err != nil {
+		return err
+	}
+	for _, v := range versions {
+		_, err := s.update(ctx, v, func(c *change) error { return c.rejudge(ctx, lifecycle.Reinstatement, account.System()) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package vetting
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/skillvet/skillvet/internal/history"
+	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// scanned is a report with the ID of each finding.
+type scanned struct {
+	report.Report
+	ids []string
+}
+
+// find returns the index of a finding from another scan of the same bytes, or
+// -1. The place counts as well as the ID, which a change to the rule can alter.
+func (s scanned) find(id string, f report.Finding) int {
+	if i := slices.Index(s.ids, id); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(s.Findings, func(g report.Finding) bool {
+		return g.Rule == f.Rule && g.Path == f.Path && g.Line == f.Line
+	})
+}
+
+func storeScan(ctx context.Context, q *store.Queries, versionID int64, rep report.Report, took time.Duration) (int64, scanned, error) {
+	// The fields that identify a finding must read the same from a column as from its body.
+	rep.Findings = slices.Clone(rep.Findings)
+	for i := range rep.Findings {
+		f := &rep.Findings[i]
+		f.Path, f.Subject = store.Text(f.Path), store.Text(f.Subject)
+	}
+	scan := scanned{Report: rep, ids: history.IDs(rep.Findings)}
+
+	rest := rep
+	rest.Findings, rest.Coverage, rest.Verdict, rest.Reasons = nil, nil, "", nil
+	summary, err := json.Marshal(rest)
+	if err != nil {
+		return 0, scan, err
+	}
+	coverage, err := json.Marshal(rep.Coverage)
+	if err != nil {
+		return 0, scan, err
+	}
+	scanID, err := q.InsertScan(ctx, store.InsertScanParams{
+		VersionID: versionID, RuleSet: rep.RuleSet, Verdict: rep.Verdict, Failure: store.Text(rep.Failure),
+		Found: int32(len(rep.Findings)), Summary: summary, Coverage: coverage, DurationMs: int32(took.Milliseconds()),
+	})
+	if err != nil {
+		return 0, scan, err
+	}
+	if err := storeFindings(ctx, q, scanID, scan); err != nil {
+		return 0, scan, err
+	}
+	return scanID, scan, storeIndicators(ctx, q, versionID, rep)
+}
+
+func storeFindings(ctx context.Context, q *store.Queries, scanID int64, scan scanned) error {
+	if len(scan.Findings) == 0 {
+		return nil
+	}
+	rows := make([]store.InsertFindingsParams, len(scan.Findings))
+	for i, f := range scan.Findings {
+		body, err := json.Marshal(f)
+		if err != nil {
+			return err
+		}
+		rows[i] = store.InsertFindingsParams{
+			ScanID: scanID, Ordinal: int32(i), PublicID: scan.ids[i], Rule: f.Rule, Category: f.Category,
+			Severity: f.Severity, Confidence: f.Confidence, Model: f.Model,
+			Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, Evidence: f.Evidence, Body: body,
+		}
+	}
+	_, err := q.InsertFindings(ctx, rows)
+	return err
+}
+
+// indicatorsOf adds the digest of a finding's own file to what its rule named.
+func indicatorsOf(f report.Finding, files []report.Coverage) []report.Indicator {
+	indicators := slices.Clone(f.Indicators)
+	if i := slices.IndexFunc(files, func(file report.Coverage) bool { return file.Path == f.Path }); i >= 0 && files[i].SHA256 != "" {
+		if own := (report.Indicator{Kind: report.FileIndicator, Value: files[i].SHA256}); !slices.Contains(indicators, own) {
+			indicators = append(indicators, own)
+		}
+	}
+	return indicators
+}
+
+// indicatorValue keeps a value short enough for an index.
+func indicatorValue(value string) string { return input.Clip(value, 300) }
+
+// storeIndicators also indexes hosts that raised no finding, so that a copy
+// which slipped past the rules is found through one that did not.
+func storeIndicators(ctx context.Context, q *store.Queries, versionID int64, rep report.Report) error {
+	var kinds, values []string
+	for _, f := range rep.Findings {
+		for _, indicator := range indicatorsOf(f, rep.Coverage) {
+			kinds, values = append(kinds, string(indicator.Kind)), append(values, indicatorValue(indicator.Value))
+		}
+	}
+	for _, capability := range rep.Capabilities {
+		if capability.Kind == report.ContactsHost {
+			kinds, values = append(kinds, string(report.HostIndicator)), append(values, indicatorValue(capability.Value))
+		}
+	}
+	if len(kinds) == 0 {
+		return nil
+	}
+	return q.InsertIndicators(ctx, kinds, values, versionID)
+}
+
+func loadScan(ctx context.Context, q *store.Queries, scanID int64) (scanned, error) {
+	var scan scanned
+	row, err := q.GetScan(ctx, scanID)
+	if err != nil {
+		return scan, err
+	}
+	if err := json.Unmarshal(row.Summary, &scan.Report); err != nil {
+		return scan, err
+	}
+	if err := json.Unmarshal(row.Coverage, &scan.Coverage); err != nil || row.Found == 0 {
+		return scan, err
+	}
+	rows, err := q.ListFindings(ctx, scanID)
+	if err != nil {
+		return scan, err
+	}
+	scan.Findings, scan.ids = make([]report.Finding, len(rows)), make([]string, len(rows))
+	for i, finding := range rows {
+		scan.ids[i] = finding.PublicID
+		if err := json.Unmarshal(finding.Body, &scan.Findings[i]); err != nil {
+			return scan, err
+		}
+	}
+	return scan, nil
+}

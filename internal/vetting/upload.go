@@ -1,0 +1,131 @@
+package vetting
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"io"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/history"
+	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// MaxChecks is how many calls of Check scan at once.
+const MaxChecks = 2
+
+// Upload stores a version and queues its scan, in one transaction. It reports
+// false if the version was there already, with the same bytes.
+func (s *Service) Upload(ctx context.Context, who account.Principal, ref Ref, body io.Reader) (v store.Version, created bool, err error) {
+	if err := ref.check(); err != nil {
+		return v, false, err
+	}
+	if !who.ActsFor(ref.Publisher) {
+		return v, false, fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", ref.Publisher)
+	}
+	err = s.receive(ctx, body, func(data []byte) error {
+		bundle, err := archive.Open(data, s.config.Limits)
+		if err != nil {
+			return err
+		}
+		row := store.InsertVersionParams{
+			Publisher: ref.Publisher, Name: ref.Name, Version: ref.Version,
+			Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data)), ContentDigest: contentDigest(bundle),
+			Size: int64(len(data)), ReportToken: rand.Text(), UploadedBy: who.Name,
+		}
+		if who.UserID != 0 {
+			row.UploaderID = &who.UserID
+		}
+		return s.inTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
+			if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
+				return err
+			}
+			if err := q.Audit(ctx, who.Actor, "version.uploaded", ref.String(), v.Digest); err != nil {
+				return err
+			}
+			return s.queueScan(ctx, tx, v)
+		})
+	})
+	return v, created, err
+}
+
+func insertVersion(ctx context.Context, q *store.Queries, row store.InsertVersionParams, data []byte) (v store.Version, created bool, err error) {
+	if err := q.EnsurePublisher(ctx, row.Publisher); err != nil {
+		return v, false, err
+	}
+	// The skill's lock makes IDs follow commit order, which history relies on.
+	if row.SkillID, err = q.EnsureSkill(ctx, row.Publisher, row.Name); err != nil {
+		return v, false, err
+	}
+	v, err = q.GetVersion(ctx, row.Publisher, row.Name, row.Version)
+	if err == nil && v.Digest != row.Digest {
+		err = fault.New(fault.Conflict, "version_exists",
+			"Version %s exists with other bytes (%s). A version never changes: upload this as a new one.", v.Version, v.Digest)
+	}
+	if !store.Missing(err) {
+		return v, false, err
+	}
+	if err := q.PutArchive(ctx, row.Digest, data); err != nil {
+		return v, false, err
+	}
+	if v, err = q.InsertVersion(ctx, row); err != nil {
+		return v, false, err
+	}
+	return v, true, q.SetLatestVersion(ctx, v.SkillID, v.ID)
+}
+
+// queueScan lowers a scan's priority as its publisher's backlog grows, so that
+// one publisher's flood does not keep the others waiting.
+func (s *Service) queueScan(ctx context.Context, tx pgx.Tx, v store.Version) error {
+	backlog, err := s.q.WithTx(tx).CountPending(ctx, v.Publisher)
+	if err != nil {
+		return err
+	}
+	priority := 1
+	switch {
+	case v.Rescanning || backlog > 100:
+		priority = 4
+	case backlog > 20:
+		priority = 3
+	case backlog > 3:
+		priority = 2
+	}
+	_, err = s.jobs.InsertTx(ctx, tx, queue.Scan{VersionID: v.ID}, &river.InsertOpts{Priority: priority})
+	return err
+}
+
+// Checked is the result of a scan that was not stored.
+type Checked struct {
+	Verdict report.Verdict `json:"verdict"`
+	Analysis
+}
+
+// Check scans an archive under the current policy, and keeps nothing.
+func (s *Service) Check(ctx context.Context, body io.Reader) (Checked, error) {
+	var rep report.Report
+	err := s.receive(ctx, body, func(data []byte) (err error) {
+		if err := s.checks.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer s.checks.Release(1)
+		rep, err = s.config.Scanner.Scan(ctx, data)
+		return err
+	})
+	if err != nil {
+		return Checked{}, err
+	}
+	p, _, err := s.currentPolicy(ctx, s.q)
+	if err != nil {
+		return Checked{}, err
+	}
+	rep = p.Apply(rep, nil)
+	return Checked{Verdict: rep.Verdict, Analysis: analysisOf(scanned{Report: rep, ids: history.IDs(rep.Findings)}, p, rep.Reasons)}, nil
+}

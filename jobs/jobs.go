@@ -1,0 +1,62 @@
+// Package jobs runs the background work on River: scans, deliveries, sweeps and upkeep.
+package jobs
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/webhook"
+)
+
+// Config is what the workers need.
+type Config struct {
+	Pool     *pgxpool.Pool
+	Vetting  *vetting.Service
+	Accounts *account.Service
+	Webhooks *webhook.Sender
+	Logger   *slog.Logger
+	// ScanWorkers is how many scans run at once.
+	ScanWorkers int
+	// LongestScan is the most that the scanner can take, retries included.
+	LongestScan time.Duration
+}
+
+// NewClient returns a River client with every worker. It does nothing until it
+// is started, and drains when the context given to Start ends.
+func NewClient(config Config) (*queue.Client, error) {
+	workers := river.NewWorkers()
+	river.AddWorker(workers, &scanWorker{vetting: config.Vetting})
+	river.AddWorker(workers, &deliverWorker{sender: config.Webhooks})
+	river.AddWorker(workers, &sweepWorker{vetting: config.Vetting})
+	river.AddWorker(workers, &releaseWorker{vetting: config.Vetting})
+	river.AddWorker(workers, &tidyWorker{vetting: config.Vetting, accounts: config.Accounts})
+
+	timeout := max(config.LongestScan, webhook.Timeout) + 10*time.Second
+	return river.NewClient(riverpgxv5.New(config.Pool), &river.Config{
+		Workers: workers,
+		Logger:  config.Logger,
+		Queues: map[string]river.QueueConfig{
+			queue.Scans:      {MaxWorkers: config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
+			queue.Deliveries: {MaxWorkers: 32, FetchPollInterval: 100 * time.Millisecond},
+			queue.Sweeps:     {MaxWorkers: 1, FetchPollInterval: 250 * time.Millisecond},
+			queue.Upkeep:     {MaxWorkers: 2},
+		},
+		FetchCooldown: queue.FetchCooldown,
+		JobTimeout:    timeout,
+		// By default a killed worker's job would wait for an hour.
+		RescueStuckJobsAfter: timeout + 10*time.Second,
+		SoftStopTimeout:      20 * time.Second,
+		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(
+			river.PeriodicInterval(time.Minute),
+			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
+			&river.PeriodicJobOpts{RunOnStart: true},
+		)},
+	})
+}

@@ -1,0 +1,151 @@
+package server
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/scanner/policy"
+	"github.com/skillvet/skillvet/scanner/report"
+	"github.com/skillvet/skillvet/scanner/rules"
+	"github.com/skillvet/skillvet/views"
+)
+
+func (s *Server) policyRoutes() []Route {
+	return slices.Concat(
+		// Publishers may read the policy, to run `skillvet scan --policy` with it.
+		api(http.MethodGet, "/policy", account.Read, s.showPolicy),
+		page(http.MethodGet, "/policy", account.Administer, s.showPolicy),
+		both(http.MethodPut, "/policy", account.Administer, s.setPolicy),
+		both(http.MethodPost, "/policy/preview", account.Administer, s.previewPolicy),
+		both(http.MethodGet, "/rescans", account.Administer, s.listSweeps),
+		both(http.MethodPost, "/rescans", account.Administer, s.rescanAll),
+		both(http.MethodDelete, "/rescans", account.Administer, s.cancelRescan),
+		both(http.MethodGet, "/audit", account.Administer, s.searchAudit),
+	)
+}
+
+func (s *Server) showPolicy(c echo.Context) error {
+	current, err := s.vetting.Policy(ctxOf(c))
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, current, views.PolicyPage(current, rules.Catalogue()))
+}
+
+type policyForm struct {
+	// Document is the whole policy, carried from the preview to the confirmation.
+	Document        string            `form:"document"`
+	ReviewAt        report.Severity   `form:"review_at"`
+	BlockAt         report.Severity   `form:"block_at"`
+	BlockConfidence report.Confidence `form:"block_confidence"`
+	// Rules holds "rule=severity" for each override, and "" for the other rules.
+	Rules []string `form:"rule"`
+}
+
+// proposedPolicy reads a YAML or JSON document on the API, and the form on the pages.
+func (s *Server) proposedPolicy(c echo.Context) (policy.Policy, error) {
+	if isAPI(c) {
+		body, err := readBody(c)
+		if err != nil {
+			return policy.Policy{}, err
+		}
+		return vetting.ParsePolicy(body)
+	}
+	form, err := bindBody[policyForm](c)
+	if err != nil {
+		return policy.Policy{}, err
+	}
+	if form.Document != "" {
+		return vetting.ParsePolicy([]byte(form.Document))
+	}
+	// Starting from the current policy keeps whatever the form has no field for.
+	p, err := s.vetting.Policy(ctxOf(c))
+	if err != nil {
+		return p, err
+	}
+	p.ReviewAt, p.BlockAt, p.BlockConfidence, p.Rules = form.ReviewAt, form.BlockAt, form.BlockConfidence, map[string]report.Severity{}
+	for _, override := range form.Rules {
+		if rule, severity, set := strings.Cut(override, "="); set {
+			p.Rules[rule] = report.Severity(severity)
+		}
+	}
+	document, err := json.Marshal(p)
+	if err != nil {
+		return p, err
+	}
+	return vetting.ParsePolicy(document)
+}
+
+func (s *Server) previewPolicy(c echo.Context) error {
+	paging, err := bindQuery[store.Paging](c)
+	if err != nil {
+		return err
+	}
+	proposed, err := s.proposedPolicy(c)
+	if err != nil {
+		return err
+	}
+	effects, err := s.vetting.PreviewPolicy(ctxOf(c), proposed, paging)
+	if err != nil {
+		return err
+	}
+	document, err := json.MarshalIndent(proposed, "", "  ")
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, effects, views.PolicyPreviewPage(string(document), effects))
+}
+
+func (s *Server) setPolicy(c echo.Context) error {
+	proposed, err := s.proposedPolicy(c)
+	if err != nil {
+		return err
+	}
+	sweep, err := s.vetting.SetPolicy(ctxOf(c), caller(c), proposed)
+	if err != nil {
+		return err
+	}
+	return done(c, http.StatusAccepted, sweep, "/rescans", views.PolicySaved)
+}
+
+func (s *Server) listSweeps(c echo.Context) error {
+	sweeps, err := s.vetting.Sweeps(ctxOf(c))
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, store.Page[vetting.Sweep]{Items: sweeps}, views.RescansPage(sweeps, rules.Version()))
+}
+
+func (s *Server) rescanAll(c echo.Context) error {
+	sweep, err := s.vetting.RescanAll(ctxOf(c), caller(c))
+	if err != nil {
+		return err
+	}
+	return done(c, http.StatusAccepted, sweep, "/rescans", "")
+}
+
+func (s *Server) cancelRescan(c echo.Context) error {
+	if err := s.vetting.CancelRescan(ctxOf(c), caller(c)); err != nil {
+		return err
+	}
+	return doneEmpty(c, "/rescans", "")
+}
+
+func (s *Server) searchAudit(c echo.Context) error {
+	filter, err := bindQuery[vetting.AuditFilter](c)
+	if err != nil {
+		return err
+	}
+	entries, err := s.vetting.Audit(ctxOf(c), filter)
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, entries, views.AuditPage(entries, filter))
+}

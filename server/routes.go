@@ -1,0 +1,72 @@
+package server
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/skillvet/skillvet/internal/account"
+)
+
+// Route is one row of the table of all that the server answers.
+type Route struct {
+	Method string
+	// Path is in Echo's syntax.
+	Path string
+	// Need is the scope that the caller must have, or Anyone, or ReportLink.
+	Need   account.Scope
+	handle echo.HandlerFunc
+}
+
+// The needs that are not scopes.
+const (
+	// Anyone opens a route to anonymous callers.
+	Anyone account.Scope = "anyone"
+	// ReportLink opens a route to whoever knows the :token in its path.
+	ReportLink account.Scope = "link"
+)
+
+const (
+	apiPrefix   = "/api/v1"
+	skillPath   = "/skills/:publisher/:name"
+	versionPath = skillPath + "/versions/:version"
+	linkPath    = "/r/:token"
+)
+
+// Routes lists every route. A feature adds its own group here.
+func (s *Server) Routes() []Route {
+	return slices.Concat(
+		s.siteRoutes(),
+		s.uploadRoutes(),
+		s.reportRoutes(),
+		s.skillRoutes(),
+		s.moderationRoutes(),
+		s.policyRoutes(),
+		s.signInRoutes(),
+		s.accountRoutes(),
+	)
+}
+
+// page is a route outside the API.
+func page(method, path string, need account.Scope, handle echo.HandlerFunc) []Route {
+	return []Route{{Method: method, Path: path, Need: need, handle: handle}}
+}
+
+// api is a route under /api/v1.
+func api(method, path string, need account.Scope, handle echo.HandlerFunc) []Route {
+	return page(method, apiPrefix+path, need, handle)
+}
+
+// both is an API route and its twin among the pages. A form can only POST, so
+// the twin of a DELETE has "/delete" after its path.
+func both(method, path string, need account.Scope, handle echo.HandlerFunc) []Route {
+	formMethod, formPath := http.MethodPost, path
+	switch method {
+	case http.MethodGet:
+		formMethod = method
+	case http.MethodDelete:
+		formPath += "/delete"
+	}
+	return append(api(method, path, need, handle), page(formMethod, formPath, need, handle)...)
+}

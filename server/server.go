@@ -1,0 +1,93 @@
+// Package server is the HTTP side: the API under /api/v1 and the pages. Most
+// handlers serve both, so the API can do all that the pages do.
+package server
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/vetting"
+)
+
+// Config is what the handlers need.
+type Config struct {
+	Pool     *pgxpool.Pool
+	Vetting  *vetting.Service
+	Accounts *account.Service
+	Logger   *slog.Logger
+	// PublicURL is where browsers reach the service, without a trailing slash.
+	PublicURL string
+	// TrustedProxies may name the client's address in X-Forwarded-For.
+	TrustedProxies []*net.IPNet
+	// UploadRate and RegistryUploadRate are uploads a minute for one caller; zero for no limit.
+	UploadRate, RegistryUploadRate int
+}
+
+// Server is an http.Handler.
+type Server struct {
+	config   Config
+	vetting  *vetting.Service
+	accounts *account.Service
+	echo     *echo.Echo
+	limits   limits
+}
+
+// New returns a Server with every route.
+func New(config Config) (*Server, error) {
+	s := &Server{config: config, vetting: config.Vetting, accounts: config.Accounts, echo: echo.New(), limits: newLimits(config)}
+	origins := http.NewCrossOriginProtection()
+	if err := origins.AddTrustedOrigin(config.PublicURL); err != nil {
+		return nil, err
+	}
+	s.echo.HTTPErrorHandler = s.handleError
+	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
+	s.echo.Use(
+		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: s.logPanic}),
+		securityHeaders, boundBodyTime, sameOrigin(origins),
+	)
+	for _, route := range s.Routes() {
+		s.echo.Add(route.Method, route.Path, route.handle, s.guard(route.Need))
+	}
+	return s, nil
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodHead {
+		// Echo has no routes for HEAD. net/http still drops the body, as it keeps the original request.
+		r = r.Clone(r.Context())
+		r.Method = http.MethodGet
+	}
+	s.echo.ServeHTTP(w, r)
+}
+
+func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
+	if len(proxies) == 0 {
+		return echo.ExtractIPDirect()
+	}
+	trust := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, proxy := range proxies {
+		trust = append(trust, echo.TrustIPRange(proxy))
+	}
+	return echo.ExtractIPFromXFFHeader(trust...)
+}
+
+func (s *Server) pingDatabase(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return s.config.Pool.Ping(ctx)
+}
+
+func (s *Server) ready(c echo.Context) error {
+	if err := s.pingDatabase(ctxOf(c)); err != nil {
+		return errDatabaseDown
+	}
+	return c.String(http.StatusOK, "ready\n")
+}

@@ -1,0 +1,107 @@
+package server
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/views"
+)
+
+// multipartOverhead allows for the boundaries, headers and fields around an archive.
+const multipartOverhead = 64 << 10
+
+func (s *Server) uploadRoutes() []Route {
+	return slices.Concat(
+		api(http.MethodPut, versionPath, account.Upload, s.upload),
+		page(http.MethodGet, "/upload", account.Upload, s.uploadForm),
+		page(http.MethodPost, "/upload", account.Upload, s.upload),
+		both(http.MethodPost, "/checks", account.Upload, s.check),
+	)
+}
+
+func (s *Server) uploadForm(c echo.Context) error {
+	ref := vetting.Ref{Publisher: c.QueryParam("publisher"), Name: c.QueryParam("name")}
+	return render(c, http.StatusOK, views.UploadPage(ref, s.vetting.Limits()))
+}
+
+func (s *Server) upload(c echo.Context) error {
+	defer s.drain(c)
+	body, fields, err := s.archiveBody(c)
+	if err != nil {
+		return err
+	}
+	ref := vetting.Ref{Publisher: fields.Get("publisher"), Name: fields.Get("name"), Version: fields.Get("version")}
+	if isAPI(c) {
+		ref = refParam(c)
+	}
+	v, created, err := s.vetting.Upload(ctxOf(c), caller(c), ref, body)
+	if err != nil {
+		return err
+	}
+	status := http.StatusOK
+	if created {
+		status = http.StatusAccepted
+	}
+	c.Response().Header().Set("Location", apiPrefix+views.VersionPath(ref))
+	return done(c, status, s.vetting.Summarise(v), views.VersionPath(ref), "")
+}
+
+func (s *Server) check(c echo.Context) error {
+	defer s.drain(c)
+	body, _, err := s.archiveBody(c)
+	if err != nil {
+		return err
+	}
+	checked, err := s.vetting.Check(ctxOf(c), body)
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, checked, views.CheckPage(checked))
+}
+
+// archiveBody applies the upload limits and returns the archive as a stream:
+// the raw body, or the multipart part "file" with the fields that precede it.
+func (s *Server) archiveBody(c echo.Context) (io.Reader, url.Values, error) {
+	if err := s.limitUpload(c); err != nil {
+		return nil, nil, err
+	}
+	r, limits := c.Request(), s.vetting.Limits()
+	if err := limits.CheckUpload(r.ContentLength - multipartOverhead); err != nil {
+		return nil, nil, err
+	}
+	r.Body = http.MaxBytesReader(nil, r.Body, limits.UploadBytes+multipartOverhead)
+	parts, err := r.MultipartReader()
+	if errors.Is(err, http.ErrNotMultipart) {
+		return r.Body, nil, nil
+	}
+	const maxFields, maxFieldBytes = 32, 1024
+	fields := url.Values{}
+	for n := 0; err == nil && n < maxFields; n++ {
+		part, err := parts.NextPart()
+		if err != nil {
+			break
+		}
+		if part.FormName() == "file" {
+			return part, fields, nil
+		}
+		value, _ := io.ReadAll(io.LimitReader(part, maxFieldBytes)) // NextPart meets the same error.
+		fields.Set(part.FormName(), string(value))
+	}
+	return nil, nil, fault.New(fault.Invalid, "no_file", `The multipart body has no part named "file". Send the archive in one, or as the raw body.`)
+}
+
+// drain reads what is left of a refused upload, within reason. Many clients do
+// not look for a reply while they are sending, and would see only a broken pipe.
+func (s *Server) drain(c echo.Context) {
+	if r := c.Request(); r.Header.Get("Expect") == "" {
+		_, _ = io.CopyN(io.Discard, r.Body, 2*s.vetting.Limits().UploadBytes)
+	}
+}

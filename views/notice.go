@@ -1,0 +1,58 @@
+package views
+
+import (
+	"context"
+	"net/url"
+)
+
+// Notice confirms a write on the page that follows it. The address carries only
+// its key, so a crafted link cannot put words on a page.
+type Notice string
+
+// The notices.
+const (
+	Saved           Notice = "saved"
+	CommentSent     Notice = "comment-sent"
+	DecisionSaved   Notice = "decision-saved"
+	PasswordChanged Notice = "password-changed"
+	PolicySaved     Notice = "policy-saved"
+	Reinstated      Notice = "reinstated"
+	RescanQueued    Notice = "rescan-queued"
+	TokenRevoked    Notice = "token-revoked"
+	WaiverSaved     Notice = "waiver-saved"
+	WaiverWithdrawn Notice = "waiver-withdrawn"
+)
+
+var noticeTexts = map[Notice]string{
+	Saved:           "Saved.",
+	CommentSent:     "Your comment was sent.",
+	DecisionSaved:   "Your decision is recorded. The publisher can read the reason.",
+	PasswordChanged: "Your password was changed, and your other sessions have ended.",
+	PolicySaved:     "The policy is in force, and is being applied to the stored versions.",
+	Reinstated:      "The suspension has ended. Versions that only it was holding are being released.",
+	RescanQueued:    "A rescan was queued.",
+	TokenRevoked:    "The token was revoked.",
+	WaiverSaved:     "The finding was waived, and the policy applied again.",
+	WaiverWithdrawn: "The waiver was withdrawn, and the policy applied again.",
+}
+
+const noticeParam = "notice"
+
+// WithNotice returns a local address that shows the notice, or no notice if it is empty.
+func WithNotice(address string, notice Notice) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return "/"
+	}
+	query := u.Query()
+	query.Del(noticeParam)
+	if notice != "" {
+		query.Set(noticeParam, string(notice))
+	}
+	u.RawQuery = query.Encode()
+	return u.String()
+}
+
+func noticeText(ctx context.Context) string {
+	return noticeTexts[Notice(frameOf(ctx).URL.Query().Get(noticeParam))]
+}
