@@ -1,0 +1,239 @@
+package drill
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	maxUploads = 100_000
+	// patience bounds the wait for the last webhook.
+	patience = 5 * time.Minute
+)
+
+func checkCounts(counts ...int) error {
+	if slices.Min(counts) < 1 || slices.Max(counts) > maxUploads {
+		return fmt.Errorf("counts and rates must be from 1 to %d", maxUploads)
+	}
+	return nil
+}
+
+// timings are summarised by nearest-rank percentiles.
+type timings []time.Duration
+
+func (t timings) percentile(p float64) time.Duration {
+	return slices.Sorted(slices.Values(t))[int(math.Ceil(p/100*float64(len(t))))-1].Round(100 * time.Microsecond)
+}
+
+func (t timings) String() string {
+	return fmt.Sprintf("median %s, 95th percentile %s, worst %s (n=%d)", t.percentile(50), t.percentile(95), t.percentile(100), len(t))
+}
+
+// paced uploads on a fixed schedule, however slowly the service answers, and
+// returns when each upload was due, so that a stall counts against the service.
+func (p *process) paced(ctx context.Context, publisher string, archives [][]byte, perSecond int) ([]time.Time, error) {
+	group, ctx := errgroup.WithContext(ctx)
+	due, start := make([]time.Time, len(archives)), time.Now()
+	for n, archive := range archives {
+		due[n] = start.Add(time.Duration(n) * time.Second / time.Duration(perSecond))
+		if err := pause(ctx, time.Until(due[n])); err != nil {
+			return nil, errors.Join(group.Wait(), err)
+		}
+		group.Go(func() error { return p.upload(ctx, nameVersion(publisher, n), archive) })
+	}
+	return due, group.Wait()
+}
+
+// flood uploads as fast as that many clients can.
+func (p *process) flood(ctx context.Context, publisher string, archives [][]byte, clients int) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(clients)
+	for n, archive := range archives {
+		group.Go(func() error { return p.upload(ctx, nameVersion(publisher, n), archive) })
+	}
+	return group.Wait()
+}
+
+func (r *receiver) delays(publisher string, due []time.Time) timings {
+	delays := make(timings, len(due))
+	for n := range due {
+		delays[n] = r.of(nameVersion(publisher, n))[0].at.Sub(due[n])
+	}
+	return delays
+}
+
+// stage packs count skills and starts a server with its default settings.
+func (w Workload) stage(ctx context.Context, s *Site, count int) (*process, [][]byte, error) {
+	archives, err := w.pack(count)
+	if err != nil {
+		return nil, nil, err
+	}
+	server, err := s.start(ctx, "serve")
+	return server, archives, err
+}
+
+// Latency times each upload from its start to its webhook, at a steady rate.
+type Latency struct {
+	Uploads int `default:"300" help:"Skills to upload."`
+	Rate    int `default:"10" help:"Uploads a second."`
+	Workload
+}
+
+// Run prints the percentiles.
+func (d Latency) Run(ctx context.Context, s *Site, out io.Writer) error {
+	if err := checkCounts(d.Uploads, d.Rate); err != nil {
+		return err
+	}
+	server, archives, err := d.stage(ctx, s, d.Uploads)
+	if err != nil {
+		return err
+	}
+	due, err := server.paced(ctx, "steady", archives, d.Rate)
+	if err != nil {
+		return err
+	}
+	if err := s.receiver.await(ctx, d.Uploads, patience); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "upload to webhook at %d a second: %s\n", d.Rate, s.receiver.delays("steady", due))
+	return nil
+}
+
+// Throughput times a flood from its first upload to its last webhook.
+type Throughput struct {
+	Uploads int `default:"2000" help:"Skills to upload."`
+	Clients int `default:"8" help:"Uploads in flight."`
+	Workload
+}
+
+// Run prints the rate.
+func (d Throughput) Run(ctx context.Context, s *Site, out io.Writer) error {
+	if err := checkCounts(d.Uploads, d.Clients); err != nil {
+		return err
+	}
+	server, archives, err := d.stage(ctx, s, d.Uploads)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	if err := server.flood(ctx, "bulk", archives, d.Clients); err != nil {
+		return err
+	}
+	if err := s.receiver.await(ctx, d.Uploads, patience); err != nil {
+		return err
+	}
+	took := time.Since(start)
+	fmt.Fprintf(out, "%d skills, first upload to last webhook in %s: %.1f a second\n", d.Uploads, took.Round(time.Millisecond), float64(d.Uploads)/took.Seconds())
+	return nil
+}
+
+// Fairness times one publisher's uploads while another's flood fills the queue.
+type Fairness struct {
+	Flood   int `default:"2000" help:"Skills in the flood."`
+	Uploads int `default:"20" help:"Skills from the other publisher, five a second."`
+	Workload
+}
+
+// Run prints the other publisher's delays, and the backlog that they faced.
+func (d Fairness) Run(ctx context.Context, s *Site, out io.Writer) error {
+	if err := checkCounts(d.Flood, d.Uploads); err != nil {
+		return err
+	}
+	server, archives, err := d.stage(ctx, s, d.Flood+d.Uploads)
+	if err != nil {
+		return err
+	}
+	group, flooding := errgroup.WithContext(ctx)
+	group.Go(func() error { return server.flood(flooding, "flood", archives[:d.Flood], 32) })
+	var due []time.Time
+	var uploaded, backlog int
+	group.Go(func() (err error) {
+		err = until(flooding, patience, "half of the flood", func() bool {
+			const count = "SELECT count(*), count(*) FILTER (WHERE status = 'pending') FROM versions"
+			return s.db.QueryRow(flooding, count).Scan(&uploaded, &backlog) == nil && uploaded >= d.Flood/2
+		})
+		if err == nil {
+			due, err = server.paced(flooding, "other", archives[d.Flood:], 5)
+		}
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if err := s.receiver.await(ctx, len(archives), patience); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "upload to webhook during a flood with %d scans waiting: %s\n", backlog, s.receiver.delays("other", due))
+	return nil
+}
+
+// Memory watches the service's memory while archives at the size limit arrive at once.
+type Memory struct {
+	Uploads int `default:"20" help:"Simultaneous uploads."`
+	MiB     int `name:"mib" default:"100" help:"Size of each, and the limit that the server is given."`
+}
+
+// Run prints the peaks, sampled 40 times a second.
+func (d Memory) Run(ctx context.Context, s *Site, out io.Writer) error {
+	if d.Uploads < 1 || d.MiB < 1 || d.MiB > 200 || d.Uploads*d.MiB > 4096 {
+		return errors.New("each upload must be from 1 to 200 MiB, and all together at most 4 GiB")
+	}
+	server, err := s.start(ctx, "serve", fmt.Sprintf("--max-upload=%dMiB", d.MiB))
+	if err != nil {
+		return err
+	}
+	noise := make([]byte, d.MiB<<20-4096)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	picture := "\x89PNG\r\n\x1a\n" + string(noise)
+	archives := make([][]byte, d.Uploads)
+	for n := range archives {
+		archives[n] = files{"SKILL.md": fmt.Sprintf("%sShow picture %d.\n", frontMatter, n), "picture.png": picture}.zip(zip.Store)
+	}
+
+	start := time.Now()
+	group, ctx := errgroup.WithContext(ctx)
+	var deferred atomic.Int64
+	for n, archive := range archives {
+		group.Go(func() error {
+			for {
+				got, err := server.put(ctx, nameVersion("large", n), archive)
+				if err != nil || got.status == http.StatusAccepted {
+					return err
+				}
+				if !got.comeBack() {
+					return fmt.Errorf("upload: %s", got)
+				}
+				deferred.Add(1)
+				if err := pause(ctx, time.Second); err != nil {
+					return err
+				}
+			}
+		})
+	}
+	var peakOwn, peakAll int
+	group.Go(func() error {
+		return until(ctx, 2*patience, "the webhooks", func() bool {
+			own, children := residentBytes(strconv.Itoa(server.cmd.Process.Pid))
+			peakOwn, peakAll = max(peakOwn, own), max(peakAll, own+children)
+			return s.receiver.heard() == d.Uploads
+		})
+	})
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%d uploads of %d MiB decided in %s, %d told to come back; peak resident memory %d MiB, or %d MiB with the scan processes\n",
+		d.Uploads, d.MiB, time.Since(start).Round(time.Second), deferred.Load(), peakOwn>>20, peakAll>>20)
+	return nil
+}
