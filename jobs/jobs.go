@@ -8,9 +8,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivertype"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/metrics"
 	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/roster"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
@@ -26,6 +29,13 @@ type Config struct {
 	ScanWorkers int
 	// LongestScan is the most that the scanner can take, retries included.
 	LongestScan time.Duration
+	// Member is this process's entry among the workers.
+	Member *roster.Member
+	// ModelWorkers is how many reviews run at once, and ModelTimeout bounds one request to the model.
+	ModelWorkers int
+	ModelTimeout time.Duration
+	// KeepArchives, if above zero, is the age at which an archive may be deleted.
+	KeepArchives time.Duration
 }
 
 // NewClient returns a River client with every worker. It does nothing until it
@@ -34,26 +44,31 @@ func NewClient(config Config) (*queue.Client, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &scanWorker{vetting: config.Vetting})
 	river.AddWorker(workers, &deliverWorker{sender: config.Webhooks})
+	river.AddWorker(workers, &modelWorker{vetting: config.Vetting, requestTimeout: config.ModelTimeout})
+	river.AddWorker(workers, &pruneWorker{vetting: config.Vetting, keepArchives: config.KeepArchives})
 	river.AddWorker(workers, &sweepWorker{vetting: config.Vetting})
 	river.AddWorker(workers, &releaseWorker{vetting: config.Vetting})
 	river.AddWorker(workers, &tidyWorker{vetting: config.Vetting, accounts: config.Accounts})
 
 	timeout := max(config.LongestScan, webhook.Timeout) + 10*time.Second
 	return river.NewClient(riverpgxv5.New(config.Pool), &river.Config{
-		Workers: workers,
-		Logger:  config.Logger,
+		ID:         config.Member.Name(),
+		Middleware: []rivertype.Middleware{config.Member, logJobs(config.Logger), metrics.CountJobs},
+		Workers:    workers,
+		Logger:     config.Logger,
 		Queues: map[string]river.QueueConfig{
 			queue.Scans:      {MaxWorkers: config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Deliveries: {MaxWorkers: 32, FetchPollInterval: 100 * time.Millisecond},
+			queue.Models:     {MaxWorkers: max(config.ModelWorkers, 1), FetchPollInterval: 500 * time.Millisecond},
 			queue.Sweeps:     {MaxWorkers: 1, FetchPollInterval: 250 * time.Millisecond},
 			queue.Upkeep:     {MaxWorkers: 2},
 		},
 		FetchCooldown: queue.FetchCooldown,
 		JobTimeout:    timeout,
-		// By default a killed worker's job would wait for an hour.
+		// The roster rescues a killed worker's job sooner. This is for a job that hangs in a live one.
 		RescueStuckJobsAfter: timeout + 10*time.Second,
 		SoftStopTimeout:      20 * time.Second,
-		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(
+		PeriodicJobs: []*river.PeriodicJob{pruneHourly, river.NewPeriodicJob(
 			river.PeriodicInterval(time.Minute),
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
 			&river.PeriodicJobOpts{RunOnStart: true},

@@ -40,5 +40,5 @@ type tidyWorker struct {
 }
 
 func (w *tidyWorker) Work(ctx context.Context, _ *river.Job[queue.Tidy]) error {
-	return errors.Join(w.vetting.HoldOrphans(ctx), w.vetting.ExpireWaivers(ctx), w.accounts.DeleteExpiredSessions(ctx))
+	return errors.Join(w.vetting.FailLostModelReviews(ctx), w.vetting.HoldOrphans(ctx), w.vetting.ExpireWaivers(ctx), w.accounts.DeleteExpiredSessions(ctx))
 }

@@ -45,6 +45,7 @@ func (s *Server) Routes() []Route {
 		s.policyRoutes(),
 		s.signInRoutes(),
 		s.accountRoutes(),
+		s.operationsRoutes(),
 	)
 }
 

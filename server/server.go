@@ -50,6 +50,7 @@ func New(config Config) (*Server, error) {
 	s.echo.HTTPErrorHandler = s.handleError
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
 	s.echo.Use(
+		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: s.logPanic}),
 		securityHeaders, boundBodyTime, sameOrigin(origins),
 	)

@@ -16,6 +16,7 @@ var (
 	ComparePage       = unwritten
 	CopiesPage        = unwritten
 	ErrorPage         = unwritten
+	JobsPage          = unwritten
 	JoinPage          = unwritten
 	NewInvitationPage = unwritten
 	NewTokenPage      = unwritten

@@ -21,6 +21,7 @@ import (
 type commands struct {
 	Serve          serveCommand      `cmd:"" help:"Run the service: the API, the pages and the workers."`
 	Scan           scanCommand       `cmd:"" help:"Scan skills on this machine. Needs no database and no network."`
+	Worker         workerCommand     `cmd:"" help:"Run the service's background jobs alone."`
 	Rules          rulesCommand      `cmd:"" help:"List the rules."`
 	Explain        explainCommand    `cmd:"" help:"Explain one rule, with examples."`
 	Submit         submitCommand     `cmd:"" help:"Pack a skill and upload it to a skillvet service."`

@@ -16,6 +16,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app"
+	"github.com/skillvet/skillvet/internal/logging"
 	"github.com/skillvet/skillvet/internal/postgres"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
@@ -28,12 +29,13 @@ type serviceFlags struct {
 	WebhookSecret string     `placeholder:"whsec_…" help:"Secret that signs those webhooks."`
 	LogLevel      slog.Level `default:"info" help:"One of debug, info, warn and error."`
 	limitFlags
+	operationFlags
 }
 
 // config checks the flags. publicURL stands in when --public-url is not given.
 func (f serviceFlags) config(c *console, publicURL string) (app.Config, error) {
 	publicURL = strings.TrimRight(cmp.Or(f.PublicURL, publicURL), "/")
-	if u, err := url.Parse(publicURL); err != nil || (u.Scheme != "http" && u.Scheme != "https") || publicURL != u.Scheme+"://"+u.Host {
+	if u, err := url.Parse(publicURL); publicURL != "" && (err != nil || (u.Scheme != "http" && u.Scheme != "https") || publicURL != u.Scheme+"://"+u.Host) {
 		return app.Config{}, errors.New("--public-url must be a scheme and a host with no path, such as https://vet.example.com")
 	}
 	if f.WebhookURL != "" {
@@ -41,12 +43,12 @@ func (f serviceFlags) config(c *console, publicURL string) (app.Config, error) {
 			return app.Config{}, err
 		}
 	}
-	logger := slog.New(slog.NewTextHandler(c.err, &slog.HandlerOptions{Level: f.LogLevel}))
+	logger := logging.New(c.err, f.LogFormat, f.LogLevel)
 	slog.SetDefault(logger)
-	return app.Config{
+	return f.configure(app.Config{
 		DatabaseURL: f.DatabaseURL, PublicURL: publicURL, WebhookURL: f.WebhookURL, WebhookSecret: f.WebhookSecret,
 		Scan: f.poolConfig(), Logger: logger,
-	}, nil
+	}), nil
 }
 
 // accessFlags say who may call the web side, and how often.
@@ -120,6 +122,7 @@ func (s serveCommand) Run(ctx context.Context, c *console) (err error) {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return service.Serve(ctx, listener) })
+	group.Go(func() error { return s.monitor(ctx, service) })
 	if !s.NoWorkers {
 		group.Go(func() error { return service.Work(ctx) })
 	}

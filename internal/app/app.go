@@ -19,7 +19,9 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/isolate"
+	"github.com/skillvet/skillvet/internal/model"
 	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/roster"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
@@ -35,6 +37,7 @@ const drainTime = 20 * time.Second
 type Config struct {
 	DatabaseURL string
 	// PublicURL is where browsers reach the service, without a trailing slash.
+	// If it is empty, Open waits for the one that another process was given.
 	PublicURL  string
 	AdminToken string
 	// WebhookURL and WebhookSecret set up the operator's own endpoint.
@@ -45,6 +48,11 @@ type Config struct {
 	UploadRate, RegistryUploadRate int
 	// Scan.Size is how many uploads are scanned at once. Scan.Limits must have no zero field.
 	Scan isolate.Config
+	// Model, if enabled, is asked for a second opinion, on ModelWorkers versions at once.
+	Model        model.Config
+	ModelWorkers int
+	// KeepArchives, if above zero, is the age at which an archive may be deleted.
+	KeepArchives time.Duration
 	// WrapScanner, if set, lets a test stand between the service and the scanner.
 	WrapScanner func(vetting.Scanner) vetting.Scanner
 	Logger      *slog.Logger
@@ -88,12 +96,24 @@ func connect(ctx context.Context, config Config) (*pgxpool.Pool, error) {
 		settings.MaxConns = int32(12 + 2*config.Scan.Size)
 	}
 	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 5*time.Second)
+	// Without it, a database that has gone silent would hold requests until TCP gives up.
+	settings.PingTimeout = cmp.Or(settings.PingTimeout, settings.ConnConfig.ConnectTimeout)
 	return pgxpool.NewWithConfig(ctx, settings)
 }
 
 func (a *App) wire(ctx context.Context) error {
 	config := a.config
 	if err := migrations.Up(ctx, a.Pool); err != nil {
+		return err
+	}
+	var reviewer *model.Reviewer
+	if config.Model.Enabled() {
+		var err error
+		if reviewer, err = model.New(config.Model, model.DatabaseLedger{Queries: store.New(a.Pool)}); err != nil {
+			return err
+		}
+	}
+	if err := shareAddress(ctx, store.New(a.Pool), &config); err != nil {
 		return err
 	}
 	if config.WebhookURL != "" {
@@ -109,7 +129,7 @@ func (a *App) wire(ctx context.Context) error {
 	if config.WrapScanner != nil {
 		scanner = config.WrapScanner(scanner)
 	}
-	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Limits: config.Scan.Limits, Scanner: scanner})
+	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Limits: config.Scan.Limits, Scanner: scanner, Model: reviewer})
 	a.Accounts = account.New(a.Pool, account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC})
 	a.Server, err = server.New(server.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,
@@ -120,13 +140,17 @@ func (a *App) wire(ctx context.Context) error {
 
 // Work runs the background jobs until ctx ends and those in progress have finished.
 func (a *App) Work(ctx context.Context) error {
+	member := roster.NewMember(a.Pool)
 	client, err := jobs.NewClient(jobs.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Webhooks: webhook.NewSender(a.Pool), Logger: a.config.Logger,
-		ScanWorkers: a.config.Scan.Size, LongestScan: a.config.Scan.MaxDuration(),
+		ScanWorkers: a.config.Scan.Size, LongestScan: a.config.Scan.MaxDuration(), Member: member,
+		ModelWorkers: a.config.ModelWorkers, ModelTimeout: a.config.Model.Timeout, KeepArchives: a.config.KeepArchives,
 	})
 	if err != nil {
 		return err
 	}
+	// The claims must last through the drain, or another worker would take the jobs over.
+	defer member.Start(context.WithoutCancel(ctx))()
 	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("start the workers: %w", err)
 	}

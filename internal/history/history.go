@@ -54,6 +54,8 @@ type Snapshot struct {
 	Files    []report.Coverage
 	// Failed means that the scan did not finish, so a missing finding proves nothing.
 	Failed bool
+	// ReadByModel means that a language model read all of it. Only that shows a model's finding to be fixed.
+	ReadByModel bool
 }
 
 // Ref points to a finding by its place in the snapshots given to Trace.
@@ -96,7 +98,9 @@ func Trace(snapshots []Snapshot) []Step {
 			open = append(open, tracked{key, Ref{n, i}})
 		}
 		for _, old := range gone {
-			if provesFix(snapshot, files, old.Path) {
+			_, exists := files[old.Path]
+			unread := old.Rule == report.ModelRule && exists && !snapshot.ReadByModel
+			if !unread && provesFix(snapshot, files, old.Path) {
 				step.Fixed, fixed = append(step.Fixed, old.ref), append(fixed, old)
 			} else {
 				step.Unverified, open = append(step.Unverified, old.ref), append(open, old)

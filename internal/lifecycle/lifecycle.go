@@ -28,6 +28,7 @@ const (
 	Waiver        Cause = "waiver"
 	PolicyChange  Cause = "policy"
 	Reinstatement Cause = "reinstatement"
+	ModelReview   Cause = "model"
 	Moderator     Cause = "moderator"
 )
 

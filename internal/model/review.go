@@ -35,6 +35,16 @@ func New(config Config, ledger Ledger) (*Reviewer, error) {
 	return &Reviewer{config: config, ledger: ledger, client: &client{config: config, endpoint: endpoint.String(), http: direct}}, nil
 }
 
+// Pending is the mark of a review that is owed.
+func (r *Reviewer) Pending() *report.ModelReview {
+	return &report.ModelReview{Model: r.config.Name, PromptVersion: promptVersion, Pending: true}
+}
+
+// Made reports whether a review came from this model and this prompt.
+func (r *Reviewer) Made(review *report.ModelReview) bool {
+	return review.Model == r.config.Name && review.PromptVersion == promptVersion
+}
+
 // Review returns rep with the model's findings and its ModelReview added; the
 // policy must be applied again. A model that fails is recorded in the report.
 // An error means that ctx ended or the ledger failed.

@@ -7,6 +7,7 @@ package store
 import (
 	"time"
 
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/skillvet/skillvet/internal/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -124,6 +125,26 @@ type Invitation struct {
 	ExpiresAt  time.Time
 }
 
+type ModelAnswer struct {
+	Key       string
+	Answer    []byte
+	CreatedAt time.Time
+}
+
+type ModelReview struct {
+	VersionID int64
+	ScanID    int64
+	State     string
+	Progress  []byte
+	CreatedAt time.Time
+}
+
+type ModelUsage struct {
+	Day      pgtype.Date
+	Tokens   int64
+	Requests int32
+}
+
 type Policy struct {
 	ID        int64
 	Body      []byte
@@ -155,6 +176,11 @@ type Session struct {
 	SecretHash []byte
 	UserID     int64
 	ExpiresAt  time.Time
+}
+
+type Site struct {
+	Single    bool
+	PublicURL string
 }
 
 type Skill struct {
@@ -267,4 +293,11 @@ type WebhookEndpoint struct {
 	DisabledAt         *time.Time
 	DisabledReason     string
 	CreatedAt          time.Time
+}
+
+type Worker struct {
+	Name      string
+	JobIds    []int64
+	StartedAt time.Time
+	SeenAt    time.Time
 }

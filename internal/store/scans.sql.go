@@ -239,13 +239,16 @@ func (q *Queries) ListFindings(ctx context.Context, scanID int64) ([]ListFinding
 }
 
 const listScanCoverage = `-- name: ListScanCoverage :many
-SELECT id, failure, coverage FROM scans WHERE id = ANY ($1::bigint[])
+SELECT id, failure, coverage,
+       EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = scans.version_id AND m.state = 'complete') AS read_by_model
+FROM scans WHERE id = ANY ($1::bigint[])
 `
 
 type ListScanCoverageRow struct {
-	ID       int64
-	Failure  string
-	Coverage []byte
+	ID          int64
+	Failure     string
+	Coverage    []byte
+	ReadByModel bool
 }
 
 func (q *Queries) ListScanCoverage(ctx context.Context, scanIds []int64) ([]ListScanCoverageRow, error) {
@@ -257,7 +260,12 @@ func (q *Queries) ListScanCoverage(ctx context.Context, scanIds []int64) ([]List
 	items := []ListScanCoverageRow{}
 	for rows.Next() {
 		var i ListScanCoverageRow
-		if err := rows.Scan(&i.ID, &i.Failure, &i.Coverage); err != nil {
+		if err := rows.Scan(
+			&i.ID,
+			&i.Failure,
+			&i.Coverage,
+			&i.ReadByModel,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -685,9 +685,10 @@ func (q *Queries) Notify(ctx context.Context, channel string, payload string) er
 }
 
 const putArchive = `-- name: PutArchive :exec
-INSERT INTO archives (digest, data) VALUES ($1, $2) ON CONFLICT DO NOTHING
+INSERT INTO archives (digest, data) VALUES ($1, $2) ON CONFLICT (digest) DO UPDATE SET created_at = now()
 `
 
+// Uploading the same bytes again starts their retention again.
 func (q *Queries) PutArchive(ctx context.Context, digest string, data []byte) error {
 	_, err := q.db.Exec(ctx, putArchive, digest, data)
 	return err

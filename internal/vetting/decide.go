@@ -96,6 +96,11 @@ func (c *change) decide(ctx context.Context, who account.Principal, action Actio
 		return fault.New(fault.Conflict, "move_not_allowed", "This version is %s, so you cannot %s it. You can: %v.",
 			c.v.Status, action, c.s.Summarise(c.v).Actions())
 	}
+	if action == Approve {
+		if err := c.checkModelReviewed(ctx); err != nil {
+			return err
+		}
+	}
 	// A decision answers whatever was open.
 	c.v.Disputed = false
 	if err := c.q.CloseThreads(ctx, c.v.ID); err != nil {

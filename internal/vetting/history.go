@@ -37,7 +37,7 @@ func (s *Service) trace(ctx context.Context, versions []store.Version) (timeline
 		return timeline{}, err
 	}
 	for _, scan := range scans {
-		place[scan.ID].Failed = scan.Failure != ""
+		place[scan.ID].Failed, place[scan.ID].ReadByModel = scan.Failure != "", scan.ReadByModel
 		if err := json.Unmarshal(scan.Coverage, &place[scan.ID].Files); err != nil {
 			return timeline{}, err
 		}

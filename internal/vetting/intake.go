@@ -29,12 +29,21 @@ func (s *Service) reserve(ctx context.Context, sizes ...int64) (release func(), 
 	var weight int64
 	for _, size := range sizes {
 		// The database driver makes two copies on the way.
-		weight = min(weight+3*size+min(size*deflateRatio, s.config.Limits.UnpackedBytes), memoryBudget)
+		weight = min(weight+3*size+min(size*deflateRatio, s.config.Limits.UnpackedBytes), memoryBudget*3/4)
+	}
+	// The budget is served in order, so large archives take turns before they
+	// ask for it. Otherwise a small upload would wait behind all of them.
+	turns := min(weight/(memoryBudget/4), 1)
+	if turns > 0 {
+		if err := s.bulky.Acquire(ctx, turns); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.memory.Acquire(ctx, weight); err != nil {
+		s.bulky.Release(turns)
 		return nil, err
 	}
-	return func() { s.memory.Release(weight) }, nil
+	return func() { s.memory.Release(weight); s.bulky.Release(turns) }, nil
 }
 
 // receive reads an upload and passes it to use, within the memory budget.

@@ -82,7 +82,7 @@ func assess(ctx context.Context, q *store.Queries, v *store.Version, scan scanne
 		v.Flagged, judgement.NewBlock, err = reviewApproval(ctx, q, *v, scan, waivers, p)
 	case !v.ByModerator && v.Status != lifecycle.Revoked:
 		v.Holds, err = findHolds(ctx, q, *v)
-		judgement.Hold = len(v.Holds) > 0
+		judgement.Hold = len(v.Holds) > 0 || awaitsModel(scan.Report)
 	}
 	return judgement, err
 }
@@ -130,6 +130,8 @@ func summarise(v *store.Version, live report.Report, p policy.Policy) {
 	}
 	if live.Failure != "" {
 		v.Headline = "The scan did not finish"
+	} else if p.HoldsForModel(live.ModelReview) && v.Errors == 0 {
+		v.Headline = "The model's review did not finish"
 	}
 }
 

@@ -21,7 +21,11 @@ func (s *Service) Report(ctx context.Context, v store.Version) (Report, error) {
 	}
 	analysis, p, err := s.analysis(ctx, v)
 	r.Analysis = analysis
-	if err != nil || v.ScanID == nil {
+	if err != nil {
+		return r, err
+	}
+	if v.ScanID == nil {
+		r.ModelReview, err = s.pendingModelReview(ctx, v)
 		return r, err
 	}
 	if err := s.addHistory(ctx, &r, v, p); err != nil {
@@ -106,6 +110,11 @@ func releaseSteps(r Report) []string {
 	}
 	if r.Failure != "" {
 		steps = append(steps, "Ask for a rescan. If that fails too, a moderator has to read the skill.")
+	}
+	if m := r.ModelReview; m != nil && m.Pending {
+		steps = append(steps, "Wait for the language model's review. Nothing is approved before it ends.")
+	} else if m != nil && m.Failure != "" {
+		steps = append(steps, "Ask for a rescan, which asks the language model again.")
 	}
 	stopping := 0
 	for _, f := range r.Findings {

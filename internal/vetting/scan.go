@@ -8,6 +8,7 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/fault"
 	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/metrics"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -76,6 +77,10 @@ func (c *change) recordScan(ctx context.Context, rep report.Report, took time.Du
 	if err != nil {
 		return err
 	}
+	metrics.ObserveScan(p.Apply(rep, nil), took)
+	if rep, err = c.planModelReview(ctx, rep, p); err != nil {
+		return err
+	}
 	scanID, scan, err := storeScan(ctx, c.q, c.v.ID, p.Apply(rep, nil), took)
 	if err != nil {
 		return err
@@ -85,6 +90,11 @@ func (c *change) recordScan(ctx context.Context, rep report.Report, took time.Du
 		cause = lifecycle.Rescan
 		if rep.Failure != "" {
 			return c.audit(ctx, account.System(), "rescan.failed", rep.Failure)
+		}
+	}
+	if awaitsModel(rep) {
+		if stays, err := c.openModelReview(ctx, scanID, scan, p); err != nil || stays {
+			return err
 		}
 	}
 	c.v.ScanID = &scanID

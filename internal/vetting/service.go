@@ -15,6 +15,7 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/fault"
 	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/model"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/scanner/archive"
@@ -35,6 +36,8 @@ type Config struct {
 	// Limits must have no zero field.
 	Limits  archive.Limits
 	Scanner Scanner
+	// Model, if set, gives a second opinion.
+	Model *model.Reviewer
 }
 
 // Service runs the use cases. Any number of them may share a database.
@@ -45,6 +48,7 @@ type Service struct {
 	jobs     *queue.Client
 	waiters  waiters
 	memory   *semaphore.Weighted
+	bulky    *semaphore.Weighted
 	checks   *semaphore.Weighted
 	policies sync.Map // Policy ID to policy.Policy. Stored policies never change.
 }
@@ -55,6 +59,7 @@ func New(pool *pgxpool.Pool, jobs *queue.Client, config Config) *Service {
 		config: config, pool: pool, q: store.New(pool), jobs: jobs,
 		waiters: waiters{stopped: make(chan struct{})},
 		memory:  semaphore.NewWeighted(memoryBudget),
+		bulky:   semaphore.NewWeighted(1),
 		checks:  semaphore.NewWeighted(MaxChecks),
 	}
 }

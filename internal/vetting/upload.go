@@ -82,24 +82,29 @@ func insertVersion(ctx context.Context, q *store.Queries, row store.InsertVersio
 	return v, true, q.SetLatestVersion(ctx, v.SkillID, v.ID)
 }
 
-// queueScan lowers a scan's priority as its publisher's backlog grows, so that
-// one publisher's flood does not keep the others waiting.
 func (s *Service) queueScan(ctx context.Context, tx pgx.Tx, v store.Version) error {
-	backlog, err := s.q.WithTx(tx).CountPending(ctx, v.Publisher)
+	priority, err := scanPriority(ctx, s.q.WithTx(tx), v)
 	if err != nil {
 		return err
 	}
-	priority := 1
-	switch {
-	case v.Rescanning || backlog > 100:
-		priority = 4
-	case backlog > 20:
-		priority = 3
-	case backlog > 3:
-		priority = 2
-	}
 	_, err = s.jobs.InsertTx(ctx, tx, queue.Scan{VersionID: v.ID}, &river.InsertOpts{Priority: priority})
 	return err
+}
+
+// scanPriority falls as a publisher's backlog grows, so that one publisher's
+// flood does not keep the others waiting. River runs 1 first.
+func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, error) {
+	backlog, err := q.CountPending(ctx, v.Publisher)
+	switch {
+	case v.Rescanning || backlog > 100:
+		return 4, err
+	case backlog > 20:
+		return 3, err
+	case backlog > 3:
+		return 2, err
+	default:
+		return 1, err
+	}
 }
 
 // Checked is the result of a scan that was not stored.

@@ -24,7 +24,9 @@ FROM scans WHERE version_id = $1 ORDER BY id DESC LIMIT 50;
 SELECT public_id, body FROM findings WHERE scan_id = $1 ORDER BY ordinal;
 
 -- name: ListScanCoverage :many
-SELECT id, failure, coverage FROM scans WHERE id = ANY (@scan_ids::bigint[]);
+SELECT id, failure, coverage,
+       EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = scans.version_id AND m.state = 'complete') AS read_by_model
+FROM scans WHERE id = ANY (@scan_ids::bigint[]);
 
 -- name: ListFindingKeys :many
 SELECT scan_id, rule, path, subject, text_hash, evidence

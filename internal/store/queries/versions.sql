@@ -1,5 +1,6 @@
 -- name: PutArchive :exec
-INSERT INTO archives (digest, data) VALUES ($1, $2) ON CONFLICT DO NOTHING;
+-- Uploading the same bytes again starts their retention again.
+INSERT INTO archives (digest, data) VALUES ($1, $2) ON CONFLICT (digest) DO UPDATE SET created_at = now();
 
 -- name: GetArchive :one
 SELECT data FROM archives WHERE digest = $1;

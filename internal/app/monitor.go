@@ -1,0 +1,35 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/skillvet/skillvet/internal/metrics"
+)
+
+// Monitor serves the metrics and health checks without sign-in, until ctx ends.
+// It is for a private address.
+func (a *App) Monitor(ctx context.Context, listener net.Listener) error {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", metrics.Handler(a.Pool))
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+		defer cancel()
+		if a.Pool.Ping(ctx) != nil {
+			http.Error(w, "the database is not answering", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = io.WriteString(w, "ready\n")
+	})
+	web := &http.Server{Handler: routes, ReadTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	defer context.AfterFunc(ctx, func() { _ = web.Close() })()
+	if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
