@@ -1,6 +1,7 @@
 package jobs_test
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/skillvet/skillvet/internal/model/modeltest"
 	"github.com/skillvet/skillvet/internal/roster"
 	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // steering is a sentence that the scripted model objects to and no rule does.
@@ -184,10 +186,24 @@ func TestAJobWaitsOutRetryAfterWithoutHoldingTheWorker(t *testing.T) {
 	}
 }
 
+// hostsByFile gives a skill with a hosts.md one capability, and any other none.
+type hostsByFile struct{ vetting.Scanner }
+
+func (h hostsByFile) Scan(ctx context.Context, archive []byte) (report.Report, error) {
+	rep, err := h.Scanner.Scan(ctx, archive)
+	rep.Capabilities = nil
+	if slices.ContainsFunc(rep.Coverage, func(c report.Coverage) bool { return c.Path == "hosts.md" }) {
+		rep.Capabilities = []report.Capability{{Kind: report.ContactsHost, Value: "weather.example.invalid"}}
+	}
+	return rep, err
+}
+
 func TestRiskyScopeAsksOnlyForHoldsAndNewCapabilities(t *testing.T) {
-	s := withModel(t, modeltest.New(t, modeltest.Find()))
+	s := withModel(t, modeltest.New(t, modeltest.Find()), func(o *apptest.Options) {
+		o.WrapScanner = func(inner vetting.Scanner) vetting.Scanner { return hostsByFile{inner} }
+	})
 	setPolicy(s, `{"model_review": "risky"}`)
-	fetching := apptest.Skill(apptest.Fence("curl https://weather.example.invalid/today"))
+	fetching := apptest.Clean().With("hosts.md", "The weather service.\n")
 	for _, step := range []struct {
 		ref   string
 		files apptest.Files
