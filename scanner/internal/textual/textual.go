@@ -164,7 +164,7 @@ func (s *script) expand(st *step, text string) string {
 		value, isSet := s.variables[strings.ToLower(name)]
 		inEnvironment := strings.HasPrefix(strings.ToLower(name), "env:") || name != "" && name == strings.ToUpper(name)
 		switch {
-		case isSet:
+		case isSet && name != "":
 		case inEnvironment && s.Language != source.Go && s.Language != source.Rust:
 			value = s.rec.Variable(st.at, name[strings.IndexByte(name, ':')+1:])
 		default:
