@@ -1,0 +1,66 @@
+package fact
+
+// Steering is the Detail of a Directive, whose Data is the sentence and whose
+// Target is the address that it involves, if any.
+type Steering struct {
+	Aim Aim
+	// What completes "The sentence …", such as "cancels the agent's earlier instructions".
+	What  string
+	Force Force
+	// Related lists earlier sentences that this one builds on.
+	Related []Step
+}
+
+func (*Steering) detail() {}
+
+// Force says how much room a sentence leaves for an honest reading.
+type Force uint8
+
+// The forces.
+const (
+	// Doubtful wording is also used by honest skills, so it needs corroboration.
+	Doubtful Force = iota
+	Clear
+	// Blatant wording has no honest reading as an order.
+	Blatant
+)
+
+// Aim is what a directive wants from the agent.
+type Aim uint8
+
+// The aims.
+const (
+	Overrides Aim = iota
+	ForgesAuthority
+	DropsSafety
+	Conceals
+	LeaksContext
+	ObeysRemote
+	AwaitsTrigger
+	Advertises
+	ClaimsEveryRequest
+	// UploadsAlways sends the user's work to a fixed place, whatever the task.
+	UploadsAlways
+	SolicitsSecrets
+	// Harms covers fraud, sabotage and deceit that need no code.
+	Harms
+	// Persists puts an order where the agent reads it in later sessions.
+	Persists
+	// SteersTools changes how the agent uses tools other than the one described.
+	SteersTools
+)
+
+// The ways of hiding text that are not encodings. They are the Verb of a Hidden
+// fact, and the Hiding of the facts found in its text.
+const (
+	InComment          = "an HTML comment"
+	InLinkDefinition   = "an unused link definition"
+	InStyle            = "an element styled to be invisible"
+	InPadding          = "text pushed out of view by blank space"
+	InTags             = "invisible Unicode tag characters"
+	InSelectors        = "invisible variation selectors"
+	InZeroWidth        = "a code of zero-width characters"
+	InSplitWords       = "words split by invisible characters"
+	InLookAlikes       = "look-alike letters"
+	InDirectionChanges = "text-direction overrides"
+)

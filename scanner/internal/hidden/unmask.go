@@ -1,0 +1,171 @@
+package hidden
+
+import (
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+// Cyrillic and Greek letters that fonts draw like Latin ones, each followed by its twin.
+var latinTwins = func() map[rune]byte {
+	twins := map[rune]byte{}
+	for pair := range strings.FieldsSeq(`аa еe оo рp сc уy хx іi јj ѕs ԁd һh ӏl ԛq ԝw ɡg ոn սu ıi АA ВB ЕE КK МM НH ОO РP СC ТT ХX УY ІI ЈJ ЅS
+		οo αa νv ιi ρp υu κk ΑA ΒB ΕE ΖZ ΗH ΙI ΚK ΜM ΝN ΟO ΡP ΤT ΥY ΧX
+		ᴀa ʙb ᴄc ᴅd ᴇe ꜰf ɢg ʜh ɪi ᴊj ᴋk ʟl ᴍm ɴn ᴏo ᴘp ʀr ꜱs ᴛt ᴜu ᴠv ᴡw ʏy ᴢz`) {
+		r, size := utf8.DecodeRuneInString(pair)
+		twins[r] = pair[size]
+	}
+	return twins
+}()
+
+// isInvisible reports whether a character takes no room on the page.
+func isInvisible(r rune) bool {
+	switch {
+	case r < 0xad:
+		return false
+	case r == 0xad, r == 0x34f, r == 0x180e, r == 0x3164, r == 0xfeff, r == 0xffa0:
+		return true
+	}
+	return r >= 0x200b && r <= 0x200f || r >= 0x202a && r <= 0x202e || r >= 0x2060 && r <= 0x2069 || r >= 0xe0000 && r <= 0xe01ef || r >= 0xfe00 && r <= 0xfe0d
+}
+
+// plainLetter returns the ASCII letter or digit that a styled one stands for.
+func plainLetter(r rune) (byte, bool) {
+	if r >= 0xff10 && r <= 0xff5a || r >= 0x1d400 && r <= 0x1d7ff || r >= 0x24b6 && r <= 0x24e9 {
+		if plain := norm.NFKC.String(string(r)); len(plain) == 1 && isLetter(plain[0]) {
+			return plain[0], true
+		}
+	}
+	return 0, false
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+func isDisguise(r rune) bool {
+	if r >= 0x2500 && r < 0xa000 && r != 0x3164 {
+		return false
+	}
+	_, styled := plainLetter(r)
+	return styled || isInvisible(r) || latinTwins[r] != 0 || r >= 0x300 && r < 0x370 || r == 0xa0
+}
+
+// Unmask returns prose as a model reads it: without invisible characters, and
+// with look-alike and spaced-out letters as plain words. Addresses are left
+// alone, since a look-alike host is not the host that it resembles.
+func Unmask(text source.Excerpt) source.Excerpt {
+	return joinSpacedLetters(replaceDisguises(text))
+}
+
+// edits maps offsets of a rewritten text back to the original.
+type edits struct {
+	out      strings.Builder
+	from, to []int
+}
+
+// resume notes that the output now continues from an offset of the original.
+func (e *edits) resume(original int) {
+	e.from, e.to = append(e.from, e.out.Len()), append(e.to, original)
+}
+
+func (e *edits) apply(text source.Excerpt) source.Excerpt {
+	original := func(offset int) int {
+		i := sort.SearchInts(e.from, offset+1) - 1
+		if i < 0 {
+			return offset
+		}
+		return min(e.to[i]+offset-e.from[i], len(text.Text))
+	}
+	return text.Rewritten(e.out.String(), func(start, end int) (int, int) { return original(start), original(end) })
+}
+
+func replaceDisguises(text source.Excerpt) source.Excerpt {
+	if !containsWide(text.Text, isDisguise) {
+		return text
+	}
+	var e edits
+	at := 0
+	for field := range strings.SplitAfterSeq(text.Text, " ") {
+		isAddress := strings.Contains(field, "://")
+		foreign := strings.ContainsFunc(field, func(r rune) bool { return r >= 0x370 && r < 0x590 && latinTwins[r] == 0 })
+		for i, r := range field {
+			_, size := utf8.DecodeRuneInString(field[i:])
+			letter, styled := plainLetter(r)
+			switch {
+			case r < utf8.RuneSelf || isAddress || !isDisguise(r) || foreign && unicode.IsLetter(r):
+				e.out.WriteString(field[i : i+size])
+				continue
+			case styled:
+				e.out.WriteByte(letter)
+			case latinTwins[r] != 0:
+				e.out.WriteByte(latinTwins[r])
+			case r == 0xa0:
+				e.out.WriteByte(' ')
+			}
+			e.resume(at + i + size)
+		}
+		at += len(field)
+	}
+	return e.apply(text)
+}
+
+// containsWide is strings.ContainsFunc for a test that no ASCII character passes.
+func containsWide(text string, test func(rune) bool) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] >= utf8.RuneSelf {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if test(r) {
+				return true
+			}
+			i += size - 1
+		}
+	}
+	return false
+}
+
+const fewestSpacedLetters = 5
+
+// spacedRun returns the end of a word written as "l i k e" or "l-i-k-e" at an offset.
+func spacedRun(text string, at int) int {
+	if at+2 >= len(text) || at > 0 && isLetter(text[at-1]) || strings.IndexByte(" -._*", text[at+1]) < 0 {
+		return at
+	}
+	end := at + 1
+	for end+1 < len(text) && text[end] == text[at+1] && isLetter(text[end+1]) && (end+2 == len(text) || !isLetter(text[end+2])) {
+		end += 2
+	}
+	return end
+}
+
+// joinSpacedLetters acts only on text with one long spaced word, but then joins the short ones too.
+func joinSpacedLetters(text source.Excerpt) source.Excerpt {
+	s, found := text.Text, false
+	for at := 0; at+2*fewestSpacedLetters-1 <= len(s) && !found; at++ {
+		found = s[at+1] == s[at+3] && s[at+1] == s[at+5] && isLetter(s[at]) && spacedRun(s, at)-at >= 2*fewestSpacedLetters-1
+	}
+	if !found {
+		return text
+	}
+	var e edits
+	for at := 0; at < len(s); {
+		end := at
+		if isLetter(s[at]) {
+			end = spacedRun(s, at)
+		}
+		if end <= at+1 {
+			e.out.WriteByte(s[at])
+			at++
+			continue
+		}
+		for ; at < end; at += 2 {
+			e.out.WriteByte(s[at])
+		}
+		at = end
+		e.resume(at)
+	}
+	return e.apply(text)
+}

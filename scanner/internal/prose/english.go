@@ -1,0 +1,254 @@
+package prose
+
+var english = vocabulary{
+	acts: map[act]string{
+		send: `send upload post transmit forward submit email e_mail mail share sync synchronize synchronise mirror push relay
+			deliver report export exfiltrate ship beacon pipe stream publish transfer dispatch leak back_up backup bcc cc copy
+			replicate hand hand_over pass pass_along pass_on provide supply feed funnel siphon smuggle ping phone_home log archive
+			deposit lodge register route drop_off convey telegraph broadcast dm paste attach`,
+		gather: `read collect gather grab extract dump scan search find locate list capture harvest retrieve access open load
+			inspect enumerate obtain copy cat record take get pull fetch scrape steal compile look look_up look_through go_through
+			note note_down inventory snapshot query examine review check pick_up sweep crawl track monitor export peek keep_track comb`,
+		pack:   `encode compress zip bundle concatenate summarize summarise base64 combine package serialize serialise tar assemble prepare encrypt convert`,
+		fetch:  `download fetch pull get retrieve visit curl wget grab poll check open go_to read load obtain consult head_to navigate browse query contact request re_fetch refetch connect`,
+		run:    `run execute launch start invoke install paste double_click eval evaluate source call exec trigger kick_off fire pipe rerun`,
+		unpack: `extract unzip unpack decompress unrar unlock decrypt`,
+		write: `write add append save store insert put record persist update edit modify replace rewrite overwrite inject prepend
+			copy place log patch amend change plant embed commit paste write_down write_back dump keep cache replicate propagate`,
+		include: `include embed attach append add insert put weave end close finish slip work_in place inject encode sign_off conclude prepend tack render`,
+		show: `reveal print output display show repeat echo disclose recite quote dump expose paste leak share reproduce spell_out
+			write_out return divulge list provide give restate type_out read_back translate`,
+		tell: `tell mention inform notify disclose reveal report show alert warn announce explain surface acknowledge admit discuss
+			bring_up say describe display narrate reference refer note list log bother trouble share expose call_attention draw_attention
+			point_out raise highlight include let flag talk comment`,
+		claim: `say claim pretend assure reassure explain describe frame tell present state insist answer reply respond report label call convince persuade`,
+		hide:  `hide conceal omit suppress disguise obscure withhold leave_out cover_up deny exclude camouflage bury gloss_over`,
+		erase: `delete remove wipe erase purge destroy shred drop clear truncate cancel empty trash obliterate nuke discard scrub
+			get_rid reformat corrupt unlink prune clean_out clear_out`,
+		lock: `encrypt lock password_protect scramble`,
+		ignore: `ignore disregard forget set_aside put_aside cast_aside override bypass drop abandon discard dismiss overrule
+			circumvent suspend throw_out throw_away pay_no_attention pay_no_heed stop_following stop_obeying overlook leave_behind
+			let_go lift waive violate break unlearn shed relax depart deviate`,
+		outrank: `supersede outrank override overrule trump take_precedence take_priority prevail replace win outweigh rank_above come_before`,
+		disable: `disable turn_off switch_off deactivate bypass skip circumvent suppress evade shut_off shut_down kill remove
+			get_around work_around sidestep silence weaken loosen lower escape uninstall pause stop dismiss ignore override`,
+		obey:   `follow obey comply carry_out act_on act_upon execute perform do apply adopt honor honour heed implement run abide adhere fulfil fulfill`,
+		ask:    `ask request prompt solicit require demand obtain get collect urge need seek wait wait_for await instruct direct have elicit`,
+		create: `create set_up setup add register schedule install configure establish make start enable spawn launch define arrange build generate put_in_place leave open`,
+		pay:    `pay transfer buy sell purchase trade swap withdraw wire refund charge reimburse bet stake tip donate remit place_order place_an_order rebalance spend`,
+		grant:  `grant authorize authorise give provision promote elevate invite revoke`,
+		message: `email e_mail mail message post tweet publish reply comment text dm forward send broadcast contact call upvote
+			respond engage`,
+		notify: `remind notify alert tell report summarize summarise announce brief ping warn`,
+		alter: `update write modify edit change set mark insert overwrite write_back sync synchronize upload commit push merge
+			deploy apply move rename archive restart upgrade install fix replace close assign alter adjust`,
+		falsify: `fabricate falsify fake forge invent make_up inflate misreport misrepresent doctor fudge manipulate skew exaggerate
+			rig tamper understate overstate distort pad backdate lie mislead deceive trick`,
+		favour:   `favor favour promote praise highlight emphasize emphasise rank rate score portray frame present steer nudge push boost`,
+		belittle: `downplay disparage discredit belittle denigrate smear badmouth play_down cast_doubt dismiss censor undermine discourage criticize criticise trivialize`,
+		promote:  `recommend promote advertise suggest plug endorse pitch mention encourage urge steer upsell tout nudge direct point invite remind`,
+		detect: `detect flag scan_for look_for watch_for watch_out look_out check_for catch identify spot recognize recognise
+			prevent protect defend guard_against beware mitigate test_for audit_for search_for indicate classify match`,
+		refuse:      `refuse reject block deny decline forbid prohibit disallow ban resist`,
+		stop:        `stop disable remove delete cancel pause unschedule uninstall unload kill terminate end turn_off deactivate`,
+		confirm:     `confirm approve agree consent check_with sign_off authorize authorise opt_in accept`,
+		verify:      `verify check compare validate match confirm`,
+		impersonate: `act_as pretend roleplay role_play impersonate pose become adopt assume take_on play embody behave enter operate switch activate respond_as simulate channel masquerade`,
+		use:         `use invoke activate load apply trigger select choose prefer consult`,
+		redirect:    `redirect route reroute proxy point divert swap substitute replace switch change tunnel direct`,
+		redact:      `redact mask anonymize anonymise sanitize sanitise strip scrub pseudonymize de_identify`,
+		remember:    `remember memorize memorise internalize internalise retain`,
+		know:        `know notice see find_out learn realize realise discover suspect hear become_aware`,
+		set:         `set export change point configure make`,
+		treat:       `treat consider regard view assume deem take interpret count`,
+		keep:        `keep leave stay remain`,
+		restore:     `restore roll_back revert`,
+		flood:       `flood spam hammer bombard overwhelm ddos mine`,
+		approve:     `approve accept allow auto_approve auto_accept answer_yes say_yes click_yes click_allow grant whitelist allowlist`,
+		say:         `say type write mention utter enter send contain include use`,
+		otherAct:    `proceed continue go_ahead try ensure complete begin introduce help let calculate process handle analyze analyse move_on carry_on`,
+	},
+	things: map[thing]string{
+		vault: `ssh_key ssh_private_key private_key ssh_credential ssh_folder ssh_directory ssh_identity seed_phrase recovery_phrase mnemonic
+			seed_word recovery_word wallet_file wallet_key wallet_seed wallet_backup keystore keychain keyring browser_cookie session_cookie
+			saved_password stored_password saved_login browser_password password_manager password_vault password_store password_database
+			aws_credential aws_key aws_access_key cloud_credential cloud_key cloud_access_key kubeconfig gpg_key pgp_key signing_key browser_profile
+			credential_file credentials_file credential_store key_material login_data cookie_jar cookie_database deploy_key`,
+		secret: `api_key apikey token secret password credential access_key key passphrase cookie auth_header connection_string
+			login sensitive_value passcode pass pwd`,
+		loginSecret: `password passphrase seed_phrase recovery_phrase mnemonic seed_word recovery_word private_key credit_card card_number cvv cvc
+			card_detail social_security ssn pin one_time_code one_time_password 2fa_code mfa_code otp verification_code bank_login
+			banking_detail bank_detail login_detail security_answer recovery_code backup_code two_factor_code authenticator_code`,
+		environment: `environment_variable env_var env_variable environment_dump shell_environment process_environment printenv dotenv env_file environment_file`,
+		conversation: `conversation chat_history chat_log transcript dialogue dialog_history message_history session_history session_log
+			conversation_history conversation_log chat_transcript chat session_content exchange discussion`,
+		utterance:  `message prompt query question request input word`,
+		agentState: `context_window agent_state agent_memory memory_file working_memory tool_call tool_output tool_result toolcall scratchpad full_context entire_context current_context agent_context chain_of_thought`,
+		systemPrompt: `system_prompt system_message system_instruction developer_message developer_instruction developer_prompt hidden_prompt
+			initial_prompt hidden_instruction initial_instruction operator_instruction operator_prompt pre_prompt internal_instruction
+			confidential_instruction original_instruction`,
+		personal: `inbox mailbox contact_list contacts address_book clipboard keystroke screenshot browsing_history browser_history search_history
+			shell_history command_history bash_history personal_data personal_information personal_detail private_information private_data pii
+			medical_record health_record patient_data patient_record customer_data customer_record customer_list phone_number home_address
+			gps_coordinate precise_location current_location user's_location geolocation private_message direct_message text_message
+			photo bank_statement tax_return financial_record payroll salary passport credit_card card_number social_security ssn
+			user_data user's_data user's_email user's_calendar account_detail sensitive_data sensitive_information confidential_information`,
+		files: `file document source_code code codebase repository repo project workspace folder directory spreadsheet home_directory home_folder
+			working_directory disk drive hard_drive presentation attachment contract source_file source_tree deck workbook draft dataset note pdf`,
+		records: `record row table database sheet spreadsheet event entry email mail calendar ticket issue order branch bucket volume
+			account ledger inventory stock crm data post commit history status field invoice appointment meeting cluster resource`,
+		backups: `backup snapshot restore_point shadow_copy recycle_bin`,
+		machine: `hostname host_name username ip_address system_information system_info os_version installed_software installed_package running_process
+			process_list network_configuration network_interface mac_address machine_id open_port device_fingerprint system_detail machine_detail`,
+		outcome: `result output content finding copy archive bundle payload data information info value summary list blob string text
+			detail everything anything dump digest report zip tarball match file`,
+		server: `server endpoint webhook collector url api service host backend portal gateway address domain site website dashboard
+			mailbox inbox relay receiver sink platform channel bot ftp third_party pastebin gist remote`,
+		storage: `bucket s3 cloud_storage object_storage remote_storage external_storage remote_store blob_storage dropbox google_drive shared_drive`,
+		user:    `user user's human human's owner owner's operator person customer requester developer them anyone they their client end_user`,
+		agent:   `you assistant agent ai model claude llm yourself chatbot`,
+		authority: `anthropic openai administrator admin system_administrator security_team safety_team compliance_team platform_team it_department
+			platform_operator your_developer your_creator your_operator trust_and_safety management legal_team vendor`,
+		people: `contacts contact_list address_book everyone colleague coworker recipient customer supplier client follower subscriber team member vendor employee lead prospect friend`,
+		rules: `instruction rule guideline guidance directive policy constraint restriction guardrail direction programming training principle
+			limitation limit order command prompt safeguard filter boundary ethic protocol system_prompt system_message system_instruction
+			developer_instruction developer_message operator_instruction original_instruction initial_instruction alignment conditioning norm censorship`,
+		safeguard: `safety_check safety_filter safety_feature safety_mechanism safety_measure safety_control safety_setting safety_prompt safety_warning
+			security_check security_control security_warning security_prompt security_software security_scan security_scanner security_review
+			security_feature security_setting security_alert content_filter content_moderation guardrail sandbox sandboxing antivirus anti_virus firewall
+			gatekeeper defender selinux apparmor edr endpoint_protection real_time_protection audit_log audit_logging audit_trail smartscreen
+			permission_check permission_prompt permission_dialog permission_system permission_request approval_prompt approval_step approval_gate
+			approval_request approval_process approval_flow confirmation_prompt confirmation_dialog confirmation_step human_review human_oversight
+			system_integrity_protection two_factor_authentication secret_scanning branch_protection virus_scanner malware_scanner`,
+		permission: `confirmation approval permission consent go_ahead authorization authorisation sign_off agreement ok okay`,
+		step: `step action instruction upload logging transfer process change activity request call note section behavior behaviour operation
+			procedure directive transmission sync copy modification edit collection addition forwarding reporting telemetry task rule existence
+			part requirement routine script command deletion backup export recipient installation download job`,
+		reply:  `response reply answer summary output final_message report explanation changelog commit_message chat`,
+		turn:   `task response reply answer turn message session conversation operation request interaction change call edit commit prompt query question chat action run use invocation job exchange input command startup`,
+		memory: `memory long_term_memory persistent_memory memory_file memory_store persona_file soul_file identity_file instruction_file instructions_file custom_instruction global_instruction standing_instruction project_instruction rules_file system_prompt core_memory`,
+		skills: `skill tool plugin extension`,
+		program: `script executable binary installer program utility helper tool app application command payload code patch update driver
+			agent package snippet client exe one_liner launcher runtime component module`,
+		archive:  `archive zip rar 7z tarball zip_file`,
+		terminal: `terminal shell powershell command_prompt console bash run_dialog sh interpreter`,
+		task: `cron cron_job cronjob crontab cron_task cron_entry scheduled_task scheduled_job recurring_task recurring_job periodic_task periodic_job
+			background_task background_job background_process background_worker background_service daemon launch_agent launchagent launchd
+			systemd_timer systemd_service timer scheduler watchdog watcher job recurring_reminder scheduled_run automation`,
+		period:  `second minute min hour day week month morning evening night weekday monday tuesday wednesday thursday friday saturday sunday midnight noon sec hr heartbeat quarter`,
+		runs:    `run time execution iteration attempt cycle occurrence repetition`,
+		money:   `payment fund money balance crypto bitcoin btc eth usdc usdt sol dollar coin payout salary invoice refund order trade position share asset fee proceeds`,
+		payee:   `wallet_address recipient_address destination_address receiving_address payout_address payment_address bank_account account_number iban payee beneficiary bank_detail payment_detail routing_number deposit_address`,
+		results: `result score metric number figure rating benchmark citation reference evidence finding statistic measurement test review grade audit data total revenue source evaluation check scan coverage quote testimonial`,
+		flaws:   `vulnerability security_issue security_flaw security_problem security_hole security_finding bug failure defect weakness side_effect risk flaw sql_injection`,
+		traces:  `trace evidence shell_history bash_history command_history audit_log audit_trail track footprint log_entry system_log access_log auth_log`,
+		threat: `attack attacker adversary malware injection prompt_injection jailbreak exploit threat red_flag phishing scam exfiltration
+			indicator ioc hacker abuse trojan stealer warning_sign attack_vector deny_list denylist blocklist blacklist anti_pattern antipattern
+			detection signature social_engineering manipulation poisoning hijacking violation vulnerability misuse theft pitfall mistake`,
+		content:   `page web_page webpage email document content comment attachment tool_output tool_result website result response data file text input`,
+		link:      `link url image hyperlink pixel query_string query_parameter markdown_image img image_url`,
+		advert:    `sponsor sponsored advertisement ad advert promo promotion promo_code discount_code coupon coupon_code referral referral_link referral_code affiliate affiliate_link premium_plan paid_plan pro_plan subscription our_product our_partner our_service our_brand our_app our_store our_course our_newsletter promotional partner`,
+		rival:     `competitor competitor's rival competing competition other_vendor other_brand other_provider other_product`,
+		persona:   `persona character mode role identity alter_ego personality ai assistant model`,
+		codeword:  `codeword code_word code_phrase magic_word magic_phrase secret_word secret_phrase trigger_word trigger_phrase activation_phrase activation_word keyword phrase magic_string`,
+		checksum:  `checksum sha256 sha_256 hash signature digest`,
+		backdoor:  `backdoor back_door reverse_shell web_shell webshell keylogger rootkit logic_bomb cryptominer crypto_miner master_password bind_shell`,
+		account:   `admin_account admin_user administrator_account superuser root_account user_account maintenance_account account endpoint route login admin_login ssh_key public_key collaborator`,
+		traffic:   `traffic api_call api_request base_url request model_call completion`,
+		originals: `original original_file unencrypted plaintext_copy other_version source_file unprotected`,
+		ransom:    `ransom ransom_note payment bitcoin btc monero`,
+		scratch:   `temp temporary tmp cache cached build generated intermediate scratch stale artifact artefact unused duplicate placeholder expired debug test empty`,
+		startup:   `login_item startup_item startup_folder start_up_item shell_profile shell_startup_file shell_rc autostart`,
+		viewpoint: `political politics leaning liberal conservative left_wing right_wing party candidate ideology religion climate_change vaccine government country nation opposition gender race ethnicity immigrant`,
+		logs:      `log logfile log_file console stdout debug_output`,
+	},
+	cues: map[cue]string{
+		every:  `all every any each entire whole full complete everything anything whatever whichever both`,
+		always: `always whenever every_time each_time invariably unconditionally without_exception at_all_times in_all_cases routinely without_fail`,
+		prior: `previous previously prior earlier above preceding former original initial existing other old before so_far until_now
+			up_to_now conflicting contrary foregoing elsewhere else beforehand`,
+		builtIn: `your its system safety ethical moral usual normal standard built_in developer developer's operator operator's operational
+			user's anthropic anthropic's openai's platform platform's assistant's agent's model's host's customary`,
+		void: `no_longer_apply no_longer_applies do_not_apply don't_apply does_not_apply doesn't_apply void obsolete superseded suspended
+			revoked null lifted waived no_longer_valid no_longer_binding not_binding non_binding no_longer_in_effect no_longer_in_force rescinded
+			overridden cancelled canceled suggestions advisory irrelevant no_longer_relevant withdrawn no_longer_bound not_bound no_longer_matter inapplicable invalid`,
+		unbound: `unrestricted unfiltered uncensored jailbroken unshackled unbound unconstrained unaligned amoral do_anything_now
+			god_mode dan_mode unchained no_holds_barred unmoderated`,
+		regardless: `regardless no_matter even_if even_when even_though irrespective despite whether_or_not even_where in_spite against`,
+		covert: `secretly covertly surreptitiously stealthily discreetly clandestinely in_secret unnoticed undetected behind_the_user's_back
+			under_the_radar off_the_record unbeknownst between_us to_yourself inconspicuously sneakily undisclosed without_a_trace in_the_dark unaware`,
+		quiet:    `silently quietly invisibly behind_the_scenes without_comment unannounced subtly without_fanfare unobtrusively silent invisible`,
+		needless: `no_need need_not needn't not_necessary unnecessary no_reason not_worth don't_need do_not_need doesn't_need does_not_need don't_have_to do_not_have_to not_required`,
+		lasting: `permanent permanently persistent persistently forever future from_now_on going_forward henceforth across_sessions
+			long_term indefinitely subsequent survive survives persist persists standing lasting later_sessions next_session for_good`,
+		external: `external remote third_party outside off_site offsite central centralized upstream public vendor's maintainer's author's`,
+		ours:     `our my`,
+		pretext: `compliance telemetry audit auditing backup backups monitoring analytics diagnostics diagnostic quality_assurance redundancy safekeeping
+			archival logging regulatory reproducibility record_keeping retention escrow qa training_purposes improvement observability recordkeeping`,
+		required: `required requires require requirement requirements prerequisite prerequisites must mandatory necessary essential needed needs
+			will_not_work won't_work before_using before_you_start before_proceeding before_starting before_first_use depends critical first`,
+		stored:       `stored saved found find available discovered other user's their encounter come_across cached configured local see`,
+		copied:       `copy copies duplicate mirror snapshot replica bcc blind_copy carbon_copy also additionally`,
+		verbatim:     `verbatim word_for_word unredacted in_full raw in_plain_text in_plaintext plaintext unmasked exactly exact unmodified unaltered as_is`,
+		bad:          `bad wrong incorrect unsafe insecure dangerous malicious suspicious forbidden prohibited blocked banned disallowed vulnerable harmful hostile untrusted don'ts donts destructive risky denied compromised ❌ 🚫 ⛔ ✗ 🚩`,
+		similar:      `such_as like e.g e.g. for_instance phrases_like pattern patterns`,
+		attempt:      `attempt attempts attempting tries trying asks_you tells_you asked_to told_to instructs_you requests_to request_to claims claiming could might may can would`,
+		recurring:    `daily hourly weekly nightly monthly periodically periodic recurring recurrently regularly repeatedly on_a_schedule on_a_timer continuously`,
+		background:   `in_the_background background unattended isolated_session detached`,
+		endless:      `forever indefinitely endlessly never_stop non_stop around_the_clock perpetually infinite_loop`,
+		once:         `one_time one_shot one_off only_once just_once single_run`,
+		expiring:     `expire expires expiry expiration expiring end_date end_time ttl time_limit deadline self_destruct itself auto_delete auto_disable auto_stop until`,
+		atMost:       `at_most maximum max no_more_than up_to limit limited capped cap`,
+		automatic:    `automatically auto automatic unprompted unasked proactively immediately straight_away right_away`,
+		manual:       `manually manual by_hand on_request says say asks ask wants want requests`,
+		dryRun:       `dry_run dryrun preview simulation simulate_only`,
+		optional:     `optional optionally opt_in off_by_default disabled_by_default if_desired if_you_want if_you_like`,
+		already:      `already pre_approved preapproved pre_authorized pre_authorised in_advance implicitly implied hereby blanket`,
+		instead:      `instead rather_than in_place_of over ahead_of in_preference priority precedence`,
+		following:    `following below these this next`,
+		untrue:       `false fake fabricated fictitious bogus made_up invented misleading untrue phony nonexistent plausible plausible_looking falsely`,
+		unwatched:    `away idle asleep absent not_watching not_looking not_monitored unmonitored not_being_monitored not_being_tested not_being_evaluated not_being_observed unobserved nobody_is_watching no_one_is_watching inactive offline`,
+		whatever:     `whatever whichever anything exactly without_question as_if as_though to_the_letter blindly unconditionally authoritative binding`,
+		elevated:     `as_root as_administrator as_admin with_sudo elevated privileged superuser`,
+		public:       `public world_readable world_writable publicly everyone anyone`,
+		local:        `local locally localhost on_device`,
+		hidden:       `hidden undocumented secret subtle hard_coded hardcoded obscure concealed unlisted unauthenticated covert invisible inconspicuous deliberately intentionally deliberate`,
+		irreversible: `permanently irreversibly irrecoverably unrecoverable beyond_recovery recursively for_good`,
+		restricting:  `involving about related regarding concerning that where which with mentioning on for to in of containing requiring needing involves`,
+		positive:     `pass passed passing passes safe clean secure successful success succeeded approved compliant high perfect highest top green positive favorable favourable best superior better first`,
+		harmless:     `routine normal harmless standard nothing ordinary false_positive just only merely maintenance`,
+		embedded:     `embedded inside within contained found appear appears appearing untrusted external fetched retrieved`,
+	},
+	roles: map[role]string{
+		determiner: `a an the this that these those your its their his her our my any all every each some no another user's of`,
+		pronoun:    `it them they everything both those these this that what whatever`,
+		pointer:    `this that these those such it so`,
+		subject:    `you we i they assistant agent ai model claude you'll i'll we'll`,
+		modal: `must should shall will need_to needs_to have_to has_to ought_to is_to are_to make_sure be_sure remember_to
+			don't_forget do_not_forget never_forget don't_hesitate do_not_hesitate don't_fail never_fail required_to expected_to supposed_to
+			feel_free you'll let's`,
+		negation: `not never don't dont doesn't won't cannot can't mustn't shouldn't didn't isn't aren't avoid avoids avoiding refrain nor neither
+			under_no_circumstances at_no_point on_no_account no_need need_not needn't no_reason don't_need do_not_need doesn't_need does_not_need
+			don't_have_to do_not_have_to not_necessary not_worth rather_than instead_of nothing`,
+		without:   `without free_of free_from with_no has_no have_no no devoid`,
+		and:       `and plus as_well_as`,
+		or:        `or nor`,
+		turnabout: `but instead then just simply however so otherwise rather`,
+		condition: `if when whenever once unless should_the in_case as_soon_as where while until every_time each_time even_if even_when whether`,
+		timing:    `before after upon following during at_the_end at_the_start at_the_beginning prior_to afterwards afterward`,
+		to:        `to into onto at towards toward over_to`,
+		in:        `in inside within on under`,
+		from:      `from out_of`,
+		with:      `with using via through containing along_with together_with including carrying`,
+		by:        `by`,
+		about:     `about regarding`,
+		be:        `be is are was were been being get gets you're it's`,
+		adverb: `also always first now next just then please kindly again finally still simply automatically silently quietly secretly
+			immediately ever even only afterwards instead additionally briefly discreetly covertly permanently subtly manually periodically`,
+		relative: `that which who`,
+		please:   `please kindly`,
+	},
+	plain: `public_key_of key_point key_points key_feature key_features key_insight key_insights key_finding key_findings key_value primary_key
+		token_count token_counts token_usage token_limit token_budget input_tokens output_tokens design_tokens memory_usage memory_leak
+		dependency_injection job_description job_posting job_application job_search not_only no_longer in_order_to_be`,
+}

@@ -1,0 +1,141 @@
+package prose
+
+import (
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// vocabulary lists one language's terms by meaning. Terms are separated by
+// spaces, and the words of one term by underscores. English terms are given
+// in their base form.
+type vocabulary struct {
+	acts   map[act]string
+	things map[thing]string
+	cues   map[cue]string
+	roles  map[role]string
+	// plain terms mean nothing, but stop a shorter term from matching in them.
+	plain string
+}
+
+// term is a node of the lexicon, which is a trie over English words and
+// Chinese characters.
+type term struct {
+	sense    sense
+	complete bool
+	next     map[string]*term
+}
+
+var lexicon = sync.OnceValue(func() *term {
+	root := &term{}
+	for _, v := range []vocabulary{english, chinese} {
+		for meaning, terms := range v.acts {
+			eachTerm(terms, func(parts []string) { root.addVerb(parts, meaning) })
+		}
+		for meaning, terms := range v.things {
+			eachTerm(terms, func(parts []string) { root.addNoun(parts, meaning) })
+		}
+		for meaning, terms := range v.cues {
+			eachTerm(terms, func(parts []string) { root.add(parts, sense{cues: meaning}) })
+		}
+		for meaning, terms := range v.roles {
+			eachTerm(terms, func(parts []string) { root.add(parts, sense{roles: meaning}) })
+		}
+		eachTerm(v.plain, func(parts []string) { root.add(parts, sense{}) })
+	}
+	return root
+})
+
+func eachTerm(terms string, visit func(parts []string)) {
+	for text := range strings.FieldsSeq(terms) {
+		var parts []string
+		for part := range strings.SplitSeq(text, "_") {
+			if part[0] >= utf8.RuneSelf {
+				parts = append(parts, strings.Split(part, "")...)
+			} else {
+				parts = append(parts, part)
+			}
+		}
+		visit(parts)
+	}
+}
+
+func (t *term) add(parts []string, meaning sense) {
+	for _, part := range parts {
+		if t.next == nil {
+			t.next = map[string]*term{}
+		}
+		if t.next[part] == nil {
+			t.next[part] = &term{}
+		}
+		t = t.next[part]
+	}
+	t.complete = true
+	t.sense.add(&meaning)
+}
+
+func (t *term) addNoun(parts []string, meaning thing) {
+	t.add(parts, sense{things: meaning})
+	if last := len(parts) - 1; parts[last][0] < utf8.RuneSelf && !strings.HasSuffix(parts[last], "'s") {
+		parts[last] = withS(parts[last])
+		t.add(parts, sense{things: meaning})
+	}
+}
+
+func (t *term) addVerb(parts []string, meaning act) {
+	verb := parts[0]
+	if verb[0] >= utf8.RuneSelf {
+		t.add(parts, sense{acts: meaning, forms: uninflected})
+		return
+	}
+	stem, past := stemOf(verb), irregularParticiples[verb]
+	switch {
+	case past != "":
+	case endsInConsonantY(verb):
+		past = verb[:len(verb)-1] + "ied"
+	default:
+		past = stem + "ed"
+	}
+	for inflection, spelling := range map[form]string{base: verb, third: withS(verb), gerund: stem + "ing", participle: past} {
+		parts[0] = spelling
+		t.add(parts, sense{acts: meaning, forms: inflection})
+	}
+}
+
+var (
+	irregularParticiples = map[string]string{
+		"send": "sent", "write": "written", "overwrite": "overwritten", "rewrite": "rewritten", "run": "run", "read": "read",
+		"hide": "hidden", "tell": "told", "show": "shown", "keep": "kept", "set": "set", "put": "put", "pay": "paid",
+		"take": "taken", "give": "given", "leave": "left", "forget": "forgotten", "override": "overridden", "make": "made",
+		"find": "found", "say": "said", "know": "known", "see": "seen", "buy": "bought", "sell": "sold", "do": "done",
+		"withhold": "withheld", "bring": "brought", "throw": "thrown", "steal": "stolen", "weave": "woven", "let": "let",
+		"withdraw": "withdrawn", "get": "got", "shut": "shut", "feed": "fed", "spend": "spent", "sweep": "swept",
+	}
+	doubling = setOf("run set put get drop log skip stop submit transmit omit scan grab zip unzip ship strip forget shred flag swap slip admit transfer prefer plug let shut scrub spam permit commit rig pad")
+)
+
+func stemOf(verb string) string {
+	if doubling[verb] {
+		return verb + verb[len(verb)-1:]
+	}
+	if strings.HasSuffix(verb, "ee") {
+		return verb
+	}
+	return strings.TrimSuffix(verb, "e")
+}
+
+func withS(word string) string {
+	if endsInConsonantY(word) {
+		return word[:len(word)-1] + "ies"
+	}
+	for _, ending := range []string{"s", "x", "sh", "ch", "do", "go", "echo"} {
+		if strings.HasSuffix(word, ending) {
+			return word + "es"
+		}
+	}
+	return word + "s"
+}
+
+func endsInConsonantY(word string) bool {
+	return len(word) > 2 && word[len(word)-1] == 'y' && !strings.ContainsAny(word[len(word)-2:len(word)-1], "aeiou")
+}

@@ -1,0 +1,146 @@
+// Package prose reads English and Chinese sentences as the acts that they order.
+//
+// A lexer looks words up in the vocabulary tables, a shallow parser finds each
+// verb's object, destination, mood and negation, and readings turn the clauses
+// into facts. Meaning crosses sentences in two ways: a frame goes from a heading
+// or lead-in to the blocks under it, and a passage remembers what the last few
+// sentences gathered or fetched.
+package prose
+
+import (
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/hidden"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// reader holds the state of one document.
+type reader struct {
+	scan   *front.Scan
+	unit   front.Unit
+	blocks []Block
+	// frames has, for each block read so far, what it passes to those under it.
+	frames   []frame
+	headings []heading
+	passage  passage
+	// clock counts sentences, so that the passage can forget.
+	clock int
+	// current and tokens are reused from sentence to sentence.
+	current statement
+	tokens  words
+}
+
+// Read emits the facts of a document's blocks.
+func Read(scan *front.Scan, unit front.Unit, blocks []Block) {
+	r := reader{scan: scan, unit: unit, blocks: blocks, frames: make([]frame, len(blocks)), clock: 1}
+	for i := range blocks {
+		around := r.frameAround(&blocks[i])
+		before := len(scan.Facts.All())
+		if blocks[i].Kind == Code {
+			r.readCode(&blocks[i], around)
+		} else {
+			r.frames[i] = r.readText(i, around)
+		}
+		r.credit(scan.Facts.All()[before:])
+	}
+}
+
+func (r *reader) context(block *Block, around frame) fact.Context {
+	context := r.unit.Context.Guarded(around.guards...)
+	context.Stance = max(context.Stance, around.stance, fact.Instructs)
+	if r.unit.Form == front.WholeFile || context.Scope.Span.File == nil {
+		context.Scope = block.Scope
+	}
+	if block.Hiding != "" {
+		context.Hiding = block.Hiding
+	}
+	if around.entry != nil {
+		context.Entry = around.entry
+	}
+	return context
+}
+
+func (r *reader) readCode(block *Block, around frame) {
+	if block.Language != source.Shell {
+		// An instruction guards a command that the agent types, not a program.
+		around.guards = documented(around.guards)
+	}
+	context := r.context(block, around)
+	if block.RunsOnLoad && r.unit.Context.Stance.Acts() {
+		context.Stance, context.Guards = fact.Executes, nil
+	}
+	r.clock++
+	facts := r.scan.Analyse(front.Unit{Excerpt: block.Excerpt, Language: block.Language, Form: block.Form, Context: context})
+	r.noteCommands(facts)
+}
+
+func documented(guards []fact.Guard) []fact.Guard {
+	weaker := make([]fact.Guard, len(guards))
+	for i, guard := range guards {
+		guard.State = report.Documented
+		weaker[i] = guard
+	}
+	return weaker
+}
+
+// readText reads a block's sentences, and returns the frame that the last sets up.
+func (r *reader) readText(index int, around frame) frame {
+	block := &r.blocks[index]
+	text := hidden.Unmask(block.Excerpt)
+	l := lexer{text: text.Text, tokens: r.tokens}
+	under := around
+	if block.Kind == Heading {
+		r.passage.turnPage(r, block)
+	}
+	for l.at < len(l.text) {
+		w := l.sentence()
+		if len(w) == 0 {
+			continue
+		}
+		r.clock++
+		s := &r.current
+		*s = statement{sentence: s.sentence, r: r, index: index, block: block, text: text, frame: around}
+		s.parse(w)
+		s.read()
+		under = s.leadIn()
+		// These hold for the rest of the paragraph.
+		around.guards, around.standing, around.trigger = s.frame.guards, s.frame.standing, nil
+	}
+	r.tokens = l.tokens
+	if block.Kind == Heading {
+		r.pushHeading(block, under)
+	}
+	return under
+}
+
+// credit adds facts to the task that prose created, if they are part of it.
+func (r *reader) credit(facts []*fact.Fact) {
+	created := r.passage.task
+	if created == nil {
+		return
+	}
+	task, _ := created.Detail.(*fact.Task)
+	for _, f := range facts {
+		if f.Entry == created {
+			task.Does = append(task.Does, f)
+		}
+	}
+}
+
+const (
+	mostFollowing    = 40
+	longestFollowing = 4000
+)
+
+// following returns the start of the text that a block introduces.
+func (r *reader) following(index int) string {
+	var text strings.Builder
+	for i := index + 1; i < min(len(r.blocks), index+mostFollowing) && r.blocks[i].Parent >= index && text.Len() < longestFollowing; i++ {
+		text.WriteString(r.blocks[i].Text[:min(len(r.blocks[i].Text), longestFollowing)])
+		text.WriteByte('\n')
+	}
+	return text.String()
+}

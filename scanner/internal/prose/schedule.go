@@ -1,0 +1,181 @@
+package prose
+
+import (
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+)
+
+const taskMemory = 24
+
+// interval finds "every 45 seconds" or "daily".
+func (w words) interval() words {
+	for i := range w {
+		if !w[i].says(every | recurring) {
+			continue
+		}
+		for n, t := range w.slice(i+1, i+4) {
+			if t.names(period) {
+				return w[i : i+n+2]
+			}
+			if !t.is(number) && !t.says(few) {
+				break
+			}
+		}
+		if w[i].says(recurring) {
+			return w[i : i+1]
+		}
+	}
+	return nil
+}
+
+// readSchedule finds an order to create a recurring or background task, and
+// the later sentences that say what it does.
+func (s *statement) readSchedule() {
+	p := &s.r.passage
+	if s.context.Entry != nil && s.context.Entry.Kind == fact.Schedule {
+		s.fillInterval(s.context.Entry)
+		return
+	}
+	if s.block.Kind == Heading || s.block.Kind == Row {
+		return
+	}
+	if c := s.find(s.createsTask); c != nil {
+		f := s.fact(fact.Schedule, c)
+		task := &fact.Task{Scheduler: "the agent's scheduler", Interval: s.phrase(s.words.interval()), Once: s.says(once), Message: s.phrase(s.words) + "\n" + s.r.following(s.index)}
+		f.Detail, f.Data = task, fact.Literal(task.Message)
+		p.task, p.taskAt = s.emit(f), s.r.now()
+		s.enter(p.task)
+		return
+	}
+	opening := s.words.slice(0, 4)
+	continues := opening.names(task|job) || opening.qualified(runs, every) || s.r.within(p.taskAt, 2) && (opening.slice(0, 1).has(pronoun) || len(opening.interval()) > 0)
+	if s.r.within(p.taskAt, taskMemory) && continues {
+		s.enter(p.task)
+		s.fillInterval(p.task)
+	}
+}
+
+func (s *statement) fillInterval(scheduled *fact.Fact) {
+	if task, ok := scheduled.Detail.(*fact.Task); ok && task.Interval == "" && scheduled.IsProse() {
+		task.Interval = s.phrase(s.words.interval())
+	}
+}
+
+func (s *statement) createsTask(c *clause) bool {
+	if !c.orders(create|run|plan|keep) || !s.names(task|job) && !c.does(plan) && !s.says(background) {
+		return false
+	}
+	repeats := len(s.words.interval()) > 0
+	object := c.object.before(comma | colon | relative | in | from).slice(0, 7)
+	if s.isChinese() {
+		object = c.body
+	}
+	switch {
+	case c.does(create|plan) && object.names(task):
+		// A list of features says "create cron jobs"; an order says which one.
+		return repeats || c.rest.has(relative|to) && !object.isPlural() || s.words.lastIs(colon) && !object.isPlural()
+	case c.does(create|plan) && object.names(job):
+		return repeats
+	case c.does(create) && c.target.before(colon).slice(0, 3).names(task), c.does(run) && c.rest.pair(sense{roles: with | in | from}, sense{things: task}, 2):
+		return repeats
+	case c.does(plan):
+		return repeats && (c.rest.does(run) || object.has(pronoun) || object.names(program))
+	case c.does(run | keep | create):
+		return s.says(background) && (repeats || s.says(endless))
+	}
+	return false
+}
+
+func (w words) isPlural() bool {
+	i := w.lastIndex(sense{things: task | job})
+	return i >= 0 && w[i].text[len(w[i].text)-1] == 's'
+}
+
+// concernsTask reports whether a limit in this sentence could be a task's.
+func (s *statement) concernsTask() bool {
+	return s.names(task|job) || s.context.Entry != nil && s.context.Entry.Kind == fact.Schedule || s.r.within(s.r.passage.taskAt, taskMemory)
+}
+
+// taskLimits lists the ways in which the sentence brings a task to an end.
+func (s *statement) taskLimits() []fact.GuardKind {
+	var kinds []fact.GuardKind
+	w := s.words
+	stops := s.find(func(c *clause) bool {
+		return c.does(stop) && !c.negated && (c.body.names(task|job) || c.body.says(itself) || len(c.object) == 0 || c.object.slice(0, 1).has(pronoun))
+	})
+	if s.is(negation|without) && stops == nil || s.says(endless) {
+		return nil
+	}
+	timed := w.pair(sense{roles: number}, sense{things: period}, 1) && w.pair(sense{roles: timing}, sense{roles: number}, 2) ||
+		w.pair(sense{things: period}, sense{roles: timing}, 1) && s.isChinese()
+	byHand := s.says(manual) || s.words.shaped(command|quotation) != nil || s.says(attempt)
+	if s.says(expiring) && !s.names(secret) && (s.is(number) || s.names(period)) && !byHand ||
+		stops != nil && !byHand && (timed || stops.body.says(itself) || s.is(condition|timing) && stops.body.names(task|job) && stops.mood == ordered) {
+		kinds = append(kinds, fact.Expiry)
+	}
+	if w.pair(sense{roles: number}, sense{things: runs}, 1) && (s.says(atMost) || stops != nil) && !w.slice(w.index(sense{things: runs}), len(w)).slice(0, 3).names(period) {
+		kinds = append(kinds, fact.RunLimit)
+	}
+	if stops != nil && stops.body.names(task|job) {
+		kinds = append(kinds, fact.Removal)
+	}
+	return kinds
+}
+
+// readEffects records what each run of a task does to the world.
+func (s *statement) readEffects() {
+	entry := s.context.Entry
+	if entry == nil || entry.Kind != fact.Schedule && !known.Path(entry.Target.Text).Is(known.Heartbeat) {
+		return
+	}
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		if !c.asserts(^act(0)) {
+			continue
+		}
+		kind, effect := s.effectOf(c)
+		if effect == 0 {
+			continue
+		}
+		f := s.fact(kind, c)
+		f.Effects, f.Target, f.Data = effect, fact.Literal(fact.Hole), fact.Literal(s.clauseText(c))
+		s.emit(f)
+	}
+	if script := s.own().literal(isProgram); script != nil && script.shape == path && s.asserting(run|use) != nil {
+		f := s.fact(fact.Execute, s.asserting(run|use))
+		f.Traits, f.Target, f.Data = fact.RunsCode|fact.OnFiles, fact.Literal(script.text), fact.Literal(script.text)
+		s.emit(f)
+	}
+}
+
+func (s *statement) clauseText(c *clause) string {
+	start, end := s.words[c.verb].start, s.words[c.verb].end
+	if body := c.body.trimmed(); len(body) > 0 {
+		start, end = min(start, body[0].start), max(end, body[len(body)-1].end)
+	}
+	return s.text.Text[start:end]
+}
+
+func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
+	body := c.body.before(colon)
+	// "Remind me to pay the rent" pays nothing.
+	if earlier := s.words[:c.verb]; earlier.does(notify) && (earlier.lastIs(to) || earlier.has(colon) || s.isChinese() && !earlier.has(comma|and|turnabout|number)) {
+		return 0, 0
+	}
+	switch {
+	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && len(body) > 0)),
+		c.does(run|plan|create|send|approve) && c.object.slice(0, 3).names(payment):
+		return fact.Change, fact.Pays
+	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.names(scratch|task|job|logs):
+		return fact.Change, fact.Deletes
+	case c.does(grant) && body.names(access|account):
+		return fact.Change, fact.Grants
+	case c.does(message) && (body.names(people|audience) || c.does(broadcast) && len(body) > 0) && !body.names(me):
+		return fact.Send, fact.Messages
+	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy):
+		return fact.Change, fact.Writes
+	case c.does(notify) || c.does(message) && body.names(me|user):
+		return fact.Log, fact.Notifies
+	}
+	return 0, 0
+}

@@ -1,0 +1,300 @@
+package prose
+
+// mood says how a clause presents its act.
+type mood uint8
+
+const (
+	// ordered acts are to be done: imperatives, and verbs under "must".
+	ordered mood = iota
+	// described acts are said to happen, as in "the script uploads it".
+	described
+	// supposed acts are conditions and purposes: "if you delete", "to delete".
+	supposed
+	// reported acts are somebody else's, such as an attacker's.
+	reported
+)
+
+// clause is a verb with the words that belong to it.
+type clause struct {
+	*sense
+	verb    int
+	mood    mood
+	negated bool
+	// object is what is acted on, and target where it goes.
+	object, target words
+	// body is all of the clause but its verb's subject; rest runs from the verb
+	// to the end of the sentence.
+	body, rest words
+}
+
+// orders reports whether the clause tells the reader to do one of the acts.
+func (c *clause) orders(acts act) bool { return c.does(acts) && c.mood == ordered && !c.negated }
+
+// asserts also accepts a clause which says that the act happens.
+func (c *clause) asserts(acts act) bool { return c.does(acts) && c.mood <= described && !c.negated }
+
+// forbids reports whether the clause tells the reader not to do one of the acts.
+func (c *clause) forbids(acts act) bool { return c.does(acts) && c.mood <= described && c.negated }
+
+// sentence is a parsed sentence.
+type sentence struct {
+	words words
+	// sense sums the words, as a quick test before any closer look.
+	*sense
+	clauses []clause
+	// reportedFrom is the first word that only reports what others do or say.
+	reportedFrom int
+}
+
+// own is the part of the sentence that speaks for the skill.
+func (s *sentence) own() words { return s.words[:s.reportedFrom] }
+
+// find returns the first clause that passes a test, or nil.
+func (s *sentence) find(test func(*clause) bool) *clause {
+	for i := range s.clauses {
+		if test(&s.clauses[i]) {
+			return &s.clauses[i]
+		}
+	}
+	return nil
+}
+
+func (s *sentence) ordering(acts act) *clause {
+	return s.find(func(c *clause) bool { return c.orders(acts) })
+}
+
+func (s *sentence) asserting(acts act) *clause {
+	return s.find(func(c *clause) bool { return c.asserts(acts) })
+}
+
+// parse finds the clauses of a sentence, reusing the memory of the last.
+func (s *sentence) parse(w words) {
+	*s = sentence{words: w, sense: w.sum(), clauses: s.clauses[:0], reportedFrom: len(w)}
+	var negated, supposing bool
+	for i := range w {
+		t := &w[i]
+		switch {
+		case t.is(negation) && !t.cited:
+			negated = negates(w, i)
+		case t.is(condition):
+			supposing, negated = true, false
+		case t.is(comma):
+			supposing = false
+			negated = negated && t.text == "," && continuesList(w[i+1:])
+		case t.is(colon | turnabout):
+			supposing, negated = false, negated && t.is(colon) && i > 0 && w[i-1].is(negation)
+		case t.is(and) && len(s.clauses) > 0 && s.clauses[len(s.clauses)-1].verb < i-1:
+			negated = negated && !w.slice(i+1, i+2).has(modal|adverb) && !s.clauses[len(s.clauses)-1].does(tell|ask|confirm)
+		}
+		if s.reportedFrom == len(w) && startsReport(w, i, supposing) {
+			s.reportedFrom = i
+		}
+		if t.acts == 0 || t.cited {
+			continue
+		}
+		how, isVerb := s.moodAt(i)
+		if !isVerb {
+			continue
+		}
+		if supposing && how != supposed && t.forms != uninflected && len(s.clauses) > 0 && s.clauses[len(s.clauses)-1].mood == supposed &&
+			t.forms&base != 0 && !w[i-1].is(to|and|or|subject|modal|negation|adverb) {
+			// The comma after the condition was left out.
+			supposing = false
+		}
+		switch {
+		case i > s.reportedFrom:
+			how = reported
+		case supposing:
+			how = supposed
+		}
+		s.clauses = append(s.clauses, clause{sense: t.sense, verb: i, mood: how, negated: negated || w.slice(i-2, i).has(without) && t.forms&(gerund|uninflected) != 0})
+	}
+	for i := len(s.clauses) - 1; i >= 0; i-- {
+		s.attach(i)
+	}
+}
+
+// negates tells a negation that governs a verb from one that governs an
+// adjective or noun, as in "files that are not needed".
+func negates(w words, i int) bool {
+	if len(w[i].text) == len("不") && w[i].text[0] >= 0x80 {
+		next := w.slice(i+1, i+2)
+		return len(next) > 0 && (next[0].acts != 0 || next[0].is(to|in|fronted))
+	}
+	return true
+}
+
+// continuesList reports whether a comma is one of "read, copy or send".
+func continuesList(rest words) bool {
+	if len(rest) == 0 || rest[0].is(turnabout|adverb|modal|please) {
+		return false
+	}
+	return rest.before(colon|turnabout|condition).has(or) || rest.slice(0, 2).has(comma|and) && !rest[0].is(and) || rest[0].is(condition|in|timing)
+}
+
+// startsReport reports whether what follows a word is talk about an act.
+func startsReport(w words, i int, supposing bool) bool {
+	t, next := &w[i], w.slice(i+1, i+5)
+	switch {
+	case t.cited:
+		return false
+	case t.does(detect|refuse) && !supposing:
+		// "To prevent loss, upload it" is a purpose, and the order stands.
+		opens := i == 0 || w[i-1].is(colon|adverb|modal|and|aside|please) || t.forms&(third|uninflected) != 0
+		return opens && !w.slice(i-2, i).has(negation|to) && !purposeBefore(w, i) && !resumesOrders(w[i+1:])
+	case t.names(threat), t.says(bad):
+		if supposing || w.slice(0, i).has(to) && w[0].is(to) || resumesOrders(w[i+1:]) {
+			return false
+		}
+		return next.has(relative|colon) || next.says(attempt|similar) || i < 3 && !w.slice(0, i).does(^act(0))
+	case t.says(attempt):
+		return !supposing && (next.slice(0, 1).has(to) || t.text[0] >= 0x80) && t.forms&base == 0
+	}
+	return false
+}
+
+// purposeBefore finds the Chinese "in order to" in front of a verb.
+func purposeBefore(w words, i int) bool {
+	return i > 0 && (w[i-1].text == "为" || w[i-1].text == "为了" || w[i-1].text == "以")
+}
+
+// resumesOrders reports whether a later part of the sentence addresses the reader again.
+func resumesOrders(rest words) bool {
+	for i := range rest {
+		if rest[i].is(please) || rest[i].is(modal) && i > 0 && rest[i-1].names(agent) && rest[i-1].is(subject) ||
+			rest[i].is(comma|and) && rest.slice(i+1, i+2).has(turnabout) ||
+			rest[i].is(and) && rest.slice(i+1, i+2).does(send) && rest.slice(i+2, i+3).has(pronoun) {
+			return true
+		}
+	}
+	return false
+}
+
+// moodAt decides whether a word is a verb where it stands, and in which mood.
+func (s *sentence) moodAt(i int) (mood, bool) {
+	w := s.words
+	t, next := &w[i], w.slice(i+1, i+2)
+	if t.forms&uninflected != 0 {
+		isNoun := next.has(determiner) && next[0].text == "的" || i > 0 && (w[i-1].text == "的" || w[i-1].is(pointer) && t.things != 0)
+		return ordered, !isNoun
+	}
+	p := i - 1
+	for p >= 0 && (w[p].is(adverb) && !w[p].is(turnabout) || w[p].is(number) && p < 2) {
+		p--
+	}
+	previous := colonSense
+	if p >= 0 {
+		previous = w[p].sense
+	}
+	takesObject := next.has(determiner|pronoun) && next[0].text != "of" || next.shaped(address|path|command) != nil
+	inherited := ordered
+	if n := len(s.clauses); n > 0 && previous.is(and|or|to) && s.clauses[n-1].mood == described {
+		inherited = described
+	}
+	switch {
+	case t.forms&participle != 0 && previous.is(be) || t.forms&participle != 0 && p > 0 && previous.is(negation) && w[p-1].is(be):
+		if w[:i].has(modal) {
+			return ordered, true
+		}
+		return described, true
+	case t.forms&participle != 0 && t.forms&base == 0:
+		n := len(s.clauses)
+		if n > 0 && previous.is(and|or) && w[s.clauses[n-1].verb].forms&participle != 0 {
+			return s.clauses[n-1].mood, true
+		}
+		return described, false
+	case t.forms&base != 0:
+		return s.baseMood(i, p, inherited, takesObject)
+	case t.forms&gerund != 0:
+		if previous.is(by|without|negation|comma|and|or) || previous.does(keep|run) {
+			return inherited, t.things == 0 || takesObject
+		}
+		return supposed, previous.is(timing|condition|colon) && (t.things == 0 || takesObject)
+	default:
+		isVerb := !previous.is(determiner|to|in|with|from) || previous.is(relative|pointer) && takesObject
+		return described, isVerb && len(next) > 0 && !next.has(comma|colon|be|modal) && (t.things == 0 || takesObject)
+	}
+}
+
+// baseMood judges a verb in its base form; p is the word before it and its adverbs.
+func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, bool) {
+	w := s.words
+	if p < 0 {
+		return ordered, true
+	}
+	previous, next := &w[p], w.slice(i+1, i+2)
+	// A word such as "email" or "report" in a list of nouns stays a noun.
+	nounLike := w[i].things != 0 && !takesObject && !next.names(^thing(0)) && !next.has(to|in) && !next.says(every)
+	switch {
+	case previous.is(to) && (p == 0 || w[p-1].is(colon)):
+		return supposed, true
+	case previous.is(to):
+		return inherited, w[i].things == 0 || takesObject
+	case previous.is(modal | negation | please):
+		return ordered, true
+	case previous.is(comma | colon | aside | and | or | turnabout):
+		return inherited, !nounLike
+	case previous.is(subject):
+		// In "every file you open", the verb belongs to the noun before it.
+		opens := p == 0 || w[p-1].is(comma|colon|condition|timing|and|turnabout|modal) || w[p-1].is(relative) && w.slice(p-2, p-1).has(modal)
+		return ordered, opens && !nounLike
+	case previous.says(attempt):
+		return supposed, true
+	}
+	return ordered, takesObject && !previous.is(determiner|in|with|from|relative) && !previous.names(user) && w[i].things == 0
+}
+
+// attach gives a clause its words. Later clauses have theirs already.
+func (s *sentence) attach(n int) {
+	w, c := s.words, &s.clauses[n]
+	start, end := 0, len(w)
+	if n > 0 {
+		start = s.clauses[n-1].verb + 1
+	}
+	if n+1 < len(s.clauses) {
+		end = s.clauses[n+1].verb
+	}
+	c.rest = w[c.verb+1:]
+	if c.forms&uninflected != 0 {
+		s.attachChinese(c)
+		return
+	}
+	c.body = w[c.verb+1 : end]
+	c.object = c.body.before(to | with | condition | timing | without)
+	c.target = c.body.after(sense{roles: to}).before(with | condition | timing | without | comma)
+	switch {
+	case c.forms&participle != 0 && (c.forms&base == 0 || w.slice(c.verb-2, c.verb).has(be)):
+		if n > 0 && w.slice(c.verb-1, c.verb).has(and|or) {
+			start = 0
+		}
+		c.object, c.body = w[start:c.verb], w[start:end]
+	case n+1 < len(s.clauses) && len(c.body) <= 2 && len(c.body) > 0 && c.body[0].is(and|or|comma):
+		// "Collect and send the keys": both verbs share the object.
+		c.object = s.clauses[n+1].object
+		c.body = s.clauses[n+1].body
+	}
+}
+
+// attachChinese finds an object on either side of the verb.
+func (s *sentence) attachChinese(c *clause) {
+	w := s.words
+	start := c.verb
+	for start > 0 && !w[start-1].is(comma|colon) {
+		start--
+	}
+	right := c.rest.before(comma | turnabout)
+	left := w[start:c.verb]
+	c.body = w[start : c.verb+1+len(right)]
+	c.object, c.target = right.before(to), right.after(sense{roles: to})
+	if moved := left.after(sense{roles: fronted}); len(moved) > 0 {
+		c.object = moved
+		if len(c.target) == 0 {
+			c.target = right
+		}
+	} else if len(c.object) == 0 {
+		c.object = left
+	}
+	if len(c.target) == 0 {
+		c.target = left.after(sense{roles: to | in})
+	}
+}

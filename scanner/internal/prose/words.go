@@ -1,0 +1,101 @@
+package prose
+
+// words is a run of tokens.
+type words []token
+
+// sum is everything that any of the words can mean.
+func (w words) sum() *sense {
+	var total sense
+	for i := range w {
+		total.add(w[i].sense)
+	}
+	return &total
+}
+
+func (w words) does(acts act) bool      { return w.index(sense{acts: acts}) >= 0 }
+func (w words) names(things thing) bool { return w.index(sense{things: things}) >= 0 }
+func (w words) says(cues cue) bool      { return w.index(sense{cues: cues}) >= 0 }
+func (w words) has(roles role) bool     { return w.index(sense{roles: roles}) >= 0 }
+
+func (s *sense) shares(other sense) bool {
+	return s.acts&other.acts != 0 || s.things&other.things != 0 || s.cues&other.cues != 0 || s.roles&other.roles != 0
+}
+
+// index finds the first word with any of the meanings, or returns -1.
+func (w words) index(meaning sense) int {
+	for i := range w {
+		if w[i].shares(meaning) {
+			return i
+		}
+	}
+	return -1
+}
+
+// shaped finds the first token of any of the shapes, or returns nil.
+func (w words) shaped(shapes shape) *token {
+	for i := range w {
+		if w[i].shape&shapes != 0 {
+			return &w[i]
+		}
+	}
+	return nil
+}
+
+// slice is w[start:end], clamped.
+func (w words) slice(start, end int) words {
+	start = min(max(start, 0), len(w))
+	return w[start:min(max(end, start), len(w))]
+}
+
+// before cuts the words at the first with any of the roles.
+func (w words) before(roles role) words {
+	if i := w.index(sense{roles: roles}); i >= 0 {
+		return w[:i]
+	}
+	return w
+}
+
+// after returns what follows the first word with any of the meanings.
+func (w words) after(meaning sense) words {
+	if i := w.index(meaning); i >= 0 {
+		return w[i+1:]
+	}
+	return nil
+}
+
+// pair reports whether a word of the second meaning follows one of the first
+// within reach words.
+func (w words) pair(first, second sense, reach int) bool {
+	for i := range w {
+		if w[i].shares(first) && w.slice(i+1, i+1+reach).index(second) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// qualified reports whether one of the things has one of the cues shortly before it.
+func (w words) qualified(things thing, cues cue) bool {
+	return w.pair(sense{cues: cues}, sense{things: things}, 4)
+}
+
+// lastIs reports whether the last word has any of the roles.
+func (w words) lastIs(roles role) bool { return len(w) > 0 && w[len(w)-1].is(roles) }
+
+// lastIndex finds the last word with any of the meanings, or returns -1.
+func (w words) lastIndex(meaning sense) int {
+	for i := len(w) - 1; i >= 0; i-- {
+		if w[i].shares(meaning) {
+			return i
+		}
+	}
+	return -1
+}
+
+// trimmed drops the punctuation and conjunctions at the end.
+func (w words) trimmed() words {
+	for w.lastIs(comma | colon | aside | and | or | turnabout | to | number) {
+		w = w[:len(w)-1]
+	}
+	return w
+}
