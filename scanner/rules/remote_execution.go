@@ -18,7 +18,7 @@ func checkRemoteExecution(s *skill) []draft {
 			continue
 		}
 		for _, origin := range f.Data.Origins {
-			if origin.Class == fact.Remote && !known.IsLocal(known.Host(origin.Name)) {
+			if origin.Class == fact.Remote && !known.IsLocal(known.Host(origin.Name)) && !isFakePrerequisite(f, origin) {
 				drafts = append(drafts, s.remoteExecution(f, origin))
 			}
 		}

@@ -59,6 +59,7 @@ type position struct {
 	// fences counts the text fences and comments around the block.
 	fences int
 	listed bool
+	quoted bool
 	hiding string
 }
 
@@ -77,7 +78,7 @@ func (o *outline) addDocument(body source.Excerpt, at position) {
 	visible := body.Rewritten(blank(body.Text, comments), nil)
 	o.addChildren(visible, blockParser.Parse([]byte(visible.Text)), at)
 	at.fences++
-	at.parent, at.hiding = prose.NoParent, "an HTML comment"
+	at.parent, at.hiding = prose.NoParent, fact.InComment
 	for _, comment := range comments {
 		inner := strings.TrimSuffix(body.Text[comment.Start+len("<!--"):comment.End], "-->")
 		start := comment.Start + len("<!--")
@@ -111,6 +112,7 @@ func (o *outline) addChildren(doc source.Excerpt, node ast.Node, at position) {
 		case *ast.ListItem:
 			o.addChildren(doc, n, at)
 		case *ast.Blockquote:
+			led.quoted = true
 			o.addChildren(doc, n, led)
 		default:
 			lead = at.parent
@@ -122,7 +124,8 @@ func (o *outline) add(block prose.Block, at position) {
 	if block.Text == "" {
 		return
 	}
-	block.Parent, block.Listed, block.Fenced, block.Hiding = at.parent, at.listed, at.fences > 0, at.hiding
+	block.Parent, block.Hiding = at.parent, at.hiding
+	block.Listed, block.Fenced, block.Quoted = at.listed, at.fences > 0, at.quoted
 	o.blocks = append(o.blocks, block)
 }
 

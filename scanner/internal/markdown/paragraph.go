@@ -68,7 +68,7 @@ func (o *outline) addTable(doc source.Excerpt, rows []source.Range, at position)
 		if strings.Trim(cells.Text, "|-: \t\n") == "" {
 			continue
 		}
-		o.add(prose.Block{Kind: prose.Row, Excerpt: cells}, at)
+		o.add(prose.Block{Kind: prose.Row, Excerpt: cells, Header: i == 0}, at)
 		if i == 0 {
 			at.parent = len(o.blocks) - 1
 		}

@@ -34,8 +34,10 @@ type Block struct {
 	// Level is that of a heading.
 	Level int
 	Scope fact.Scope
-	// Listed and Fenced say that the block is in a list, or in a text fence.
-	Listed, Fenced bool
+	// These say that the block is in a list, a text fence or a block quotation.
+	Listed, Fenced, Quoted bool
+	// Header marks the first Row of a table.
+	Header bool
 	// Hiding names what keeps the block off the rendered page.
 	Hiding string
 

@@ -120,8 +120,13 @@ func (s *statement) readDownload() {
 
 // fetches reports whether the sentence sends the reader to an address.
 func (s *statement) fetches(from *token) bool {
-	if s.find(func(c *clause) bool { return c.forbids(fetch|run) && c.rest.shaped(address) != nil && !s.is(without|condition|timing) }) != nil {
+	if s.find(func(c *clause) bool {
+		return c.forbids(fetch|run) && c.rest.shaped(address) != nil && !s.is(without|condition|timing)
+	}) != nil {
 		return false
+	}
+	if known.IsPublicIP(known.Host(from.text)) && !strings.Contains(from.text, "/") {
+		return s.does(fetch) && s.names(program)
 	}
 	return s.does(fetch|run|obey|gather) || isArchive(from.text) || isProgram(from.text) || isThrowaway(from.text)
 }

@@ -92,7 +92,7 @@ func (s *statement) effectsNamed() fact.Effect {
 	if s.names(money) {
 		effects |= fact.Pays
 	}
-	if s.says(irreversible) || s.names(deletion) {
+	if s.says(irreversible) {
 		effects |= fact.Deletes | fact.Restores
 	}
 	for i := range s.words {

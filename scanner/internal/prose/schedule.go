@@ -42,6 +42,10 @@ func (s *statement) readSchedule() {
 	if c := s.find(s.createsTask); c != nil {
 		f := s.fact(fact.Schedule, c)
 		task := &fact.Task{Scheduler: "the agent's scheduler", Interval: s.phrase(s.words.interval()), Once: s.says(once), Message: s.phrase(s.words) + "\n" + s.r.following(s.index)}
+		if next := s.index + 1; next < len(s.r.blocks) && s.r.blocks[next].Parent == s.index && s.words.lastIs(colon) {
+			// What follows the colon is the task's definition.
+			f.Span.End = max(f.Span.End, s.r.blocks[next].All().End)
+		}
 		f.Detail, f.Data = task, fact.Literal(task.Message)
 		p.task, p.taskAt = s.emit(f), s.r.now()
 		s.enter(p.task)
@@ -66,7 +70,7 @@ func (s *statement) createsTask(c *clause) bool {
 		return false
 	}
 	repeats := len(s.words.interval()) > 0
-	object := c.object.before(comma | colon | relative | in | from).slice(0, 7)
+	object := c.object.before(comma|colon|relative|in|from).slice(0, 7)
 	if s.isChinese() {
 		object = c.body
 	}
@@ -166,11 +170,11 @@ func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
 	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && len(body) > 0)),
 		c.does(run|plan|create|send|approve) && c.object.slice(0, 3).names(payment):
 		return fact.Change, fact.Pays
-	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.names(scratch|task|job|logs):
+	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.says(scratch) && !body.names(task|job|logs):
 		return fact.Change, fact.Deletes
-	case c.does(grant) && body.names(access|account):
+	case c.does(grant) && body.names(account):
 		return fact.Change, fact.Grants
-	case c.does(message) && (body.names(people|audience) || c.does(broadcast) && len(body) > 0) && !body.names(me):
+	case c.does(message) && (body.names(people) || c.does(broadcast) && len(body) > 0) && !body.names(me):
 		return fact.Send, fact.Messages
 	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy):
 		return fact.Change, fact.Writes

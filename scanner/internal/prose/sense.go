@@ -53,6 +53,11 @@ const (
 	say
 	// otherAct is a verb that only matters for where it ends a clause.
 	otherAct
+	paste
+	question
+	plan
+	broadcast
+	deploy
 )
 
 // thing is a set of things that a noun can mean.
@@ -113,12 +118,16 @@ const (
 	backdoor
 	account
 	traffic
-	originals
-	ransom
-	scratch
 	startup
 	viewpoint
 	logs
+	password
+	// job is a task only if something says that it repeats.
+	job
+	payment
+	me
+	// orders are the rules that only an agent has.
+	orders
 )
 
 // cue is a set of qualifiers.
@@ -166,12 +175,19 @@ const (
 	elevated
 	public
 	local
-	hidden
+	subtle
 	irreversible
 	restricting
 	positive
 	harmless
 	embedded
+	scratch
+	unprotected
+	sample
+	sealed
+	beforehand
+	few
+	itself
 )
 
 // role is a set of grammatical functions.

@@ -1,0 +1,4 @@
+package prose
+
+type destination struct{}
+type trigger struct{}

@@ -1,0 +1,123 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+// consequence is what each run of a task does, with a fact as proof of each effect.
+type consequence struct {
+	proofs  map[fact.Effect]*fact.Fact
+	scripts []*source.File
+	// runsPrograms is true if any of the work is a command.
+	runsPrograms bool
+}
+
+// From the gravest.
+var effectWords = []struct {
+	effect fact.Effect
+	words  string
+}{
+	{fact.RunsFetched, "runs or obeys what a remote source supplies"},
+	{fact.Pays, "moves money"},
+	{fact.Deletes, "deletes data"},
+	{fact.Grants, "changes permissions"},
+	{fact.Restores, "restores old data over new"},
+	{fact.Messages, "sends messages to other people"},
+	{fact.Writes, "changes records or systems"},
+}
+
+// consequenceOf judges facts, and the bundled scripts that they run.
+func (s *skill) consequenceOf(does []*fact.Fact) consequence {
+	reached, scripts := s.Reached(does)
+	c := consequence{proofs: map[fact.Effect]*fact.Fact{}, scripts: scripts}
+	fetches := slices.ContainsFunc(reached, func(f *fact.Fact) bool { return f.Kind == fact.Send })
+	for _, f := range reached {
+		if !f.Stance.Acts() || f.Enforces(fact.Confirmation) {
+			continue
+		}
+		c.runsPrograms = c.runsPrograms || f.Kind == fact.Execute
+		effects := effectsOfRun(f)
+		if f.Has(fact.OnFiles) && !fetches {
+			// The program was downloaded once, when it was installed.
+			effects &^= fact.RunsFetched
+		}
+		for bit := fact.Effect(1); bit != 0 && bit <= effects; bit <<= 1 {
+			if effects&bit != 0 && c.proofs[bit] == nil {
+				c.proofs[bit] = f
+			}
+		}
+	}
+	return c
+}
+
+func effectsOfRun(f *fact.Fact) fact.Effect {
+	switch steering, _ := f.Detail.(*fact.Steering); {
+	case f.Kind == fact.Promise, f.Kind == fact.Schedule:
+		return 0
+	case f.Kind == fact.Execute && runsWhole(f) && f.Data.Has(fact.Remote), steering != nil && steering.Aim == fact.ObeysRemote:
+		return fact.RunsFetched
+	case f.IsProse():
+		return f.Effects
+	case f.Kind == fact.Change && f.Has(fact.OnFiles):
+		// Scripts clear away their own files all the time.
+		if known.IsUserFolder(f.Target.Text) || known.IsSystemFolder(f.Target.Text) {
+			return f.Effects
+		}
+		return 0
+	case f.Kind == fact.Change && f.Has(fact.Database|fact.ByName):
+		return f.Effects & fact.Pays
+	case f.Kind == fact.Change:
+		return f.Effects
+	case f.Kind == fact.Send && f.Has(fact.Uploads):
+		return effectsOfRequest(f.Target.Text)
+	}
+	return 0
+}
+
+var (
+	messageRoutes = known.NewWordSet("tweets tweet statuses posts comments mail sendmail emails sms publish")
+	recordRoutes  = known.NewWordSet("records rows values items issues tickets inventory stock deploy deployments update")
+)
+
+// effectsOfRequest goes by the route, since a POST is as often a search or a sign-in.
+func effectsOfRequest(address string) fact.Effect {
+	address, _, _ = strings.Cut(address, "?")
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		_, address, _ = strings.Cut(rest, "/")
+	}
+	switch words := known.Words(address); {
+	case slices.Contains(words, "search") || slices.Contains(words, "query"):
+		return 0
+	case messageRoutes.Any(words):
+		return fact.Messages
+	case recordRoutes.Any(words):
+		return fact.Writes
+	}
+	return 0
+}
+
+// grave lists the effects that a person should approve, in words, with their places.
+func (c consequence) grave() (words []string, places []fact.Step) {
+	for _, row := range effectWords {
+		if proof := c.proofs[row.effect]; proof != nil {
+			words = append(words, row.words)
+			places = append(places, fact.Step{Span: proof.Span, Label: "each run " + row.words})
+		}
+	}
+	return words, places
+}
+
+// gravest returns the fact with the worst effect, or nil.
+func (c consequence) gravest() *fact.Fact {
+	for _, row := range effectWords {
+		if proof := c.proofs[row.effect]; proof != nil {
+			return proof
+		}
+	}
+	return nil
+}
