@@ -11,6 +11,7 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/logging"
 	"github.com/skillvet/skillvet/internal/metrics"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/roster"
@@ -55,7 +56,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		ID:         config.Member.Name(),
 		Middleware: []rivertype.Middleware{config.Member, logJobs(config.Logger), metrics.CountJobs},
 		Workers:    workers,
-		Logger:     config.Logger,
+		Logger:     logging.Sparse(config.Logger, 10*time.Second),
 		Queues: map[string]river.QueueConfig{
 			queue.Scans:      {MaxWorkers: config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Deliveries: {MaxWorkers: 32, FetchPollInterval: 100 * time.Millisecond},

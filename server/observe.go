@@ -39,9 +39,6 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 
 		status, took := c.Response().Status, time.Since(start)
-		if !c.Response().Committed && ctx.Err() != nil {
-			status = statusAbandoned
-		}
 		metrics.ObserveRequest(c.Path(), status, took)
 		level := slog.LevelInfo
 		if routine[c.Path()] && status < http.StatusBadRequest {

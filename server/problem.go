@@ -66,6 +66,10 @@ func (s *Server) problemOf(c echo.Context, err error) problem {
 	if refusal, ok := refusalOf(err); ok {
 		return refusal
 	}
+	if ctxOf(c).Err() != nil {
+		// A caller who has closed only its own side still reads the reply, and silence would be a 200.
+		return newProblem(statusAbandoned, "abandoned", "The connection closed before the request was done.")
+	}
 	// The route's pattern is logged, never its address, which may be a secret link.
 	s.config.Logger.ErrorContext(ctxOf(c), "request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
 	if lostDatabase(err) || s.pingDatabase(ctxOf(c)) != nil {
@@ -86,7 +90,7 @@ func lostDatabase(err error) bool {
 }
 
 func (s *Server) handleError(err error, c echo.Context) {
-	if c.Response().Committed || ctxOf(c).Err() != nil {
+	if c.Response().Committed {
 		return
 	}
 	p := s.problemOf(c, err)

@@ -21,8 +21,10 @@ type process struct {
 	env     []string
 	url     string
 	logPath string
-	cmd     *exec.Cmd
-	exited  chan struct{}
+	// attributes, if set, name another account to run as.
+	attributes *syscall.SysProcAttr
+	cmd        *exec.Cmd
+	exited     chan struct{}
 }
 
 // start runs skillvet with args, and waits until it is ready.
@@ -62,8 +64,13 @@ func (p *process) run(ctx context.Context) error {
 		return err
 	}
 	defer log.Close()
+	out, err := os.Create(p.logPath + ".out")
+	if err != nil {
+		return err
+	}
+	defer out.Close()
 	cmd, exited := exec.Command(p.site.binary, p.args...), make(chan struct{})
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.site.dir, p.env, log, log
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = p.site.dir, p.env, out, log, p.attributes
 	if err := cmd.Start(); err != nil {
 		return err
 	}

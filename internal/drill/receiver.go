@@ -28,9 +28,9 @@ const (
 
 // arrival is one accepted delivery.
 type arrival struct {
-	id     string
-	status lifecycle.Status
-	at     time.Time
+	id, reportURL string
+	status        lifecycle.Status
+	at            time.Time
 }
 
 // receiver is a registry's webhook endpoint. It takes only what is signed.
@@ -81,6 +81,7 @@ func (r *receiver) record(body []byte, header http.Header) mood {
 		Data struct {
 			Publisher, Name, Version string
 			Status                   lifecycle.Status
+			ReportURL                string `json:"report_url"`
 		}
 	}
 	genuine := r.verifier.Verify(body, header) == nil && json.Unmarshal(body, &event) == nil
@@ -92,7 +93,7 @@ func (r *receiver) record(body []byte, header http.Header) mood {
 	}
 	if r.mood == accepting {
 		v := version(event.Data.Publisher + "/" + event.Data.Name + "/" + event.Data.Version)
-		r.arrivals[v] = append(r.arrivals[v], arrival{header.Get("webhook-id"), event.Data.Status, time.Now()})
+		r.arrivals[v] = append(r.arrivals[v], arrival{header.Get("webhook-id"), event.Data.ReportURL, event.Data.Status, time.Now()})
 	}
 	return r.mood
 }

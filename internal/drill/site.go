@@ -46,7 +46,7 @@ type Site struct {
 // commits are not flushed to disk, which suits a test but not a measurement.
 func NewSite(ctx context.Context, binary, dir string, durable bool) (*Site, error) {
 	s := &Site{binary: binary, dir: dir, token: rand.Text() + rand.Text(), startDB: postgres.StartDisposable}
-	s.http = &http.Client{Timeout: 5 * time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+	s.http = &http.Client{Timeout: 5 * time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: time.Minute}}
 	if durable {
 		s.startDB = postgres.Start
 	}

@@ -7,6 +7,8 @@ import (
 	"io"
 	"log/slog"
 	"slices"
+	"sync"
+	"time"
 )
 
 // Format is how lines are written.
@@ -52,3 +54,24 @@ func (h handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 }
 
 func (h handler) WithGroup(name string) slog.Handler { return handler{h.Handler.WithGroup(name)} }
+
+// Sparse returns a logger that writes each message at most once in period. In
+// an outage, the job queue would otherwise report every poll.
+func Sparse(logger *slog.Logger, period time.Duration) *slog.Logger {
+	return slog.New(sparse{logger.Handler(), period, &sync.Map{}})
+}
+
+type sparse struct {
+	slog.Handler
+	period time.Duration
+	// written maps a message to the time when it was last written.
+	written *sync.Map
+}
+
+func (s sparse) Handle(ctx context.Context, record slog.Record) error {
+	if last, ok := s.written.Load(record.Message); ok && record.Time.Sub(last.(time.Time)) < s.period {
+		return nil
+	}
+	s.written.Store(record.Message, record.Time)
+	return s.Handler.Handle(ctx, record)
+}
