@@ -19,6 +19,7 @@ func (s *Server) moderationRoutes() []Route {
 		both(http.MethodGet, "/queue", account.Moderate, s.showQueue),
 		both(http.MethodGet, "/overview", account.Moderate, s.showOverview),
 		both(http.MethodGet, versionPath+"/review", account.Moderate, s.onVersion(s.showReview)),
+		both(http.MethodGet, versionPath+"/archive", account.Moderate, s.onVersion(s.downloadArchive)),
 		both(http.MethodPost, versionPath+"/decisions", account.Moderate, s.onVersion(s.decide)),
 		both(http.MethodPost, waiverPath, account.Moderate, s.onVersion(s.waive)),
 		both(http.MethodDelete, waiverPath, account.Moderate, s.onVersion(s.withdrawWaiver)),
@@ -55,6 +56,14 @@ func (s *Server) showReview(c echo.Context, at visit) error {
 		return err
 	}
 	return show(c, http.StatusOK, review, views.ReviewPage(review, at.access()))
+}
+
+// downloadArchive names the file so that a double click does not open it.
+func (s *Server) downloadArchive(c echo.Context, at visit) error {
+	return s.vetting.Download(ctxOf(c), at.who, at.version, func(data []byte) error {
+		attach(c, at.version.Name+"-"+at.version.Version+".upload")
+		return c.Blob(http.StatusOK, echo.MIMEOctetStream, data)
+	})
 }
 
 func (s *Server) decide(c echo.Context, at visit) error {

@@ -41,10 +41,12 @@ func (s *Server) showPolicy(c echo.Context) error {
 
 type policyForm struct {
 	// Document is the whole policy, carried from the preview to the confirmation.
-	Document        string            `form:"document"`
-	ReviewAt        report.Severity   `form:"review_at"`
-	BlockAt         report.Severity   `form:"block_at"`
-	BlockConfidence report.Confidence `form:"block_confidence"`
+	Document        string               `form:"document"`
+	ReviewAt        report.Severity      `form:"review_at"`
+	BlockAt         report.Severity      `form:"block_at"`
+	BlockConfidence report.Confidence    `form:"block_confidence"`
+	ModelReview     policy.ModelScope    `form:"model_review"`
+	ModelFailure    policy.ModelFallback `form:"model_failure"`
 	// Rules holds "rule=severity" for each override, and "" for the other rules.
 	Rules []string `form:"rule"`
 }
@@ -65,12 +67,10 @@ func (s *Server) proposedPolicy(c echo.Context) (policy.Policy, error) {
 	if form.Document != "" {
 		return vetting.ParsePolicy([]byte(form.Document))
 	}
-	// Starting from the current policy keeps whatever the form has no field for.
-	p, err := s.vetting.Policy(ctxOf(c))
-	if err != nil {
-		return p, err
+	p := policy.Policy{
+		ReviewAt: form.ReviewAt, BlockAt: form.BlockAt, BlockConfidence: form.BlockConfidence,
+		ModelReview: form.ModelReview, ModelFailure: form.ModelFailure, Rules: map[string]report.Severity{},
 	}
-	p.ReviewAt, p.BlockAt, p.BlockConfidence, p.Rules = form.ReviewAt, form.BlockAt, form.BlockConfidence, map[string]report.Severity{}
 	for _, override := range form.Rules {
 		if rule, severity, set := strings.Cut(override, "="); set {
 			p.Rules[rule] = report.Severity(severity)

@@ -99,7 +99,7 @@ func (s *Server) handleError(err error, c echo.Context) {
 	}
 	// An error in writing the reply means that the caller has gone.
 	switch r := c.Request(); {
-	case isAPI(c) || c.Path() == "/readyz":
+	case isAPI(c) || inBackground(c) || c.Path() == "/readyz":
 		c.Response().Header().Set("Content-Type", "application/problem+json")
 		c.Response().WriteHeader(p.Status)
 		_ = json.NewEncoder(c.Response()).Encode(p)

@@ -112,9 +112,13 @@ func (s *Server) downloadReport(c echo.Context, at visit) error {
 	if err != nil {
 		return err
 	}
-	name := fmt.Sprintf("%s-%s.skillvet.json", report.Name, report.Version)
-	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	attach(c, fmt.Sprintf("%s-%s.skillvet.json", report.Name, report.Version))
 	return c.JSONPretty(http.StatusOK, report, "  ")
+}
+
+// attach makes the reply a download.
+func attach(c echo.Context, name string) {
+	c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 func (s *Server) showSource(c echo.Context, at visit) error {

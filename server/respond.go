@@ -104,7 +104,7 @@ func done[T any](c echo.Context, status int, data T, next string, notice views.N
 	if isAPI(c) {
 		return c.JSON(status, data)
 	}
-	return c.Redirect(http.StatusSeeOther, views.WithNotice(next, notice))
+	return sendOn(c, views.WithNotice(next, notice))
 }
 
 // doneEmpty is done for a write that has nothing to return.
@@ -112,7 +112,21 @@ func doneEmpty(c echo.Context, next string, notice views.Notice) error {
 	if isAPI(c) {
 		return c.NoContent(http.StatusNoContent)
 	}
-	return c.Redirect(http.StatusSeeOther, views.WithNotice(next, notice))
+	return sendOn(c, views.WithNotice(next, notice))
+}
+
+// inBackground reports whether the pages' script sent the form. It gets a
+// refusal as a problem document, to show beside what was typed.
+func inBackground(c echo.Context) bool { return c.Request().Header.Get("Skillvet-Form") != "" }
+
+// sendOn redirects a form. The script is given the address instead, because it
+// could not see a redirect's fragment.
+func sendOn(c echo.Context, address string) error {
+	if inBackground(c) {
+		c.Response().Header().Set("Location", address)
+		return c.NoContent(http.StatusNoContent)
+	}
+	return c.Redirect(http.StatusSeeOther, address)
 }
 
 // localPath returns the path and query of target, so that a redirect cannot leave this site.

@@ -25,6 +25,7 @@ var assetSources = map[string]struct{ pattern, mediaType string }{
 	"site.css": {"*.css", "text/css; charset=utf-8"},
 	"site.js":  {"*.js", "text/javascript; charset=utf-8"},
 	"icon.svg": {"icon.svg", "image/svg+xml"},
+	"htmx.js":  {"htmx/*.js", "text/javascript; charset=utf-8"},
 }
 
 var assets = sync.OnceValue(func() map[string]Asset {

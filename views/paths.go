@@ -43,7 +43,11 @@ func copiesPath(indicator report.Indicator) string {
 }
 
 func (a Access) sourcePath(file string, line int) string {
-	address := a.Path + "/source?" + url.Values{"path": {file}}.Encode()
+	query := url.Values{"path": {file}}
+	if page := sourcePageOf(line); page > 1 {
+		query.Set("page", strconv.Itoa(page))
+	}
+	address := a.Path + "/source?" + query.Encode()
 	if line > 0 {
 		address += "#L" + strconv.Itoa(line)
 	}

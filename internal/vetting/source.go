@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/fault"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/scanner"
@@ -68,6 +69,25 @@ func (s *Service) Source(ctx context.Context, v store.Version, path string) (Sou
 		return Source{}, fault.Missing("file")
 	}
 	return source, nil
+}
+
+// Download passes the bytes that were uploaded to send. They are not masked, so the audit log records who had them.
+func (s *Service) Download(ctx context.Context, who account.Principal, v store.Version, send func(data []byte) error) error {
+	release, err := s.reserve(ctx, v.Size)
+	if err != nil {
+		return err
+	}
+	defer release()
+	data, err := s.q.GetArchive(ctx, v.Digest)
+	if store.Missing(err) {
+		return errArchiveGone
+	} else if err != nil {
+		return err
+	}
+	if err := s.q.Audit(ctx, who.Actor, "archive.downloaded", refOf(v).String(), v.Digest); err != nil {
+		return err
+	}
+	return send(data)
 }
 
 func textOf(file archive.File) (text, omitted string) {

@@ -1,0 +1,91 @@
+package views
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func statusSentence(r vetting.Report) string {
+	switch {
+	case r.Status == lifecycle.Pending:
+		return "Scanning…"
+	case r.Status == lifecycle.Approved:
+		return "Approved: this version may be published"
+	case r.Status == lifecycle.Held:
+		return "Held for review"
+	case r.ByModerator:
+		return capital(r.Status) + " by a moderator"
+	case r.Status == lifecycle.Revoked:
+		return "Revoked: a rescan found something that blocks"
+	default:
+		return "Rejected by the scan"
+	}
+}
+
+func verdictSentence(verdict report.Verdict) string {
+	switch verdict {
+	case report.Pass:
+		return "Pass: nothing here stops publication"
+	case report.Block:
+		return "Block: this would be rejected"
+	default:
+		return "Review: this would be held for a moderator"
+	}
+}
+
+// standingDecision is the moderator's word that the status rests on, if there is one.
+func standingDecision(r vetting.Report) (vetting.Decision, bool) {
+	for _, d := range slices.Backward(r.Decisions) {
+		if d.Cause == lifecycle.Moderator {
+			return d, r.ByModerator
+		}
+	}
+	return vetting.Decision{}, false
+}
+
+func decisionSentence(d vetting.Decision) string {
+	switch {
+	case d.From == d.To:
+		return visible(d.By) + " upheld the status"
+	case d.Cause == lifecycle.Moderator:
+		return fmt.Sprintf("%s by %s", capital(d.To), visible(d.By))
+	case d.Cause == lifecycle.FirstScan:
+		return capital(d.To) + " by the scan"
+	case d.Cause == lifecycle.PolicyChange:
+		return capital(d.To) + " after a policy change"
+	default:
+		return fmt.Sprintf("%s after a %s", capital(d.To), d.Cause)
+	}
+}
+
+// reasonTarget is the anchor of the finding that a reason is about, or empty.
+func reasonTarget(reason string, findings []vetting.Finding) string {
+	for _, f := range findings {
+		at := f.Path
+		if f.Line > 0 {
+			at = fmt.Sprintf("%s:%d", f.Path, f.Line)
+		}
+		if f.Stops() && strings.HasPrefix(reason, f.Title+" (") && strings.HasSuffix(reason, " at "+at) {
+			return "#" + findingAnchor(f.ID)
+		}
+	}
+	return ""
+}
+
+func actionLabel(action vetting.Action, status lifecycle.Status) string {
+	if action == vetting.Uphold {
+		return "Keep it " + string(status)
+	}
+	return capital(action)
+}
+
+// badgeMarkdown is the line that puts a version's badge in a README.
+func badgeMarkdown(v vetting.Summary) string {
+	site, _, _ := strings.Cut(v.ReportURL, "/r/")
+	return fmt.Sprintf("![skillvet: approved](%s%s/badge.svg)", site, VersionPath(v.Ref))
+}
