@@ -24,7 +24,7 @@ type Config struct {
 	Pool     *pgxpool.Pool
 	Vetting  *vetting.Service
 	Accounts *account.Service
-	Webhooks *webhook.Sender
+	Webhooks *webhook.Service
 	Logger   *slog.Logger
 	// ScanWorkers is how many scans run at once.
 	ScanWorkers int
@@ -44,14 +44,14 @@ type Config struct {
 func NewClient(config Config) (*queue.Client, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, &scanWorker{vetting: config.Vetting})
-	river.AddWorker(workers, &deliverWorker{sender: config.Webhooks})
+	river.AddWorker(workers, &deliverWorker{webhooks: config.Webhooks})
 	river.AddWorker(workers, &modelWorker{vetting: config.Vetting, requestTimeout: config.ModelTimeout})
 	river.AddWorker(workers, &pruneWorker{vetting: config.Vetting, keepArchives: config.KeepArchives})
 	river.AddWorker(workers, &sweepWorker{vetting: config.Vetting})
 	river.AddWorker(workers, &releaseWorker{vetting: config.Vetting})
 	river.AddWorker(workers, &tidyWorker{vetting: config.Vetting, accounts: config.Accounts})
 
-	timeout := max(config.LongestScan, webhook.Timeout) + 10*time.Second
+	timeout := max(config.LongestScan, webhook.LongestJob) + 10*time.Second
 	return river.NewClient(riverpgxv5.New(config.Pool), &river.Config{
 		ID:         config.Member.Name(),
 		Middleware: []rivertype.Middleware{config.Member, logJobs(config.Logger), metrics.CountJobs},
@@ -59,7 +59,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		Logger:     logging.Sparse(config.Logger, 10*time.Second),
 		Queues: map[string]river.QueueConfig{
 			queue.Scans:      {MaxWorkers: config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
-			queue.Deliveries: {MaxWorkers: 32, FetchPollInterval: 100 * time.Millisecond},
+			queue.Deliveries: {MaxWorkers: webhook.Workers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Models:     {MaxWorkers: max(config.ModelWorkers, 1), FetchPollInterval: 500 * time.Millisecond},
 			queue.Sweeps:     {MaxWorkers: 1, FetchPollInterval: 250 * time.Millisecond},
 			queue.Upkeep:     {MaxWorkers: 2},
@@ -69,7 +69,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		// The roster rescues a killed worker's job sooner. This is for a job that hangs in a live one.
 		RescueStuckJobsAfter: timeout + 10*time.Second,
 		SoftStopTimeout:      20 * time.Second,
-		PeriodicJobs: []*river.PeriodicJob{pruneHourly, river.NewPeriodicJob(
+		PeriodicJobs: []*river.PeriodicJob{pruneHourly, periodicDelivery(), river.NewPeriodicJob(
 			river.PeriodicInterval(time.Minute),
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
 			&river.PeriodicJobOpts{RunOnStart: true},

@@ -62,6 +62,9 @@ func (s *Server) guard(need account.Scope) echo.MiddlewareFunc {
 }
 
 func (s *Server) identify(c echo.Context) (account.Principal, error) {
+	if strings.HasPrefix(c.Path(), compatPath) {
+		return s.accounts.FromToken(ctxOf(c), param(c, "token"))
+	}
 	if scheme, token, _ := strings.Cut(c.Request().Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		return s.accounts.FromToken(ctxOf(c), strings.TrimSpace(token))
 	}

@@ -19,7 +19,10 @@ import (
 
 const maxFormBytes = 1 << 20
 
-func isAPI(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, "/api/") }
+func isAPI(c echo.Context) bool {
+	path := c.Request().URL.Path
+	return strings.HasPrefix(path, "/api/") || strings.HasPrefix(path, "/compat/")
+}
 
 // param returns a part of the path. Echo leaves it escaped if the path had an unusual escape.
 func param(c echo.Context, name string) string {

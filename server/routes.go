@@ -46,6 +46,10 @@ func (s *Server) Routes() []Route {
 		s.signInRoutes(),
 		s.accountRoutes(),
 		s.operationsRoutes(),
+		s.webhookRoutes(),
+		s.feedRoutes(),
+		s.exportRoutes(),
+		s.compatRoutes(),
 	)
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/webhook"
 )
 
 // Config is what the handlers need.
@@ -22,6 +23,7 @@ type Config struct {
 	Pool     *pgxpool.Pool
 	Vetting  *vetting.Service
 	Accounts *account.Service
+	Webhooks *webhook.Service
 	Logger   *slog.Logger
 	// PublicURL is where browsers reach the service, without a trailing slash.
 	PublicURL string

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -23,11 +24,12 @@ import (
 
 // serviceFlags are shared by every command that opens the database.
 type serviceFlags struct {
-	DatabaseURL   string     `name:"database-url" env:"DATABASE_URL,SKILLVET_DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Without it, serve runs its own under the data directory."`
-	PublicURL     string     `name:"public-url" placeholder:"URL" help:"Address at which people reach the service, for links. Default: the listening address."`
-	WebhookURL    string     `name:"webhook-url" placeholder:"URL" help:"Registry endpoint that is told of every status change."`
-	WebhookSecret string     `placeholder:"whsec_…" help:"Secret that signs those webhooks."`
-	LogLevel      slog.Level `default:"info" help:"One of debug, info, warn and error."`
+	DatabaseURL   string         `name:"database-url" env:"DATABASE_URL,SKILLVET_DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Without it, serve runs its own under the data directory."`
+	PublicURL     string         `name:"public-url" placeholder:"URL" help:"Address at which people reach the service, for links. Default: the listening address."`
+	WebhookURL    string         `name:"webhook-url" placeholder:"URL" help:"Registry endpoint that is told of every status change."`
+	WebhookSecret string         `placeholder:"whsec_…" help:"Secret that signs those webhooks."`
+	WebhookAllow  []netip.Prefix `placeholder:"CIDR" help:"Loopback or private ranges that endpoints added by admins may reach."`
+	LogLevel      slog.Level     `default:"info" help:"One of debug, info, warn and error."`
 	limitFlags
 	operationFlags
 }
@@ -47,7 +49,7 @@ func (f serviceFlags) config(c *console, publicURL string) (app.Config, error) {
 	slog.SetDefault(logger)
 	return f.configure(app.Config{
 		DatabaseURL: f.DatabaseURL, PublicURL: publicURL, WebhookURL: f.WebhookURL, WebhookSecret: f.WebhookSecret,
-		Scan: f.poolConfig(), Logger: logger,
+		Scan: f.poolConfig(), Logger: logger, WebhookAllow: f.WebhookAllow,
 	}), nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"runtime"
 	"strings"
 	"time"
@@ -46,6 +47,8 @@ type Config struct {
 	TrustedProxies            []*net.IPNet
 	// UploadRate and RegistryUploadRate are uploads a minute for one caller; zero for no limit.
 	UploadRate, RegistryUploadRate int
+	// WebhookAllow lists the internal ranges that other endpoints may reach.
+	WebhookAllow []netip.Prefix
 	// Scan.Size is how many uploads are scanned at once. Scan.Limits must have no zero field.
 	Scan isolate.Config
 	// Model, if enabled, is asked for a second opinion, on ModelWorkers versions at once.
@@ -63,6 +66,7 @@ type App struct {
 	Pool     *pgxpool.Pool
 	Vetting  *vetting.Service
 	Accounts *account.Service
+	Webhooks *webhook.Service
 	Server   *server.Server
 
 	config   Config
@@ -116,13 +120,12 @@ func (a *App) wire(ctx context.Context) error {
 	if err := shareAddress(ctx, store.New(a.Pool), &config); err != nil {
 		return err
 	}
-	if config.WebhookURL != "" {
-		if err := store.New(a.Pool).PutConfigEndpoint(ctx, config.WebhookURL, config.WebhookSecret); err != nil {
-			return err
-		}
-	}
 	inserter, err := river.NewClient(riverpgxv5.New(a.Pool), &river.Config{FetchCooldown: queue.FetchCooldown, Logger: config.Logger})
 	if err != nil {
+		return err
+	}
+	a.Webhooks = webhook.New(a.Pool, inserter, webhook.Config{Allowed: config.WebhookAllow, Logger: config.Logger})
+	if err := a.Webhooks.Configure(ctx, config.WebhookURL, config.WebhookSecret); err != nil {
 		return err
 	}
 	var scanner vetting.Scanner = a.scanners
@@ -133,6 +136,7 @@ func (a *App) wire(ctx context.Context) error {
 	a.Accounts = account.New(a.Pool, account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC})
 	a.Server, err = server.New(server.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,
+		Webhooks:       a.Webhooks,
 		TrustedProxies: config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
 	})
 	return err
@@ -142,7 +146,7 @@ func (a *App) wire(ctx context.Context) error {
 func (a *App) Work(ctx context.Context) error {
 	member := roster.NewMember(a.Pool)
 	client, err := jobs.NewClient(jobs.Config{
-		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Webhooks: webhook.NewSender(a.Pool), Logger: a.config.Logger,
+		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Webhooks: a.Webhooks, Logger: a.config.Logger,
 		ScanWorkers: a.config.Scan.Size, LongestScan: a.config.Scan.MaxDuration(), Member: member,
 		ModelWorkers: a.config.ModelWorkers, ModelTimeout: a.config.Model.Timeout, KeepArchives: a.config.KeepArchives,
 	})

@@ -122,7 +122,9 @@ func Decide(rep report.Report, onReview Decision) Response {
 		} else {
 			finding.Message = clip(f.Title+". "+f.Analysis, maxTextRunes)
 			if s := f.Snippet; s != nil && s.From >= 0 && s.From <= s.To && s.To <= len(s.Text) {
-				finding.Evidence = clip(s.Text[s.From:s.To], maxWarnTextRunes)
+				// From the start of the line: the span alone may be one word, such as "bash".
+				start := strings.LastIndexByte(s.Text[:s.From], '\n') + 1
+				finding.Evidence = clip(s.Text[start:s.To], maxTextRunes)
 			}
 		}
 		response.Findings = append(response.Findings, finding)

@@ -11,8 +11,11 @@ import (
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-// GitHub refuses a comment of more than 65,536 characters.
-const maxCommentBytes = 60_000
+const (
+	// GitHub refuses a comment of more than 65,536 characters.
+	maxCommentBytes   = 60_000
+	maxCommentReasons = 20
+)
 
 type markdownWriter struct {
 	w     io.Writer
@@ -33,7 +36,11 @@ func (m *markdownWriter) Write(r Result) error {
 	}
 	verdict := [...]string{"Pass", "Review", "Block"}[r.Verdict.Rank()]
 	head := fmt.Sprintf("### %s: %s\n\n%s.\n\n", verdict, codeSpan(r.Target), capitalise(summary(r.Report)))
-	if r.Failure != "" {
+	// A hold or a moderator's decision shows in no finding, so the reasons are given too.
+	reasons := r.Reasons[:min(len(r.Reasons), maxCommentReasons)]
+	if len(reasons) > 0 {
+		head += "- " + strings.Join(each(reasons, prose), "\n- ") + "\n\n"
+	} else if r.Failure != "" {
 		head += prose("The scan did not finish: "+r.Failure) + "\n\n"
 	}
 	if unread := len(gaps(r.Report)); unread > 0 {

@@ -36,9 +36,10 @@ func (Scan) Kind() string { return "scan" }
 // InsertOpts implements river.JobArgsWithInsertOpts.
 func (Scan) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Scans, MaxAttempts: 6} }
 
-// Deliver sends one event to one endpoint.
+// Deliver sends what is due to one endpoint. Without an ID, it queues a job for
+// each endpoint that has something waiting.
 type Deliver struct {
-	DeliveryID int64 `json:"delivery_id"`
+	EndpointID int64 `json:"endpoint_id"`
 }
 
 // Kind implements river.JobArgs.

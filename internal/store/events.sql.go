@@ -9,71 +9,85 @@ import (
 	"context"
 )
 
-const getDelivery = `-- name: GetDelivery :one
-SELECT d.id, d.event_id, d.endpoint_id, d.state, d.attempts, d.created_at, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at, ep.id, ep.url, ep.description, ep.secret, ep.old_secret, ep.old_secret_expires_at, ep.from_config, ep.disabled_at, ep.disabled_reason, ep.created_at
-FROM deliveries d JOIN events ev ON ev.id = d.event_id JOIN webhook_endpoints ep ON ep.id = d.endpoint_id
-WHERE d.id = $1
+const getEvent = `-- name: GetEvent :one
+SELECT id, public_id, type, version_id, payload, created_at FROM events WHERE public_id = $1 AND version_id IS NOT NULL
 `
 
-type GetDeliveryRow struct {
-	Delivery        Delivery
-	Event           Event
-	WebhookEndpoint WebhookEndpoint
-}
-
-func (q *Queries) GetDelivery(ctx context.Context, id int64) (GetDeliveryRow, error) {
-	row := q.db.QueryRow(ctx, getDelivery, id)
-	var i GetDeliveryRow
+func (q *Queries) GetEvent(ctx context.Context, publicID string) (Event, error) {
+	row := q.db.QueryRow(ctx, getEvent, publicID)
+	var i Event
 	err := row.Scan(
-		&i.Delivery.ID,
-		&i.Delivery.EventID,
-		&i.Delivery.EndpointID,
-		&i.Delivery.State,
-		&i.Delivery.Attempts,
-		&i.Delivery.CreatedAt,
-		&i.Event.ID,
-		&i.Event.PublicID,
-		&i.Event.Type,
-		&i.Event.VersionID,
-		&i.Event.Payload,
-		&i.Event.CreatedAt,
-		&i.WebhookEndpoint.ID,
-		&i.WebhookEndpoint.URL,
-		&i.WebhookEndpoint.Description,
-		&i.WebhookEndpoint.Secret,
-		&i.WebhookEndpoint.OldSecret,
-		&i.WebhookEndpoint.OldSecretExpiresAt,
-		&i.WebhookEndpoint.FromConfig,
-		&i.WebhookEndpoint.DisabledAt,
-		&i.WebhookEndpoint.DisabledReason,
-		&i.WebhookEndpoint.CreatedAt,
+		&i.ID,
+		&i.PublicID,
+		&i.Type,
+		&i.VersionID,
+		&i.Payload,
+		&i.CreatedAt,
 	)
 	return i, err
 }
 
-const insertDeliveries = `-- name: InsertDeliveries :many
-INSERT INTO deliveries (event_id, endpoint_id, state)
-SELECT $1::bigint, e.id, CASE WHEN e.disabled_at IS NULL THEN 'pending' ELSE 'failed' END
-FROM webhook_endpoints e
-RETURNING id, event_id, endpoint_id, state, attempts, created_at
+const insertEvent = `-- name: InsertEvent :one
+INSERT INTO events (public_id, type, version_id, payload) VALUES ($1, $2, $3, $4) RETURNING id, public_id, type, version_id, payload, created_at
 `
 
-// A disabled endpoint gets its row too, so that nothing is lost while it is off.
-func (q *Queries) InsertDeliveries(ctx context.Context, eventID int64) ([]Delivery, error) {
-	rows, err := q.db.Query(ctx, insertDeliveries, eventID)
+type InsertEventParams struct {
+	PublicID  string
+	Type      string
+	VersionID *int64
+	Payload   []byte
+}
+
+func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (Event, error) {
+	row := q.db.QueryRow(ctx, insertEvent,
+		arg.PublicID,
+		arg.Type,
+		arg.VersionID,
+		arg.Payload,
+	)
+	var i Event
+	err := row.Scan(
+		&i.ID,
+		&i.PublicID,
+		&i.Type,
+		&i.VersionID,
+		&i.Payload,
+		&i.CreatedAt,
+	)
+	return i, err
+}
+
+const lastEventID = `-- name: LastEventID :one
+SELECT coalesce(max(id), 0)::bigint FROM events
+`
+
+func (q *Queries) LastEventID(ctx context.Context) (int64, error) {
+	row := q.db.QueryRow(ctx, lastEventID)
+	var column_1 int64
+	err := row.Scan(&column_1)
+	return column_1, err
+}
+
+const listEvents = `-- name: ListEvents :many
+SELECT id, public_id, type, version_id, payload, created_at FROM events WHERE id > $1 AND version_id IS NOT NULL ORDER BY id LIMIT $2
+`
+
+// A test event has no version, and is no part of the feed.
+func (q *Queries) ListEvents(ctx context.Context, after int64, pageSize int32) ([]Event, error) {
+	rows, err := q.db.Query(ctx, listEvents, after, pageSize)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	items := []Delivery{}
+	items := []Event{}
 	for rows.Next() {
-		var i Delivery
+		var i Event
 		if err := rows.Scan(
 			&i.ID,
-			&i.EventID,
-			&i.EndpointID,
-			&i.State,
-			&i.Attempts,
+			&i.PublicID,
+			&i.Type,
+			&i.VersionID,
+			&i.Payload,
 			&i.CreatedAt,
 		); err != nil {
 			return nil, err
@@ -86,27 +100,64 @@ func (q *Queries) InsertDeliveries(ctx context.Context, eventID int64) ([]Delive
 	return items, nil
 }
 
-const insertEvent = `-- name: InsertEvent :one
-INSERT INTO events (public_id, type, version_id, payload) VALUES ($1, $2, $3, $4) RETURNING id
+const listVersionsByDigest = `-- name: ListVersionsByDigest :many
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE digest = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
-type InsertEventParams struct {
-	PublicID  string
-	Type      string
-	VersionID *int64
-	Payload   []byte
-}
-
-func (q *Queries) InsertEvent(ctx context.Context, arg InsertEventParams) (int64, error) {
-	row := q.db.QueryRow(ctx, insertEvent,
-		arg.PublicID,
-		arg.Type,
-		arg.VersionID,
-		arg.Payload,
-	)
-	var id int64
-	err := row.Scan(&id)
-	return id, err
+func (q *Queries) ListVersionsByDigest(ctx context.Context, digest string, before int64, pageSize int32) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listVersionsByDigest, digest, before, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Version{}
+	for rows.Next() {
+		var i Version
+		if err := rows.Scan(
+			&i.ID,
+			&i.SkillID,
+			&i.Publisher,
+			&i.Name,
+			&i.Version,
+			&i.Digest,
+			&i.ContentDigest,
+			&i.Size,
+			&i.ReportToken,
+			&i.UploadedBy,
+			&i.UploaderID,
+			&i.CreatedAt,
+			&i.Status,
+			&i.ByModerator,
+			&i.StatusAt,
+			&i.Sequence,
+			&i.Revision,
+			&i.Rescanning,
+			&i.ScanID,
+			&i.PolicyID,
+			&i.Waived,
+			&i.Verdict,
+			&i.Reasons,
+			&i.Holds,
+			&i.Headline,
+			&i.Severity,
+			&i.Categories,
+			&i.Errors,
+			&i.Warnings,
+			&i.Notes,
+			&i.ApprovedScanID,
+			&i.Flagged,
+			&i.Disputed,
+			&i.Priority,
+			&i.QueuedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const lockEvents = `-- name: LockEvents :exec
@@ -115,43 +166,5 @@ SELECT pg_advisory_xact_lock('events'::regclass::oid::bigint)
 
 func (q *Queries) LockEvents(ctx context.Context) error {
 	_, err := q.db.Exec(ctx, lockEvents)
-	return err
-}
-
-const putConfigEndpoint = `-- name: PutConfigEndpoint :exec
-INSERT INTO webhook_endpoints (url, secret, from_config) VALUES ($1, $2, true)
-ON CONFLICT (from_config) WHERE from_config
-DO UPDATE SET url = excluded.url, secret = excluded.secret, disabled_at = NULL, disabled_reason = ''
-`
-
-func (q *Queries) PutConfigEndpoint(ctx context.Context, uRL string, secret string) error {
-	_, err := q.db.Exec(ctx, putConfigEndpoint, uRL, secret)
-	return err
-}
-
-const recordAttempt = `-- name: RecordAttempt :exec
-WITH attempt AS (
-    INSERT INTO delivery_attempts (delivery_id, status_code, error, duration_ms)
-    VALUES ($2, $3, $4, $5)
-)
-UPDATE deliveries SET attempts = attempts + 1, state = $1 WHERE deliveries.id = $2
-`
-
-type RecordAttemptParams struct {
-	State      string
-	ID         int64
-	StatusCode int32
-	Error      string
-	DurationMs int32
-}
-
-func (q *Queries) RecordAttempt(ctx context.Context, arg RecordAttemptParams) error {
-	_, err := q.db.Exec(ctx, recordAttempt,
-		arg.State,
-		arg.ID,
-		arg.StatusCode,
-		arg.Error,
-		arg.DurationMs,
-	)
 	return err
 }

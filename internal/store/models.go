@@ -68,6 +68,8 @@ type Delivery struct {
 	State      string
 	Attempts   int32
 	CreatedAt  time.Time
+	DueAt      time.Time
+	QueuedAt   time.Time
 }
 
 type DeliveryAttempt struct {
@@ -77,6 +79,7 @@ type DeliveryAttempt struct {
 	Error      string
 	DurationMs int32
 	CreatedAt  time.Time
+	EndpointID int64
 }
 
 type Event struct {
@@ -293,6 +296,12 @@ type WebhookEndpoint struct {
 	DisabledAt         *time.Time
 	DisabledReason     string
 	CreatedAt          time.Time
+	FailingSince       *time.Time
+	Strikes            int32
+	LastError          string
+	PausedUntil        *time.Time
+	WakerJobID         int64
+	WakeAt             time.Time
 }
 
 type Worker struct {

@@ -31,28 +31,34 @@ func (s *Service) Upload(ctx context.Context, who account.Principal, ref Ref, bo
 	if !who.ActsFor(ref.Publisher) {
 		return v, false, fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", ref.Publisher)
 	}
-	err = s.receive(ctx, body, func(data []byte) error {
-		bundle, err := archive.Open(data, s.config.Limits)
-		if err != nil {
+	err = s.receive(ctx, body, func(data []byte) (err error) {
+		v, created, err = s.admit(ctx, who, ref, data)
+		return err
+	})
+	return v, created, err
+}
+
+func (s *Service) admit(ctx context.Context, who account.Principal, ref Ref, data []byte) (v store.Version, created bool, err error) {
+	bundle, err := archive.Open(data, s.config.Limits)
+	if err != nil {
+		return v, false, err
+	}
+	row := store.InsertVersionParams{
+		Publisher: ref.Publisher, Name: ref.Name, Version: ref.Version,
+		Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data)), ContentDigest: contentDigest(bundle),
+		Size: int64(len(data)), ReportToken: rand.Text(), UploadedBy: who.Name,
+	}
+	if who.UserID != 0 {
+		row.UploaderID = &who.UserID
+	}
+	err = s.inTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
+		if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
 			return err
 		}
-		row := store.InsertVersionParams{
-			Publisher: ref.Publisher, Name: ref.Name, Version: ref.Version,
-			Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data)), ContentDigest: contentDigest(bundle),
-			Size: int64(len(data)), ReportToken: rand.Text(), UploadedBy: who.Name,
+		if err := q.Audit(ctx, who.Actor, "version.uploaded", ref.String(), v.Digest); err != nil {
+			return err
 		}
-		if who.UserID != 0 {
-			row.UploaderID = &who.UserID
-		}
-		return s.inTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
-			if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
-				return err
-			}
-			if err := q.Audit(ctx, who.Actor, "version.uploaded", ref.String(), v.Digest); err != nil {
-				return err
-			}
-			return s.queueScan(ctx, tx, v)
-		})
+		return s.queueScan(ctx, tx, v)
 	})
 	return v, created, err
 }

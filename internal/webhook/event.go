@@ -1,11 +1,17 @@
 // Package webhook tells registries of status changes, following the Standard
 // Webhooks specification.
+//
+// The deliveries table is the queue. A job only says that an endpoint may have
+// something due, so a backlog of any size costs one waiting job.
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -37,13 +43,6 @@ type Version struct {
 	Sequence int `json:"sequence"`
 }
 
-// The states of a delivery.
-const (
-	statePending   = "pending"
-	stateDelivered = "delivered"
-	stateFailed    = "failed"
-)
-
 // Publish adds a status change to the feed and queues it for every endpoint.
 // It takes a lock that lasts until the commit, so call it late in a transaction.
 func Publish(ctx context.Context, tx pgx.Tx, jobs *queue.Client, versionID int64, data Version) error {
@@ -56,23 +55,57 @@ func Publish(ctx context.Context, tx pgx.Tx, jobs *queue.Client, versionID int64
 	if err != nil {
 		return err
 	}
-	eventID, err := q.InsertEvent(ctx, store.InsertEventParams{
-		PublicID: "evt_" + rand.Text(), Type: event.Type, VersionID: &versionID, Payload: payload,
-	})
+	row, err := q.InsertEvent(ctx, store.InsertEventParams{PublicID: newEventID(), Type: event.Type, VersionID: &versionID, Payload: payload})
 	if err != nil {
 		return err
 	}
-	deliveries, err := q.InsertDeliveries(ctx, eventID)
+	enabled, err := q.InsertDeliveries(ctx, row.ID)
 	if err != nil {
 		return err
 	}
-	for _, delivery := range deliveries {
-		if delivery.State != statePending {
-			continue
-		}
-		if _, err := jobs.InsertTx(ctx, tx, queue.Deliver{DeliveryID: delivery.ID}, nil); err != nil {
+	for _, id := range enabled {
+		if _, err := jobs.InsertTx(ctx, tx, queue.Deliver{EndpointID: id}, nil); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func newEventID() string { return "evt_" + rand.Text() }
+
+// FeedItem is an event with the ID that its webhook has.
+type FeedItem struct {
+	ID string `json:"id"`
+	Event
+}
+
+// Feed is a page of events, oldest first.
+type Feed struct {
+	store.Page[FeedItem]
+	// Resume is the cursor of whatever follows this page, now or later.
+	Resume string `json:"resume_cursor"`
+}
+
+// Feed lists the events after a cursor. Events become visible in the order of
+// their IDs, so a reader that keeps its cursor misses none.
+func (s *Service) Feed(ctx context.Context, paging store.Paging) (Feed, error) {
+	after, err := strconv.ParseInt(cmp.Or(paging.Cursor, "0"), 10, 64)
+	if err != nil || after < 0 {
+		return Feed{}, store.ErrCursor
+	}
+	// A cursor from before a restore would otherwise hide new events in silence.
+	if last, err := s.q.LastEventID(ctx); err != nil {
+		return Feed{}, err
+	} else if after > last {
+		return Feed{}, store.ErrCursor
+	}
+	rows, err := s.q.ListEvents(ctx, after, paging.Fetch())
+	feed := Feed{Page: store.NewPage(paging, rows, func(row store.Event) FeedItem {
+		item := FeedItem{ID: row.PublicID}
+		err = errors.Join(err, json.Unmarshal(row.Payload, &item.Event))
+		after = row.ID
+		return item
+	}, func(row store.Event) string { return store.IDCursor(row.ID) })}
+	feed.Resume = store.IDCursor(after)
+	return feed, err
 }

@@ -1,0 +1,68 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/compat"
+	"github.com/skillvet/skillvet/scanner/archive"
+)
+
+const (
+	// compatPath carries the token, because SkillHub sends no credential.
+	compatPath = "/compat/:token"
+	// compatWait ends before SkillHub hands the task to another worker, after two minutes.
+	compatWait = 110 * time.Second
+)
+
+func (s *Server) compatRoutes() []Route {
+	return slices.Concat(
+		page(http.MethodGet, compatPath+"/health", account.Compat, s.compatHealth),
+		page(http.MethodPost, compatPath+"/scan-upload", account.Compat, s.compatScan),
+	)
+}
+
+func (s *Server) compatHealth(c echo.Context) error {
+	if err := s.pingDatabase(ctxOf(c)); err != nil {
+		return errDatabaseDown
+	}
+	return c.JSON(http.StatusOK, compat.Healthy())
+}
+
+// compatScan ignores the options that choose among Cisco's analysers.
+func (s *Server) compatScan(c echo.Context) error {
+	defer s.drain(c)
+	start := time.Now()
+	result, err := s.scanUnnamed(c, start)
+	if refusal, refused := errors.AsType[*archive.Error](err); refused {
+		result, err = compat.FromRefusal(refusal, time.Since(start)), nil
+	}
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, result)
+}
+
+func (s *Server) scanUnnamed(c echo.Context, start time.Time) (none compat.Result, err error) {
+	body, _, err := s.archiveBody(c)
+	if err != nil {
+		return none, err
+	}
+	v, err := s.vetting.UploadUnnamed(ctxOf(c), caller(c), body)
+	if err != nil {
+		return none, err
+	}
+	if v, err = s.vetting.Wait(ctxOf(c), v, compatWait); err != nil {
+		return none, err
+	}
+	stored, err := s.vetting.Report(ctxOf(c), v)
+	if err != nil {
+		return none, err
+	}
+	return compat.FromReport(stored, time.Since(start))
+}

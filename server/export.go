@@ -1,0 +1,74 @@
+package server
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/output"
+)
+
+const (
+	sarifType    = "application/sarif+json"
+	markdownType = "text/markdown"
+)
+
+func (s *Server) exportRoutes() []Route {
+	sarif, markdown := s.export("sarif", sarifType, output.NewSARIF), s.export("md", markdownType+"; charset=utf-8", output.NewMarkdown)
+	return slices.Concat(
+		both(http.MethodGet, versionPath+"/report.sarif", account.Read, s.onVersion(sarif)),
+		both(http.MethodGet, versionPath+"/report.md", account.Read, s.onVersion(markdown)),
+		both(http.MethodGet, linkPath+"/report.sarif", ReportLink, s.onLink(sarif)),
+		both(http.MethodGet, linkPath+"/report.md", ReportLink, s.onLink(markdown)),
+	)
+}
+
+type exportQuery struct {
+	Wait string `query:"wait"`
+	// Root is the skill's folder in its repository, which goes before each path.
+	Root string `query:"root"`
+}
+
+func (s *Server) export(extension, contentType string, format func(io.Writer) output.Writer) versionHandler {
+	return func(c echo.Context, at visit) error {
+		query, err := bindQuery[exportQuery](c)
+		if err != nil {
+			return err
+		}
+		wait, err := parseWait(query.Wait)
+		if err != nil {
+			return err
+		}
+		if wait > 0 {
+			if at.version, err = s.vetting.Wait(ctxOf(c), at.version, wait); err != nil {
+				return err
+			}
+		}
+		stored, err := s.vetting.Report(ctxOf(c), at.version)
+		if err != nil {
+			return err
+		}
+		rep, waivers, err := stored.Export()
+		if err != nil {
+			return err
+		}
+		var body bytes.Buffer
+		writer := format(&body)
+		if err := writer.Write(output.Result{Target: stored.String(), Report: &rep, Waivers: waivers, Root: path.Clean(query.Root)}); err != nil {
+			return err
+		}
+		if err := writer.Close(); err != nil {
+			return err
+		}
+		name := fmt.Sprintf("%s-%s.skillvet.%s", stored.Name, stored.Version, extension)
+		c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		return c.Blob(http.StatusOK, contentType, body.Bytes())
+	}
+}
