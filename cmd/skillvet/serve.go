@@ -17,6 +17,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app"
+	"github.com/skillvet/skillvet/internal/demo"
 	"github.com/skillvet/skillvet/internal/logging"
 	"github.com/skillvet/skillvet/internal/postgres"
 	"github.com/skillvet/skillvet/internal/webhook"
@@ -86,6 +87,7 @@ func (f accessFlags) apply(config *app.Config) error {
 type serveCommand struct {
 	Listen    string `default:"127.0.0.1:8080" placeholder:"ADDR" help:"Address to listen on. Default: ${default}."`
 	DataDir   string `placeholder:"DIR" help:"Where the service's own PostgreSQL keeps its files. Default: ~/.local/share/skillvet."`
+	Demo      bool   `help:"Load a few example skills, if the database has no skills yet."`
 	NoWorkers bool   `help:"Run the web side alone."`
 	serviceFlags
 	accessFlags
@@ -118,6 +120,11 @@ func (s serveCommand) Run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer service.Close()
+	if s.Demo {
+		if err := loadDemo(ctx, c, service); err != nil {
+			return err
+		}
+	}
 	if err := announce(ctx, c, service, config.PublicURL); err != nil {
 		return err
 	}
@@ -151,6 +158,14 @@ func browserURL(addr *net.TCPAddr) string {
 		return fmt.Sprintf("http://localhost:%d", addr.Port)
 	}
 	return "http://" + addr.String()
+}
+
+func loadDemo(ctx context.Context, c *console, service *app.App) error {
+	loaded, err := demo.Load(ctx, service.Vetting)
+	if err == nil && !loaded {
+		fmt.Fprintln(c.out, "The database has skills already, so no examples were added.")
+	}
+	return err
 }
 
 func announce(ctx context.Context, c *console, service *app.App, publicURL string) error {
