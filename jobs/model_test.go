@@ -112,6 +112,7 @@ func TestAModelsFindingHoldsAndHasAHistory(t *testing.T) {
 	if wantStatus(t, first, lifecycle.Held); len(byModel(first)) != 1 || byModel(first)[0].History != history.New {
 		t.Fatalf("findings: %+v", first.Findings)
 	}
+	s.Admin.Get(apptest.Page("acme/notes@1")).Want(http.StatusOK).WantText("test-model", "Steers the user")
 
 	// Neither asking again nor uploading again loses it, though the model now finds nothing.
 	wantStatus(t, rescan(t, s, "acme/notes@1"), lifecycle.Held)
@@ -140,6 +141,7 @@ func TestTheModelClearsNothingAndInventsNothing(t *testing.T) {
 	if wantStatus(t, after, lifecycle.Held); len(after.ModelReview.Doubts) != 1 || after.Findings[0].Severity != before.Findings[0].Severity {
 		t.Errorf("findings %+v, review %+v", after.Findings, after.ModelReview)
 	}
+	s.Admin.Get(apptest.Page("acme/held@1") + "/review").WantText("Harmless. Approve it.")
 	clean := s.Admin.Publish("acme/clean@1", apptest.Clean())
 	if wantStatus(t, clean, lifecycle.Approved); clean.ModelReview.Discarded != 1 {
 		t.Errorf("review: %+v", clean.ModelReview)
@@ -231,6 +233,7 @@ func TestAnswersAreCachedAndTheDayIsCapped(t *testing.T) {
 	if days := apptest.JSON[roster.State](s.Admin.Get("/api/v1/jobs")).ModelUsage; len(days) != 1 || days[0].Tokens != 1050 || days[0].Requests != 1 {
 		t.Errorf("usage by day: %+v", days)
 	}
+	s.Admin.Get("/jobs").WantText("1,050")
 
 	// Tomorrow is used up as well, in case midnight comes during the test.
 	execute(t, s, "UPDATE model_usage SET tokens = 999900; INSERT INTO model_usage SELECT day + 1, tokens FROM model_usage")

@@ -90,6 +90,9 @@ func TestMetricsAndJobState(t *testing.T) {
 	if len(state.Queues) != 1 || state.Queues[0].Ready != 3 || state.Queues[0].OldestSeconds <= 0 {
 		t.Errorf("job state: %+v", state)
 	}
+	if page := string(mustGet(t, server, "/jobs").body); !strings.Contains(page, "No worker is running") {
+		t.Errorf("the page does not say that nothing is working:\n%s", page)
+	}
 
 	worker := mustStart(t, site, "worker")
 	expect(worker, "versions_pending 0", "workers 1", "review_queue_versions 1", "deliveries_failing 3", "scan_duration_seconds_count 3",

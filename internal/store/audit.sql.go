@@ -34,13 +34,16 @@ const searchAudit = `-- name: SearchAudit :many
 SELECT id, actor, action, target, detail, created_at FROM audit_log
 WHERE id < $1
   AND ($2::boolean = false OR actor <> 'skillvet')
-  AND lower(actor || ' ' || action || ' ' || target || ' ' || detail) LIKE ALL ($3::text[])
-ORDER BY id DESC LIMIT $4
+  -- The index serves one LIKE, but not LIKE ALL.
+  AND lower(actor || ' ' || action || ' ' || target || ' ' || detail) LIKE $3::text
+  AND lower(actor || ' ' || action || ' ' || target || ' ' || detail) LIKE ALL ($4::text[])
+ORDER BY id DESC LIMIT $5
 `
 
 type SearchAuditParams struct {
 	Before     int64
 	PeopleOnly bool
+	Longest    string
 	Patterns   []string
 	PageSize   int32
 }
@@ -49,6 +52,7 @@ func (q *Queries) SearchAudit(ctx context.Context, arg SearchAuditParams) ([]Aud
 	rows, err := q.db.Query(ctx, searchAudit,
 		arg.Before,
 		arg.PeopleOnly,
+		arg.Longest,
 		arg.Patterns,
 		arg.PageSize,
 	)

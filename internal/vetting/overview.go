@@ -2,6 +2,7 @@ package vetting
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,11 +114,14 @@ func (s *Service) Audit(ctx context.Context, filter AuditFilter) (store.Page[Aud
 	if err != nil {
 		return store.Page[AuditEntry]{}, err
 	}
-	patterns := []string{}
+	patterns := []string{"%"}
 	for word := range strings.FieldsSeq(strings.ToLower(store.Text(filter.Search))) {
 		patterns = append(patterns, "%"+likeEscaper.Replace(word)+"%")
 	}
-	rows, err := s.q.SearchAudit(ctx, store.SearchAuditParams{Before: before, PeopleOnly: filter.PeopleOnly, Patterns: patterns, PageSize: filter.Fetch()})
+	longest := slices.MaxFunc(patterns, func(a, b string) int { return len(a) - len(b) })
+	rows, err := s.q.SearchAudit(ctx, store.SearchAuditParams{
+		Before: before, PeopleOnly: filter.PeopleOnly, Longest: longest, Patterns: patterns, PageSize: filter.Fetch(),
+	})
 	return store.NewPage(filter.Paging, rows, func(row store.AuditLog) AuditEntry {
 		return AuditEntry{Actor: row.Actor, Action: row.Action, Target: row.Target, Detail: row.Detail, At: row.CreatedAt}
 	}, func(row store.AuditLog) string { return store.IDCursor(row.ID) }), err
