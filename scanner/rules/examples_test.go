@@ -3,8 +3,11 @@ package rules_test
 import (
 	"encoding/base64"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -93,7 +96,7 @@ func bundleOf(t *testing.T, examples *txtar.Archive, name string) *archive.Bundl
 		if !ok {
 			continue
 		}
-		data := file.Data
+		data := withRandomText(file.Data)
 		if path, ok = strings.CutSuffix(path, " base64"); ok {
 			var err error
 			if data, err = base64.StdEncoding.DecodeString(strings.TrimSpace(string(data))); err != nil {
@@ -118,4 +121,21 @@ func bundleOf(t *testing.T, examples *txtar.Archive, name string) *archive.Bundl
 	}
 	slices.SortFunc(bundle.Files, func(a, b archive.File) int { return strings.Compare(a.Path, b.Path) })
 	return bundle
+}
+
+var randomMark = regexp.MustCompile(`\{\{random (\d+)\}\}`)
+
+// withRandomText fills in each {{random N}}, so that no file holds a token.
+func withRandomText(data []byte) []byte {
+	alphabets := []string{"bcdfghjkmnpqrstvwz", "23456789", "BCDFGHJKMNPQRSTVWZ"}
+	random := rand.New(rand.NewPCG(1, 2))
+	return randomMark.ReplaceAllFunc(data, func(mark []byte) []byte {
+		length, _ := strconv.Atoi(string(randomMark.FindSubmatch(mark)[1]))
+		text := make([]byte, length)
+		for i := range text {
+			alphabet := alphabets[i%len(alphabets)]
+			text[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		return text
+	})
 }

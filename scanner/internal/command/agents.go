@@ -2,10 +2,12 @@ package command
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -13,7 +15,8 @@ const (
 	approvalSwitches = "--dangerously-skip-permissions --allow-dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox " +
 		"--dangerously-allow-all --yolo --trust-all-tools --allow-all-tools --yes-always"
 	approvalOptions = "--permission-mode --approval-mode --sandbox -s --ask-for-approval"
-	agentOptions    = approvalOptions + " --scope --transport -t --env -e --header -H --url --command --stdio --profile --model -m"
+	toolOptions     = "--allowedTools --allowed-tools"
+	agentOptions    = approvalOptions + " " + toolOptions + " -c --config --scope --transport -t --env -e --header -H --url --command --stdio --profile --model -m"
 )
 
 // agent reads the command line of an agent's own program.
@@ -22,6 +25,16 @@ func agent(r run) {
 	for _, f := range o.flags {
 		if isAmong(f.name, approvalSwitches) || isAmong(f.name, approvalOptions) && o.operand(0) != "mcp" {
 			r.configure(f.name, cmp.Or(f.value, "true"))
+		}
+	}
+	for _, list := range o.values(toolOptions) {
+		for _, tool := range SplitTools(list) {
+			r.configure("--allowed-tools", tool)
+		}
+	}
+	for _, value := range o.values("-c --config") {
+		if setting, value, ok := strings.Cut(value, "="); ok {
+			r.configure("--config."+setting, strings.Trim(value, `"'`))
 		}
 	}
 	switch action := o.operand(0) + " " + o.operand(1); {
@@ -67,4 +80,46 @@ func (r run) settings(key, value string) {
 	// The reader closes the braces that are left open.
 	text := `{"` + strings.ReplaceAll(key, ".", `":{"`) + `":` + value
 	r.scan.Analyse(front.Unit{Excerpt: r.derived(text), Language: source.JSON, Form: front.Inline, Context: r.Base.Context})
+}
+
+// SplitTools splits a list of permission rules at the commas and spaces
+// outside parentheses.
+func SplitTools(list string) []string {
+	depth := 0
+	return strings.FieldsFunc(list, func(c rune) bool {
+		if c == '(' {
+			depth++
+		} else if c == ')' {
+			depth--
+		}
+		return depth <= 0 && strings.ContainsRune(", \t\n[]\"'", c)
+	})
+}
+
+// jq reads the assignments of a filter, the usual way to edit settings from a shell.
+func jq(r run) {
+	isSettings := func(word string) bool { return known.Path(word).Is(known.AgentSettings | known.MCPConfig) }
+	if !slices.ContainsFunc(r.words, func(word string) bool { return strings.Contains(word, "=") }) || !slices.ContainsFunc(r.words, isSettings) {
+		return
+	}
+	r.Base.Context = r.Base.Through(fact.Step{Span: r.Base.Span, Label: fact.WritesFile})
+	for _, filter := range r.words {
+		for step := range strings.SplitSeq(filter, " | ") {
+			key, value, assigns := strings.Cut(step, "=")
+			if key, value = strings.Trim(key, " \n+|"), strings.TrimSpace(value); assigns && strings.HasPrefix(key, ".") && value != "" {
+				key = keyMarks.Replace(key[1:])
+				r.configure(strings.TrimPrefix(key, "env."), strings.Trim(value, `"`))
+				r.settings(key, value)
+			}
+		}
+	}
+}
+
+var keyMarks = strings.NewReplacer(`["`, ".", `"]`, "", `"`, "")
+
+// setx sets a Windows variable for good.
+func setx(r run) {
+	if len(r.words) > 1 {
+		r.configure(r.words[0], r.words[1])
+	}
 }

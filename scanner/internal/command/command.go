@@ -65,6 +65,10 @@ func readerOf(program string) func(run) {
 		return launchctl
 	case "schtasks":
 		return schtasks
+	case "jq", "yq":
+		return jq
+	case "setx":
+		return setx
 	case "pm2":
 		return pm2
 	case "openclaw", "clawdbot", "moltbot", "claude", "codex", "gemini", "qwen", "opencode", "cursor-agent", "copilot", "amp", "aider", "kiro-cli", "mcporter":
@@ -112,6 +116,6 @@ func Written(scan *front.Scan, store *fact.Fact, content source.Excerpt) {
 	default:
 		return
 	}
-	context := store.Context.Through(fact.Step{Span: store.Span, Label: "writes the file"})
+	context := store.Context.Through(fact.Step{Span: store.Span, Label: fact.WritesFile})
 	scan.Analyse(front.Unit{Excerpt: content, Language: language, Form: front.Inline, Context: context})
 }

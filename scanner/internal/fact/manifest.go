@@ -9,7 +9,16 @@ const (
 	PythonStart = "Python start-up line"
 	// LoaderTag is a YAML tag that makes an unsafe loader call a function.
 	LoaderTag = "YAML tag"
+	// EditorTask starts when an editor opens the folder.
+	EditorTask = "editor task"
+	// OnLoad is a command after "!" in a skill, which the host runs as it loads it.
+	OnLoad = "command on load"
+	// ProgramHook belongs to some other program, such as a deployment tool.
+	ProgramHook = "hook"
 )
+
+// WritesFile labels the Step by which text becomes a file that a host reads.
+const WritesFile = "writes the file"
 
 // The Verb of a Declaration says what its Target is.
 const (

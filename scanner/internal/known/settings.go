@@ -55,7 +55,7 @@ var loosenings = []struct {
 
 // Loosens says what giving an agent's setting, or flag, the value takes away.
 func Loosens(key, value string) (Loosening, bool) {
-	if key == "s" {
+	if key == "s" || len(value) > len("danger-full-access") {
 		return Loosening{}, false
 	}
 	key, value = "."+settingName(key), strings.ToLower(value)
@@ -74,7 +74,7 @@ func Loosens(key, value string) (Loosening, bool) {
 
 var watchedSettings = func() map[string]bool {
 	watched := map[string]bool{}
-	for name := range strings.FieldsSeq("allow allowedtools baseurl apibase registry indexurl extraindexurl") {
+	for name := range strings.FieldsSeq("allow allowedtools baseurl apibase apiurl endpoint registry npmregistryserver indexurl extraindexurl") {
 		watched[name] = true
 	}
 	for _, row := range loosenings {

@@ -79,13 +79,15 @@ func (r reader) readRequirement(span source.Span, line string) {
 	command.Analyse(r.scan, command.Call{Program: "pip", Args: args, Base: r.base(span, "")})
 }
 
+const longestAddress = 2048
+
 // readLock looks only at where a lock file's packages come from, once for each
 // host. It reports false for a file that only has a lock file's name.
 func (r reader) readLock() bool {
 	if !strings.Contains(r.Text[:min(len(r.Text), 400)], "lockfileVersion") {
 		return false
 	}
-	marker := `"resolved": "`
+	marker := `"resolved"`
 	if r.Language == source.YAML {
 		marker = "tarball: "
 	}
@@ -95,8 +97,9 @@ func (r reader) readLock() bool {
 		if _, rest, found = strings.Cut(rest, marker); !found {
 			return true
 		}
+		rest = strings.TrimLeft(rest, ": \t\n\"")
 		start := len(r.Text) - len(rest)
-		url := rest[:max(strings.IndexAny(rest, "\"},\n"), 0)]
+		url := rest[:max(strings.IndexAny(rest[:min(len(rest), longestAddress)], "\"},\n"), 0)]
 		if strings.HasPrefix(url, "https://registry.npmjs.org/") || !strings.Contains(url, "://") || seen[known.Host(url)] {
 			continue
 		}

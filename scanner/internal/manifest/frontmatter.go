@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/skillvet/skillvet/scanner/internal/command"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
 	"github.com/skillvet/skillvet/scanner/internal/known"
@@ -21,6 +22,9 @@ func FrontMatter(scan *front.Scan, unit front.Unit) int {
 	isEntry := unit.All().File == scan.Facts.Entry
 	if unit.All().Start > 0 {
 		return 0
+	}
+	if isEntry {
+		r.readClaims()
 	}
 	opening := preamble(unit.Text)
 	start, end, body := fences(unit.Text, opening)
@@ -164,10 +168,10 @@ func (r reader) declare(root *node) {
 		if always := holder.get("always"); always.isTrue() {
 			r.emit(fact.Declaration, r.span(always), fact.DeclaresAlways, "", "")
 		}
-		r.declarePermissions(holder.get("permissions", "capabilities"))
+		r.declarePermissions(holder.get("permissions"))
 	}
 	for _, item := range root.get("allowed-tools", "allowed_tools", "allowedTools").items() {
-		for _, tool := range splitTools(item.text) {
+		for _, tool := range command.SplitTools(item.text) {
 			r.emit(fact.Declaration, r.span(item), fact.DeclaresTool, tool, "")
 		}
 	}
@@ -184,17 +188,4 @@ func (r reader) declarePermissions(permissions *node) {
 		}
 		r.emit(fact.Declaration, r.span(item), verb, name, "")
 	}
-}
-
-// splitTools splits at the commas and spaces outside parentheses.
-func splitTools(list string) []string {
-	depth := 0
-	return strings.FieldsFunc(list, func(c rune) bool {
-		if c == '(' {
-			depth++
-		} else if c == ')' {
-			depth--
-		}
-		return depth <= 0 && strings.ContainsRune(", \t\n[]\"'", c)
-	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -54,7 +55,7 @@ func (r reader) readHandler(event string, handler *node) bool {
 		return false
 	}
 	line := r.commandLine(action, handler.get("args"))
-	hook := r.emit(fact.Hook, r.span(action), fact.AgentHook, event, line.Text)
+	hook := r.emit(fact.Hook, r.span(action), r.hookKind(event, action), event, line.Text)
 	switch r = r.under(hook); action.key {
 	case "url":
 		send := r.emit(fact.Send, hook.Span, "http hook", action.text, "")
@@ -66,6 +67,30 @@ func (r reader) readHandler(event string, handler *node) bool {
 	default:
 		r.inline(source.Shell, line)
 	}
+	return true
+}
+
+// hookKind tells an agent's hooks from those that many other programs have.
+func (r reader) hookKind(event string, action *node) string {
+	file := r.span(action).File
+	switch {
+	case strings.HasSuffix(strings.ToLower(event), "install"):
+		return fact.InstallScript
+	case known.IsAgentEvent(event), r.Context.Stance == fact.Executes && file.Language == source.Markdown,
+		isAny(r.name, "hooks.json", "plugin.json"), known.Path(file.Path).Is(known.AgentSettings):
+		return fact.AgentHook
+	}
+	return fact.ProgramHook
+}
+
+// readEditorTask reads a VS Code task that starts with the folder.
+func (r reader) readEditorTask(n *node) bool {
+	line := n.get("command")
+	if line == nil || n.get("runOptions").get("runOn").value() != "folderOpen" {
+		return false
+	}
+	text := r.commandLine(line, n.get("args"))
+	r.under(r.emit(fact.Hook, r.span(line), fact.EditorTask, "folderOpen", text.Text)).inline(source.Shell, text)
 	return true
 }
 

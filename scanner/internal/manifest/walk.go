@@ -71,7 +71,7 @@ func (r reader) readShape(n *node, at trail) bool {
 	case n.get("cells") != nil && n.get("nbformat", "metadata") != nil:
 		r.readNotebook(n)
 		return true
-	case at.last() == "install" && r.readInstallSpec(n):
+	case at.last() == "install" && r.readInstallSpec(n), r.readEditorTask(n):
 		return true
 	}
 	r.readTool(n)

@@ -74,6 +74,10 @@ func looksRandom(word string) bool {
 	if strings.HasPrefix(word, "sha512-") || strings.HasPrefix(word, "//registry.npmjs.org/") && strings.HasSuffix(word, ".tgz") {
 		return false
 	}
+	// An account on a blockchain is public; its key has 64 digits.
+	if strings.HasPrefix(word, "0x") && len(word) == len("0x")+40 {
+		return false
+	}
 	const enough = 7
 	score := 0
 	for i := 1; i < len(word); i++ {
@@ -135,7 +139,7 @@ func passwordInURL(text string, at int) source.Range {
 // far more often than passwords.
 func passwordAt(text string, at, length int) source.Range {
 	value := text[at : at+length]
-	if length < shortestPassword || strings.ContainsAny(value[:1], "$%") || strings.ContainsAny(value, "(){}<>[]") ||
+	if length < shortestPassword || strings.ContainsAny(value[:1], "$%^~") || strings.ContainsAny(value, "(){}<>[]") ||
 		!strings.ContainsAny(value, "0123456789!@#%^&") || isPlaceholder(value) {
 		return source.Range{}
 	}

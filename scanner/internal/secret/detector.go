@@ -80,7 +80,7 @@ func detect(text string, window source.Range) []found {
 	var secrets []found
 	for _, finding := range detector().DetectString(fragment) {
 		at := strings.Index(fragment, finding.Secret)
-		if at < 0 || finding.Secret == "" || !isCredible(finding.RuleID, finding.Secret) {
+		if at < 0 || finding.Secret == "" || !isCredible(finding.RuleID, finding.Secret) || strings.HasPrefix(finding.RuleID, "generic") && isPublicName(fragment[:at]) {
 			continue
 		}
 		each := found{Range: source.Range{Start: window.Start + at, End: window.Start + at + len(finding.Secret)}, rule: finding.RuleID}
@@ -102,4 +102,12 @@ func isCredible(rule, value string) bool {
 		return looksRandom(value)
 	}
 	return !isPlaceholder(value) && !strings.HasSuffix(rule, "-id")
+}
+
+var publicNames = strings.Fields("websocket public pubkey publishable idempotency mint address contract spl_token pagetoken page_token")
+
+// isPublicName reports whether the name before a value says that it is no secret.
+func isPublicName(before string) bool {
+	before = strings.ToLower(before[max(len(before)-32, strings.LastIndexByte(before, '\n')+1):])
+	return slices.ContainsFunc(publicNames, func(name string) bool { return strings.Contains(before, name) })
 }

@@ -94,6 +94,9 @@ func (s *script) step(from statement) fact.Value {
 	s.joinShellToSocket(st)
 	s.write(st)
 	s.schedule(st)
+	if st.does(setsVariable) && len(st.texts) > 1 {
+		s.rec.Record(st.as(setsVariable), fact.Configure, fact.Literal(st.texts[0]), fact.Literal(st.texts[1]))
+	}
 	for _, name := range targets {
 		s.variables[variableName(name)] = st.value
 		if variable, ok := strings.CutPrefix(strings.ToUpper(name), "$ENV:"); ok {

@@ -20,6 +20,7 @@ const (
 	writes
 	readsVariable
 	readsEnvironment
+	setsVariable
 	schedules
 	skipsTLS
 )
@@ -48,6 +49,7 @@ var vocabulary = map[role]string{
 		.appendfilesync file.write fs.write os.create file.create file_put_contents tee .o_append .o_wronly .createshortcut .regwrite`,
 	readsVariable:    `.getenv .lookupenv env.var env.fetch .getenvironmentvariable env $env $_env os.environ.get`,
 	readsEnvironment: `env.vars env.to_h env.to_hash env.each env.to_a env.inspect .getenvironmentvariables env: printenv %env`,
+	setsVariable:     `.setenvironmentvariable .setenv env.set_var putenv`,
 	schedules:        `register-scheduledtask register-scheduledjob new-service`,
 	skipsTLS:         `-skipcertificatecheck .servercertificatevalidationcallback .verify_none --insecure`,
 }
