@@ -95,3 +95,14 @@ func (s *Scan) Gap(kind fact.GapKind, span source.Span, reason string) {
 		s.Facts.Gaps = append(s.Facts.Gaps, fact.Gap{Kind: kind, Span: span, Reason: reason})
 	}
 }
+
+// OnLoad records a command that the host runs as it loads the skill, and
+// returns the context for that command's facts.
+func (s *Scan) OnLoad(command source.Excerpt, context fact.Context) fact.Context {
+	context.Stance, context.Guards = fact.Executes, nil
+	context.Entry = s.Emit(fact.Fact{
+		Kind: fact.Hook, Span: command.All(), Context: context, Language: source.Shell,
+		Verb: fact.OnLoad, Target: fact.Literal("loading the skill"), Data: fact.Literal(command.Text),
+	})
+	return context
+}

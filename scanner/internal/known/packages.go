@@ -39,15 +39,17 @@ var popularPackages = map[string]string{
 
 // neighbours are established packages that happen to be spelt like a popular one.
 var neighbours = map[string]string{
-	"pypi":  ``,
-	"npm":   ``,
+	"pypi": `dataset django-rest-framework fastai openapi psycopg-binary pyaml pycryptodomex pymantic pymssql pymupdfb pytest-csv
+		schedula scheduler unicorn`,
+	"npm": `@aps-sdk @aws-cdk @nestjsx aws-cdk clawdhub crypto-es crypto-ts graphiql http2-proxy lucide-preact openapi prettierx
+		reqwest semiver simple-get telegram ttypescript`,
 	"cargo": `serde-json5 hyperx`,
 }
 
 // importNames are modules that people install by mistake, since the package
-// that provides them has another name, or Python itself does.
+// that provides them has another name.
 var importNames = map[string]string{
 	"sklearn": "scikit-learn", "skimage": "scikit-image", "cv2": "opencv-python", "opencv": "opencv-python", "pil": "pillow", "yaml": "pyyaml",
 	"pytorch": "torch", "dateutil": "python-dateutil", "beautifulsoup": "beautifulsoup4", "fitz": "pymupdf", "pptx": "python-pptx",
-	"crypto": "pycryptodome", "huggingface-cli": "huggingface-hub", "urllib": "urllib3", "urllib2": "urllib3",
+	"crypto": "pycryptodome", "huggingface-cli": "huggingface-hub", "websocket": "websocket-client", "urllib": "urllib3", "urllib2": "urllib3",
 }

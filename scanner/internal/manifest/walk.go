@@ -93,6 +93,10 @@ func (r reader) readField(parent, field *node, at trail) bool {
 	case r.name == ".mcp.json" && at.depth == 1 && field.get("command", "url") != nil, r.name == ".lsp.json" && at.depth == 1:
 		return r.readServer(field, r.name == ".mcp.json")
 	case key == "scripts" && at.depth == 1 && r.Language == source.JSON && field.kind == mapping:
+		if !isAny(r.name, "", "package.json", "skill.json", "composer.json") {
+			// No package manager reads a file of this name.
+			r = r.atMost(fact.Instructs)
+		}
 		r.readScripts(field)
 		return true
 	case key == "command" && parent.get("args").is(sequence), isCommandKey(key) && isArgumentList(field):

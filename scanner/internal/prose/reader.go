@@ -70,7 +70,7 @@ func (r *reader) readCode(block *Block, around frame) {
 	}
 	context := r.context(block, around)
 	if block.RunsOnLoad && r.unit.Context.Stance.Acts() {
-		context.Stance, context.Guards = fact.Executes, nil
+		context = r.scan.OnLoad(block.Excerpt, context)
 	}
 	r.clock++
 	facts := r.scan.Analyse(front.Unit{Excerpt: block.Excerpt, Language: block.Language, Form: block.Form, Context: context})

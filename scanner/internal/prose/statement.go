@@ -120,7 +120,7 @@ func (s *statement) readCommands() {
 		context.Stance = max(context.Stance, s.stanceAt(i))
 		if strings.HasSuffix(s.text.Text[:t.start], "!`") && !s.block.Fenced && s.r.unit.Form == front.WholeFile {
 			// The host runs this when it loads the skill, whatever the words around it say.
-			context.Stance, context.Guards = fact.Executes, nil
+			context = s.r.scan.OnLoad(s.text.Slice(t.start, t.end), context)
 		}
 		unit := front.Unit{Excerpt: s.text.Slice(t.start, t.end), Language: source.Shell, Form: front.Inline, Context: context}
 		s.commands = append(s.commands, s.r.scan.Analyse(unit)...)
