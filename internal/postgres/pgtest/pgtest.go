@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -79,4 +81,25 @@ func administer(t testing.TB, statement string) {
 	if _, err := conn.Exec(ctx, statement); err != nil {
 		t.Fatalf("%s: %v", statement, err)
 	}
+}
+
+// Tool returns a command for a client program, such as pg_dump, of the same
+// version as the server at databaseURL.
+func Tool(t testing.TB, databaseURL, name string, args ...string) *exec.Cmd {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), databaseURL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close(t.Context())
+	var dir string
+	if err := conn.QueryRow(t.Context(), "SELECT setting FROM pg_config WHERE name = 'BINDIR'").Scan(&dir); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), filepath.Join(dir, name), append(args, "--dbname="+databaseURL)...)
+	if _, err := os.Stat(cmd.Path); err != nil && os.Getenv("CI") == "" {
+		t.Skipf("this PostgreSQL comes without %s", name)
+	}
+	cmd.Stderr = t.Output()
+	return cmd
 }
