@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"path"
 	"slices"
@@ -67,8 +66,7 @@ func (s *Server) export(extension, contentType string, format func(io.Writer) ou
 		if err := writer.Close(); err != nil {
 			return err
 		}
-		name := fmt.Sprintf("%s-%s.skillvet.%s", stored.Name, stored.Version, extension)
-		c.Response().Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+		attach(c, fmt.Sprintf("%s-%s.skillvet.%s", stored.Name, stored.Version, extension))
 		return c.Blob(http.StatusOK, contentType, body.Bytes())
 	}
 }

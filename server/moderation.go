@@ -47,7 +47,11 @@ func (s *Server) showOverview(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, overview, views.OverviewPage(overview))
+	outages, err := s.config.Webhooks.Outages(ctxOf(c))
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, serviceOverview{overview, outages}, views.OverviewPage(overview, outages))
 }
 
 func (s *Server) showReview(c echo.Context, at visit) error {

@@ -50,6 +50,7 @@ func (s *Server) Routes() []Route {
 		s.feedRoutes(),
 		s.exportRoutes(),
 		s.compatRoutes(),
+		s.referenceRoutes(),
 	)
 }
 

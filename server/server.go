@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -14,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/openapi"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
@@ -40,11 +42,13 @@ type Server struct {
 	accounts *account.Service
 	echo     *echo.Echo
 	limits   limits
+	openAPI  func() *openapi.Document
 }
 
 // New returns a Server with every route.
 func New(config Config) (*Server, error) {
 	s := &Server{config: config, vetting: config.Vetting, accounts: config.Accounts, echo: echo.New(), limits: newLimits(config)}
+	s.openAPI = sync.OnceValue(s.buildOpenAPI)
 	origins := http.NewCrossOriginProtection()
 	if err := origins.AddTrustedOrigin(config.PublicURL); err != nil {
 		return nil, err

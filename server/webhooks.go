@@ -7,25 +7,33 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
+	"github.com/skillvet/skillvet/views"
 )
 
 func (s *Server) webhookRoutes() []Route {
 	const one = "/webhooks/:id"
 	return slices.Concat(
-		api(http.MethodGet, "/webhooks", account.Administer, s.listEndpoints),
-		api(http.MethodPost, "/webhooks", account.Administer, s.addEndpoint),
-		api(http.MethodGet, one, account.Administer, s.showEndpoint),
-		api(http.MethodPut, one, account.Administer, s.editEndpoint),
-		api(http.MethodDelete, one, account.Administer, s.deleteEndpoint),
-		api(http.MethodPost, one+"/enable", account.Administer, s.enableEndpoint),
-		api(http.MethodPost, one+"/disable", account.Administer, s.disableEndpoint),
-		api(http.MethodPost, one+"/rotations", account.Administer, s.rotateSecret),
-		api(http.MethodPost, one+"/tests", account.Administer, s.testEndpoint),
-		api(http.MethodPost, one+"/replays", account.Administer, s.replayEvents),
-		api(http.MethodGet, one+"/deliveries", account.Administer, s.listDeliveries),
-		api(http.MethodGet, one+"/attempts", account.Administer, s.listAttempts),
+		both(http.MethodGet, "/webhooks", account.Administer, s.listEndpoints),
+		both(http.MethodPost, "/webhooks", account.Administer, s.addEndpoint),
+		both(http.MethodGet, one, account.Administer, s.showEndpoint),
+		both(http.MethodPut, one, account.Administer, s.editEndpoint),
+		both(http.MethodDelete, one, account.Administer, s.deleteEndpoint),
+		both(http.MethodPost, one+"/enable", account.Administer, s.enableEndpoint),
+		both(http.MethodPost, one+"/disable", account.Administer, s.disableEndpoint),
+		both(http.MethodPost, one+"/rotations", account.Administer, s.rotateSecret),
+		both(http.MethodPost, one+"/tests", account.Administer, s.testEndpoint),
+		both(http.MethodPost, one+"/replays", account.Administer, s.replayEvents),
+		both(http.MethodGet, one+"/deliveries", account.Administer, s.listDeliveries),
+		both(http.MethodGet, one+"/attempts", account.Administer, s.listAttempts),
 	)
+}
+
+// serviceOverview adds the endpoints that events are not reaching.
+type serviceOverview struct {
+	vetting.Overview
+	Outages []webhook.Outage `json:"webhook_outages"`
 }
 
 func (s *Server) listEndpoints(c echo.Context) error {
@@ -33,7 +41,7 @@ func (s *Server) listEndpoints(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, endpoints)
+	return show(c, http.StatusOK, endpoints, views.WebhooksPage(endpoints.Items))
 }
 
 func (s *Server) addEndpoint(c echo.Context) error {
@@ -45,7 +53,7 @@ func (s *Server) addEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusCreated, endpoint)
+	return show(c, http.StatusCreated, endpoint, views.WebhookSecretPage(endpoint))
 }
 
 func (s *Server) showEndpoint(c echo.Context) error {
@@ -53,7 +61,7 @@ func (s *Server) showEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, endpoint)
+	return show(c, http.StatusOK, endpoint, views.WebhookPage(endpoint))
 }
 
 func (s *Server) editEndpoint(c echo.Context) error {
@@ -65,14 +73,14 @@ func (s *Server) editEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, endpoint)
+	return done(c, http.StatusOK, endpoint, views.WebhookPath(endpoint.ID), views.Saved)
 }
 
 func (s *Server) deleteEndpoint(c echo.Context) error {
 	if err := s.config.Webhooks.Delete(ctxOf(c), caller(c), idParam(c)); err != nil {
 		return err
 	}
-	return c.NoContent(http.StatusNoContent)
+	return doneEmpty(c, "/webhooks", views.WebhookDeleted)
 }
 
 func (s *Server) enableEndpoint(c echo.Context) error {
@@ -80,7 +88,7 @@ func (s *Server) enableEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, endpoint)
+	return done(c, http.StatusOK, endpoint, cameFrom(c, views.WebhookPath(endpoint.ID)), views.WebhookEnabled)
 }
 
 func (s *Server) disableEndpoint(c echo.Context) error {
@@ -88,7 +96,7 @@ func (s *Server) disableEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, endpoint)
+	return done(c, http.StatusOK, endpoint, cameFrom(c, views.WebhookPath(endpoint.ID)), "")
 }
 
 func (s *Server) rotateSecret(c echo.Context) error {
@@ -100,7 +108,7 @@ func (s *Server) rotateSecret(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, endpoint)
+	return show(c, http.StatusOK, endpoint, views.WebhookSecretPage(endpoint))
 }
 
 func (s *Server) testEndpoint(c echo.Context) error {
@@ -108,7 +116,7 @@ func (s *Server) testEndpoint(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, attempt)
+	return done(c, http.StatusOK, attempt, views.AttemptsPath(idParam(c), attempt.Event), "")
 }
 
 func (s *Server) replayEvents(c echo.Context) error {
@@ -120,7 +128,11 @@ func (s *Server) replayEvents(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusAccepted, replayed)
+	notice := views.ReplayQueued
+	if replayed.Queued == 0 {
+		notice = views.NothingToReplay
+	}
+	return done(c, http.StatusAccepted, replayed, views.WebhookPath(idParam(c))+"/deliveries", notice)
 }
 
 func (s *Server) listDeliveries(c echo.Context) error {
@@ -128,11 +140,15 @@ func (s *Server) listDeliveries(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	deliveries, err := s.config.Webhooks.Deliveries(ctxOf(c), idParam(c), filter)
+	endpoint, err := s.config.Webhooks.Endpoint(ctxOf(c), idParam(c))
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, deliveries)
+	deliveries, err := s.config.Webhooks.Deliveries(ctxOf(c), endpoint.ID, filter)
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, deliveries, views.DeliveriesPage(endpoint, deliveries, filter.State))
 }
 
 func (s *Server) listAttempts(c echo.Context) error {
@@ -140,9 +156,13 @@ func (s *Server) listAttempts(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	attempts, err := s.config.Webhooks.Attempts(ctxOf(c), idParam(c), filter)
+	endpoint, err := s.config.Webhooks.Endpoint(ctxOf(c), idParam(c))
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, attempts)
+	attempts, err := s.config.Webhooks.Attempts(ctxOf(c), endpoint.ID, filter)
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, attempts, views.AttemptsPage(endpoint, attempts, filter.Event))
 }

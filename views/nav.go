@@ -20,6 +20,7 @@ var mainNav = []navLink{
 	{"Upload", "/upload", account.Upload},
 	{"Overview", "/overview", account.Moderate},
 	{"Rules", "/rules", ""},
+	{"API", "/reference", ""},
 	{"Admin", adminHome, account.Administer},
 }
 
@@ -28,6 +29,7 @@ const adminHome = "/policy"
 var adminNav = []navLink{
 	{"Policy", adminHome, account.Administer},
 	{"Rescans", "/rescans", account.Administer},
+	{"Webhooks", "/webhooks", account.Administer},
 	{"Jobs", "/jobs", account.Administer},
 	{"Users", "/users", account.Administer},
 	{"Audit log", "/audit", account.Administer},

@@ -21,9 +21,17 @@ const (
 	TokenRevoked    Notice = "token-revoked"
 	WaiverSaved     Notice = "waiver-saved"
 	WaiverWithdrawn Notice = "waiver-withdrawn"
+	WebhookDeleted  Notice = "webhook-deleted"
+	WebhookEnabled  Notice = "webhook-enabled"
+	ReplayQueued    Notice = "replay-queued"
+	NothingToReplay Notice = "nothing-to-replay"
 )
 
 var noticeTexts = map[Notice]string{
+	WebhookDeleted:  "The endpoint was deleted.",
+	WebhookEnabled:  "What the endpoint has not had is being sent.",
+	ReplayQueued:    "The events were queued again.",
+	NothingToReplay: "There has been no event since that time.",
 	Saved:           "Saved.",
 	CommentSent:     "Your comment was sent.",
 	DecisionSaved:   "Your decision is recorded. The publisher can read the reason.",

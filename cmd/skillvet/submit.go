@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/client"
@@ -102,24 +101,16 @@ func (cmd *submitCommand) print(c *console, ref client.Ref, v client.Version) er
 		}
 	}
 	if cmd.Wait {
-		writer := cmd.newWriter(findings)
-		if err := errors.Join(writer.Write(cmd.result(ref, v)), writer.Close()); err != nil {
+		rep, waivers, err := v.Export()
+		if err != nil {
+			return err
+		}
+		result, writer := output.Result{Target: ref.String(), Report: &rep, Waivers: waivers}, cmd.newWriter(findings)
+		result.Root, result.Packed = locate(cmd.Path)
+		if err := errors.Join(writer.Write(result), writer.Close()); err != nil {
 			return err
 		}
 	}
 	_, err := fmt.Fprintf(status, "\n%s\nReport: %s\n", output.Safe(fmt.Sprintf("%s is %s.", ref, v.Status)), output.Safe(v.ReportURL))
 	return err
-}
-
-func (cmd *submitCommand) result(ref client.Ref, v client.Version) output.Result {
-	result := output.Result{Target: ref.String(), Report: &v.Report, Waivers: map[int]string{}}
-	result.Root, result.Packed = locate(cmd.Path)
-	result.Reasons = slices.Concat(v.Reasons, v.Holds)
-	for i, f := range v.Findings {
-		result.Findings = append(result.Findings, f.Finding)
-		if f.Waived {
-			result.Waivers[i] = "Waived by a moderator."
-		}
-	}
-	return result
 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/buildinfo"
 	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/scanner/report"
+	"github.com/skillvet/skillvet/internal/vetting"
 )
 
 const (
@@ -50,15 +50,7 @@ func (r Ref) String() string { return r.Publisher + "/" + r.Name + "@" + r.Versi
 
 // Version is the service's answer about a version.
 type Version struct {
-	report.Report
-	Status    lifecycle.Status `json:"status"`
-	Digest    string           `json:"digest"`
-	ReportURL string           `json:"report_url"`
-	Holds     []string         `json:"holds"`
-	Findings  []struct {
-		report.Finding
-		Waived bool `json:"waived"`
-	} `json:"findings"`
+	vetting.Report
 	// Raw is the reply as it came.
 	Raw json.RawMessage `json:"-"`
 }

@@ -36,7 +36,7 @@ func (s *Service) Copies(ctx context.Context, filter CopyFilter) (store.Page[Sum
 // Target is a version to reject, and optionally the revision that the moderator saw.
 type Target struct {
 	Ref
-	Revision int `json:"revision"`
+	Revision int `json:"revision,omitempty"`
 }
 
 // Outcome is what RejectAll did with one version.

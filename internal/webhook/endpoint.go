@@ -110,3 +110,26 @@ func (s *Service) Endpoint(ctx context.Context, id int64) (Endpoint, error) {
 	}
 	return endpointOf(rows[0]), nil
 }
+
+// Outage is an endpoint that events are not reaching. Moderators see it too, so
+// it has neither the whole address nor the receiver's words.
+type Outage struct {
+	EndpointID   int64      `json:"endpoint_id"`
+	Host         string     `json:"host"`
+	Health       Health     `json:"health"`
+	FailingSince *time.Time `json:"failing_since,omitempty"`
+	// Undelivered counts the events that wait or were given up.
+	Undelivered int `json:"undelivered"`
+}
+
+// Outages lists the endpoints that need attention.
+func (s *Service) Outages(ctx context.Context) ([]Outage, error) {
+	endpoints, err := s.Endpoints(ctx)
+	outages := []Outage{}
+	for _, e := range endpoints.Items {
+		if e.NeedsAttention() {
+			outages = append(outages, Outage{EndpointID: e.ID, Host: e.Host(), Health: e.Health, FailingSince: e.FailingSince, Undelivered: e.Waiting + e.GivenUp})
+		}
+	}
+	return outages, err
+}

@@ -60,7 +60,7 @@ func (s *Service) Deliveries(ctx context.Context, id int64, filter DeliveryFilte
 	if filter.State != "" && !slices.Contains(States, filter.State) {
 		return store.Page[Delivery]{}, fault.New(fault.Invalid, "bad_state", "state is one of %v.", States)
 	}
-	before, err := s.startOfLog(ctx, id, filter.Paging)
+	before, err := filter.Before()
 	if err != nil {
 		return store.Page[Delivery]{}, err
 	}
@@ -93,7 +93,7 @@ type AttemptFilter struct {
 
 // Attempts lists the requests to an endpoint, newest first.
 func (s *Service) Attempts(ctx context.Context, id int64, filter AttemptFilter) (store.Page[Attempt], error) {
-	before, err := s.startOfLog(ctx, id, filter.Paging)
+	before, err := filter.Before()
 	if err != nil {
 		return store.Page[Attempt]{}, err
 	}
@@ -114,11 +114,4 @@ func (s *Service) Attempts(ctx context.Context, id int64, filter AttemptFilter) 
 			DurationMs: int(a.DurationMs), At: a.CreatedAt,
 		}
 	}, func(row store.ListAttemptsRow) string { return store.IDCursor(row.DeliveryAttempt.ID) }), err
-}
-
-func (s *Service) startOfLog(ctx context.Context, id int64, paging store.Paging) (before int64, err error) {
-	if _, err := s.q.GetEndpoint(ctx, id); err != nil {
-		return 0, store.OrMissing(err, "endpoint")
-	}
-	return paging.Before()
 }

@@ -26,7 +26,7 @@ type Policy struct {
 	// ReviewAt is the mildest severity that needs review.
 	ReviewAt report.Severity `json:"review_at" yaml:"review_at"`
 	// BlockAt is the mildest severity that blocks, or Never.
-	BlockAt report.Severity `json:"block_at" yaml:"block_at"`
+	BlockAt report.Severity `json:"block_at" yaml:"block_at" jsonschema:"enum=never"`
 	// BlockConfidence is the least confidence that blocks. A finding below it
 	// needs review instead.
 	BlockConfidence report.Confidence `json:"block_confidence" yaml:"block_confidence"`

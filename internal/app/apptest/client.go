@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skillvet/skillvet/internal/openapi/openapitest"
 	"github.com/skillvet/skillvet/internal/vetting"
 )
 
@@ -22,8 +23,9 @@ type Client struct {
 	UserID int64
 	HTTP   *http.Client
 
-	t    testing.TB
-	base string
+	t        testing.TB
+	base     string
+	contract *openapitest.Checker
 }
 
 // Bearer returns a caller with a token, or without one if it is empty.
@@ -31,7 +33,7 @@ func (s *Service) Bearer(token string) *Client {
 	jar, _ := cookiejar.New(nil) // It has no way to fail.
 	transport := &http.Transport{}
 	s.t.Cleanup(transport.CloseIdleConnections)
-	return &Client{Token: token, t: s.t, base: s.URL, HTTP: &http.Client{
+	return &Client{Token: token, t: s.t, base: s.URL, contract: s.Contract(), HTTP: &http.Client{
 		Jar: jar, Transport: transport, Timeout: 2 * patience,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -74,6 +76,7 @@ func (c *Client) Send(method, path, body string, header http.Header) Response {
 	if err != nil {
 		c.t.Fatal(err)
 	}
+	checkReply(c.t, c.contract, resp, reply)
 	return Response{Status: resp.StatusCode, Header: resp.Header, Body: string(reply), t: c.t, request: method + " " + path}
 }
 

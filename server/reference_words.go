@@ -1,0 +1,152 @@
+package server
+
+import (
+	"reflect"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/compat"
+	"github.com/skillvet/skillvet/internal/history"
+	"github.com/skillvet/skillvet/internal/lifecycle"
+	oa "github.com/skillvet/skillvet/internal/openapi"
+	"github.com/skillvet/skillvet/internal/roster"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/webhook"
+	"github.com/skillvet/skillvet/scanner/policy"
+	"github.com/skillvet/skillvet/scanner/report"
+	"github.com/skillvet/skillvet/scanner/rules"
+)
+
+func apiVocabulary() oa.Vocabulary {
+	return oa.Vocabulary{Names: schemaNames(), Enums: apiEnums(), Fields: fieldNotes, Parameters: parameterNotes}
+}
+
+func schemaNames() map[reflect.Type]string {
+	return map[reflect.Type]string{
+		reflect.TypeFor[compat.Health]():   "CompatHealth",
+		reflect.TypeFor[compat.Result]():   "CompatResult",
+		reflect.TypeFor[compat.Finding]():  "CompatFinding",
+		reflect.TypeFor[compat.Metadata](): "CompatMetadata",
+		reflect.TypeFor[roster.State]():    "Jobs",
+		reflect.TypeFor[rules.Doc]():       "Rule",
+		reflect.TypeFor[webhook.Version](): "EventData",
+		reflect.TypeFor[serviceOverview](): "Overview",
+	}
+}
+
+// apiEnums leaves out the sets that grow with the scanner, such as kinds of capability.
+func apiEnums() []oa.Enum {
+	return []oa.Enum{
+		oa.Values(lifecycle.Statuses...),
+		oa.Values(report.Pass, report.Review, report.Block),
+		oa.Values(report.Info, report.Low, report.Medium, report.High, report.Critical),
+		oa.Values(report.LowConfidence, report.MediumConfidence, report.HighConfidence),
+		oa.Values(report.Enforced, report.Documented, report.Absent, report.Unknown),
+		oa.Values(report.Analysed, report.Partial, report.NotAnalysed),
+		oa.Values(report.HostIndicator, report.PayloadIndicator, report.FileIndicator),
+		oa.Values(history.New, history.Unchanged, history.Reintroduced, history.Fixed, history.Unverified),
+		oa.Values(vetting.Approve, vetting.Reject, vetting.Revoke, vetting.Uphold),
+		oa.Values(vetting.WaitingHeld, vetting.WaitingDisputed, vetting.WaitingFlagged),
+		oa.Values(policy.ModelAlways, policy.ModelWhenRisky),
+		oa.Values(policy.HoldWithoutModel, policy.ContinueWithoutModel),
+		oa.Values(account.Publisher, account.Moderator, account.Admin, account.Registry),
+		oa.Values(account.Admin.Scopes()...),
+		oa.Values(webhook.Healthy, webhook.Failing, webhook.Disabled),
+		oa.Values(webhook.States...),
+	}
+}
+
+var parameterNotes = map[string]string{
+	"publisher":         "The publisher's name.",
+	"name":              "The skill's name.",
+	"version":           "The version, as the uploader named it.",
+	"finding":           "A finding's `id`.",
+	"rule":              "A rule's ID, such as `remote-execution`.",
+	"digest":            "`sha256:` and the hex of the uploaded bytes.",
+	"token":             "The secret that stands in for a credential.",
+	"cursor":            "The `next_cursor` of the page before.",
+	"limit":             "Items on a page: 50 by default, 200 at most.",
+	"wait":              "Hold the reply until the scan is done, for at most this long, such as `30s`. The limit is two minutes.",
+	"root":              "The skill's folder in its repository, to put before each path.",
+	"path":              "The file to read. By default, the SKILL.md.",
+	"to":                "The newer version. It is required.",
+	"from":              "The older version. By default, the upload before.",
+	"q":                 "Words to search for.",
+	"category":          "`T01` to `T09`, or `other`.",
+	"waiting":           "Why a version is in the queue.",
+	"value":             "An indicator's `value`, from a finding.",
+	"event":             "An event's `webhook-id`.",
+	"people_only":       "Leave out what the service did by itself.",
+	"webhook-id":        "The same on every retry and replay of an event.",
+	"webhook-timestamp": "The time of this attempt, in Unix seconds.",
+	"webhook-signature": "`v1,` and an HMAC-SHA256 in base64. During a rotation there are two, and one match is enough.",
+}
+
+var fieldNotes = map[string]string{
+	"digest":               "`sha256:` and the hex of the uploaded bytes.",
+	"report_url":           "Opens the report without an account, so pass it only to the publisher.",
+	"sequence":             "Rises with each event of the version. Drop an event whose number is not above the last one seen.",
+	"next_cursor":          "Absent on the last page.",
+	"holds":                "Why a moderator is needed, whatever the findings are.",
+	"reasons":              "Why the verdict is not `pass`.",
+	"failure":              "Why it did not finish.",
+	"rule_set":             "Identifies the rules that ran.",
+	"category":             "`T01` to `T09`, or `other`.",
+	"secret":               "Given once, when it is made.",
+	"expires_in_days":      "0 for no limit.",
+	"counts":               "The findings that are not waived, by level.",
+	"flagged":              "Approved, but with a finding that a moderator has yet to see.",
+	"rescanning":           "A rescan is queued or running.",
+	"history_provisional":  "An earlier upload is still pending, so `history` and `fixed` may change.",
+	"decided_by_moderator": "Only a moderator lifts what a moderator rejected or revoked.",
+
+	"Summary.status":    "Only `approved` may be published.",
+	"Summary.verdict":   "What the policy makes of the findings. Absent while pending.",
+	"Summary.revision":  "Send it with a decision, to have that refused if the version has changed since.",
+	"Report.status":     "Only `approved` may be published.",
+	"Report.verdict":    "What the policy makes of the findings. Absent while pending.",
+	"Report.revision":   "Send it with a decision, to have that refused if the version has changed since.",
+	"Report.findings":   "Worst first.",
+	"Report.fixed":      "Findings of the previous upload that are gone.",
+	"Report.unverified": "Findings that are gone from a file that was not fully analysed.",
+	"Report.release":    "What would get the version published.",
+	"Report.coverage":   "How much of each file was analysed.",
+
+	"Finding.id":               "Stays the same across rescans.",
+	"Finding.path":             "From the skill's root. A file in a nested archive is like `outer.zip!/inner.sh`.",
+	"Finding.related":          "The other places that take part, in flow order.",
+	"Finding.analysis":         "Plain text that quotes the upload. Never render it as markup.",
+	"Finding.effect":           "The verdict that this finding would cause alone, if not waived.",
+	"Finding.history":          "Against the previous upload of the skill.",
+	"Finding.scanner_severity": "Present if the policy changed the severity.",
+	"Finding.evidence_digest":  "Covers all that the finding rests on. A waiver is bound to it.",
+	"Finding.indicators":       "Values that copies of the same attack share.",
+	"Finding.model":            "The language model that reported this. Absent for a rule.",
+	"Snippet.line":             "The number of the first line of `text`.",
+	"Snippet.text":             "The source, with secrets masked.",
+	"Snippet.from":             "The start of the flagged span in `text`, in bytes of UTF-8.",
+	"Snippet.to":               "Its end.",
+	"Rule.flagged":             "An example that the rule reports.",
+
+	"DecisionRequest.revision":    "The `revision` that was read. 0 skips the check.",
+	"WaiverRequest.revision":      "The `revision` that was read. 0 skips the check.",
+	"TokenRequest.registry":       "Make a token that belongs to no user and acts for any publisher. For admins only.",
+	"TokenRequest.publisher":      "Confine the token to one publisher.",
+	"Policy.review_at":            "The mildest severity that needs review.",
+	"Policy.block_at":             "The mildest severity that blocks.",
+	"Policy.block_confidence":     "The least confidence that blocks.",
+	"Policy.rules":                "The severity at which to judge a rule's findings, by its ID.",
+	"Feed.resume_cursor":          "The cursor of whatever follows this page, now or later.",
+	"FeedItem.id":                 "The `webhook-id` of the same event.",
+	"Endpoint.url":                "A password in it is masked.",
+	"Endpoint.old_secret_until":   "Present while the previous secret signs too.",
+	"Endpoint.from_config":        "Set by `SKILLVET_WEBHOOK_URL`, and changed only there.",
+	"Endpoint.waiting":            "Events that are still being tried.",
+	"Endpoint.given_up":           "Events that were tried for three days. Enabling sends them again.",
+	"RotateRequest.overlap_hours": "How long the old secret signs too: 24 by default, 720 at most.",
+	"ReplayRequest.event":         "An event's `webhook-id`.",
+	"ReplayRequest.since":         "A time in RFC 3339.",
+	"Attempt.status_code":         "Absent if no reply came.",
+	"CompatResult.is_safe":        "True only if the version passed and is approved.",
+	"Problem.code":                "The stable name of the cause.",
+	"Problem.detail":              "The cause, and what to do about it.",
+}

@@ -1,0 +1,105 @@
+package views
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/skillvet/skillvet/internal/openapi"
+)
+
+// fieldRow is a parameter, or a field of a body.
+type fieldRow struct {
+	name, description string
+	required          bool
+	schema            *jsonschema.Schema
+}
+
+func fieldRows(object *jsonschema.Schema) (rows []fieldRow) {
+	if object == nil || object.Properties == nil {
+		return nil
+	}
+	for name, schema := range object.Properties.FromOldest() {
+		rows = append(rows, fieldRow{name, schema.Description, slices.Contains(object.Required, name), schema})
+		for _, inner := range fieldRows(schema) {
+			inner.name = name + "." + inner.name
+			rows = append(rows, inner)
+		}
+	}
+	return rows
+}
+
+func parameterRows(op *openapi.Operation) (rows []fieldRow) {
+	for _, p := range op.Parameters {
+		rows = append(rows, fieldRow{p.Name, strings.TrimSpace("In the " + p.In + ". " + p.Description), p.Required, p.Schema})
+	}
+	return rows
+}
+
+// typeOf puts a schema into words, and gives the named schema that they end with, if any.
+func typeOf(schema *jsonschema.Schema) (words, named string) {
+	switch {
+	case schema.Ref != "":
+		return "", strings.TrimPrefix(schema.Ref, openapi.RefPrefix)
+	case len(schema.Enum) > 0:
+		return "`" + strings.ReplaceAll(strings.Trim(fmt.Sprint(schema.Enum), "[]"), " ", "` `") + "`", ""
+	case len(schema.OneOf) > 0:
+		words, named = typeOf(schema.OneOf[0])
+		return "null or " + words, named
+	case schema.Items != nil:
+		words, named = typeOf(schema.Items)
+		return "list of " + words, named
+	case schema.Properties == nil && schema.AdditionalProperties != nil:
+		words, named = typeOf(schema.AdditionalProperties)
+		return "map to " + words, named
+	case schema.Format == "date-time":
+		return "time", ""
+	default:
+		return schema.Type, ""
+	}
+}
+
+func sortedKeys[M ~map[string]V, V any](m M) []string { return slices.Sorted(maps.Keys(m)) }
+
+func tagAnchor(tag openapi.Tag) string {
+	return strings.ReplaceAll(strings.ToLower(tag.Name), " ", "-")
+}
+
+// curlExample is a command that calls the operation, with its variable parts in capitals.
+func curlExample(base string, op *openapi.Operation) string {
+	command := []string{"curl"}
+	if op.Method != "GET" {
+		command[0] += " -X " + op.Method
+	}
+	if len(op.Security) > 0 {
+		command[0] += ` -H "Authorization: Bearer $TOKEN"`
+	}
+	if body := op.RequestBody; body != nil {
+		if schema := body.Content["application/json"].Schema; schema == nil {
+			command = append(command, "-F file=@skill.zip")
+		} else {
+			command = append(command, "--json '"+bodyExample(schema)+"'")
+		}
+	}
+	path := op.Path
+	for _, p := range op.Parameters {
+		path = strings.ReplaceAll(path, "{"+p.Name+"}", "$"+strings.ToUpper(p.Name))
+	}
+	return strings.Join(append(command, `"`+base+path+`"`), " \\\n  ")
+}
+
+func bodyExample(object *jsonschema.Schema) string {
+	var fields []string
+	for _, row := range fieldRows(object) {
+		if value := `"…"`; row.required {
+			if row.schema.Items != nil {
+				value = "[…]"
+			}
+			fields = append(fields, fmt.Sprintf("%q: %s", row.name, value))
+		}
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}
