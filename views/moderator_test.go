@@ -1,0 +1,108 @@
+package views_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/app/apptest"
+	"github.com/skillvet/skillvet/internal/vetting"
+)
+
+func TestAModeratorAnswersWaivesApprovesAndRevokes(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Publish("acme/notes@1", apptest.Clean())
+	disputed := s.Admin.Publish("acme/notes@2", apptest.Held())
+	s.Admin.Publish("other/tool@1", apptest.Held())
+	b := newBrowser(t, s)
+
+	b.open(disputed.ReportURL)
+	b.press("Dispute this finding")
+	b.fill("body", "That host is ours.")
+	b.press("Send")
+	b.see("Waiting for a moderator")
+
+	b.signIn(s.User(account.Moderator))
+	b.see("Queue", "Disputed")
+	b.keys("?")
+	b.until(`document.querySelector("dialog").open`)
+	b.keys("\x1b")
+	b.until(`!document.querySelector("dialog").open`)
+	b.keys("jjk\r")
+	b.see("what changed since 1", "That host is ours.")
+
+	b.press("Reply")
+	b.fill("body", "Thank you, I will check it.")
+	b.press("Send")
+	b.see("Your comment was sent", "Thank you, I will check it.")
+
+	b.press("Waive")
+	b.fill("reason", "The host is the publisher's.")
+	b.press("Waive this finding")
+	b.see("The finding was waived", "Approved: this version may be published")
+
+	b.keys("q")
+	b.see("What needs a moderator")
+	b.until(`document.querySelectorAll("[data-row]").length === 1`)
+	b.keys("j\r")
+	b.see("No earlier version of this skill is approved")
+	b.keys("dRead it all.\t\r")
+	b.see("Your decision is recorded", "Approved by moderator1")
+
+	b.fill("reason", "The installer changed hands.")
+	b.press("Revoke")
+	b.see("Revoked by a moderator", "The installer changed hands.")
+	b.keys("q")
+	b.see("Nothing needs a moderator")
+	b.look("queue-empty")
+
+	s.Registry.Want("acme/notes@2", "version.held", "version.approved")
+	s.Registry.Want("other/tool@1", "version.held", "version.approved", "version.revoked")
+}
+
+func TestAModeratorIsToldOfAnothersDecisionAndKeepsTheirWords(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Publish("acme/notes@1", apptest.Held())
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Moderator))
+	b.open(apptest.Page("acme/notes@1") + "/review")
+	b.fill("reason", "Looks fine.")
+	s.User(account.Moderator).Decide("acme/notes@1", vetting.Reject).Want(http.StatusOK)
+	b.press("Approve")
+	b.see("changed after you opened it, and is now rejected")
+	b.until(`document.querySelector("#decision textarea").value === "Looks fine."`)
+	b.look("review-conflict")
+	s.Registry.Want("acme/notes@1", "version.held", "version.rejected")
+}
+
+func TestAModeratorRejectsCopiesTogetherAndSuspendsAPublisher(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	copies := []string{"one/a@1", "two/b@1", "three/c@1"}
+	for _, ref := range copies {
+		s.Admin.Publish(ref, apptest.Held().With("id.txt", ref))
+	}
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Moderator))
+	b.open(apptest.Page(copies[0]) + "/review")
+	b.press("host get.example.invalid")
+	b.clickOn(shown("label", "Select all 3"))
+	b.fill("reason", "One campaign.")
+	b.press("Reject the selected")
+	b.see("Each version was decided by itself")
+	b.look("rejections")
+	for _, ref := range copies {
+		s.Registry.Want(ref, "version.held", "version.rejected")
+	}
+
+	b.open("/publishers/one")
+	b.press("Suspend this publisher")
+	b.fill("reason", "Uploads malware.")
+	b.clickOn(shown("button", "Suspend"))
+	b.see("New uploads are held for a moderator", "Uploads malware.")
+	b.look("publisher-suspended")
+	b.press("End the suspension")
+	b.see("The suspension has ended")
+}
