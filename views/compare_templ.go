@@ -105,7 +105,7 @@ func ComparePage(c vetting.Comparison, versions []string, a Access) templ.Compon
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = changes(c, setting{Access: a, compared: c.From != nil}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = changes(c, setting{Access: a, compared: c.From != nil, brief: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -16,7 +16,9 @@ type setting struct {
 	report *vetting.Report
 	// compared is true if there is an earlier version for "new" to refer to.
 	compared bool
-	review   *report.ModelReview
+	// brief folds the advice away, so that a diff comes sooner.
+	brief  bool
+	review *report.ModelReview
 }
 
 func (a Access) showsSource() bool { return a.Path != "" && a.Who.Known() }

@@ -34,7 +34,7 @@ func ReviewPage(review vetting.Review, a Access) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		r, base := review.Report, review.Changes.From
-		s := setting{Access: a, report: &r, compared: base != nil, review: r.ModelReview}
+		s := setting{Access: a, report: &r, compared: base != nil, brief: true, review: r.ModelReview}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -72,7 +72,9 @@ type Step struct {
 // tracked is a finding from an earlier snapshot, under its file's latest name.
 type tracked struct {
 	Key
-	ref Ref
+	// contents is the digest that its file had.
+	contents string
+	ref      Ref
 }
 
 // Trace compares each snapshot with those before it. They are in upload order.
@@ -95,7 +97,7 @@ func Trace(snapshots []Snapshot) []Step {
 
 		open = nil
 		for i, key := range snapshot.Findings {
-			open = append(open, tracked{key, Ref{n, i}})
+			open = append(open, tracked{key, files[key.Path].SHA256, Ref{n, i}})
 		}
 		for _, old := range gone {
 			_, exists := files[old.Path]
@@ -128,9 +130,13 @@ var passes = []struct {
 	project func(Key) Key
 	// orphansOnly limits the pass to findings whose file is gone.
 	orphansOnly bool
+	// sameContents also requires the two files to have the same bytes.
+	sameContents bool
 }{
 	{project: func(k Key) Key { return k }},
 	{project: identity},
+	// The file took over the name of another.
+	{project: func(k Key) Key { return Key{Rule: k.Rule, TextHash: k.TextHash} }, sameContents: true},
 	// The file was renamed and edited at once.
 	{project: func(k Key) Key { return Key{Rule: k.Rule, Subject: k.Subject, TextHash: k.TextHash} }, orphansOnly: true},
 	// The enclosing function or job was renamed.
@@ -146,15 +152,21 @@ func claim(earlier []tracked, findings []Key, files fileIndex, states []State, s
 		if len(earlier) == 0 {
 			break
 		}
+		project := func(key Key, contents string) Key {
+			if key = pass.project(key); pass.sameContents {
+				key.Path = contents
+			}
+			return key
+		}
 		unclaimed := map[Key][]int{}
-		for i, key := range findings {
-			if states[i] == New {
-				unclaimed[pass.project(key)] = append(unclaimed[pass.project(key)], i)
+		for i, finding := range findings {
+			if key := project(finding, files[finding.Path].SHA256); states[i] == New {
+				unclaimed[key] = append(unclaimed[key], i)
 			}
 		}
 		var left []tracked
 		for _, old := range earlier {
-			key := pass.project(old.Key)
+			key := project(old.Key, old.contents)
 			if _, exists := files[old.Path]; len(unclaimed[key]) == 0 || (pass.orphansOnly && exists) {
 				left = append(left, old)
 				continue

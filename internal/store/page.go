@@ -7,10 +7,10 @@ import (
 	"github.com/skillvet/skillvet/internal/fault"
 )
 
-const (
-	defaultPageSize = 50
-	maxPageSize     = 200
-)
+// MaxPageSize is the most items on a page.
+const MaxPageSize = 200
+
+const defaultPageSize = 50
 
 // Paging asks for one page of a list. The zero value asks for the first.
 type Paging struct {
@@ -26,7 +26,7 @@ func (p Paging) Size() int {
 	if p.Limit <= 0 {
 		return defaultPageSize
 	}
-	return min(p.Limit, maxPageSize)
+	return min(p.Limit, MaxPageSize)
 }
 
 // Fetch is the number of rows to ask for: one extra shows whether more follow.

@@ -98,7 +98,7 @@ func (c *change) save(ctx context.Context) error {
 		return nil
 	}
 	v, old := c.v, c.saved
-	if stateOf(v) != stateOf(old) || v.Verdict != old.Verdict || v.Flagged != old.Flagged ||
+	if stateOf(v) != stateOf(old) || v.Verdict != old.Verdict || v.Flagged != old.Flagged || (v.Disputed && !old.Disputed) ||
 		!reflect.DeepEqual(v.ScanID, old.ScanID) || !slices.Equal(v.Waived, old.Waived) || !slices.Equal(v.Holds, old.Holds) {
 		v.Revision++
 	}

@@ -1,6 +1,7 @@
 package vetting
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -23,6 +24,8 @@ type CopyFilter struct {
 
 // Copies lists the versions, of any publisher, that share an indicator.
 func (s *Service) Copies(ctx context.Context, filter CopyFilter) (store.Page[Summary], error) {
+	// Copies come in hundreds, and a page is rejected at once.
+	filter.Limit = cmp.Or(filter.Limit, store.MaxPageSize)
 	before, err := filter.Before()
 	if err != nil {
 		return store.Page[Summary]{}, err

@@ -47,6 +47,11 @@ func (s *Service) trace(ctx context.Context, versions []store.Version) (timeline
 		snapshot := place[k.ScanID]
 		snapshot.Findings = append(snapshot.Findings, history.Key{Rule: k.Rule, Path: k.Path, Subject: k.Subject, TextHash: k.TextHash, Evidence: k.Evidence})
 	}
+	for i, v := range versions {
+		if v.ScanID != nil {
+			snapshots[i] = *place[*v.ScanID] // A version may be compared with itself.
+		}
+	}
 	return timeline{versions: versions, steps: history.Trace(snapshots)}, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/history"
@@ -92,8 +93,10 @@ func indicatorsOf(f report.Finding, files []report.Coverage) []report.Indicator 
 	return indicators
 }
 
-// indicatorValue keeps a value short enough for an index.
-func indicatorValue(value string) string { return input.Clip(value, 300) }
+// indicatorValue spells a host or a digest in one way, short enough for an index.
+func indicatorValue(value string) string {
+	return input.Clip(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(value)), "sha256:"), 300)
+}
 
 // storeIndicators also indexes hosts that raised no finding, so that a copy
 // which slipped past the rules is found through one that did not.

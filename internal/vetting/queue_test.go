@@ -1,0 +1,106 @@
+package vetting_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/app/apptest"
+	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func TestTheQueueIsOrderedByRiskThenAge(t *testing.T) {
+	s := start(t)
+	s.publish("acme/appealed@1", apptest.Blocked(), lifecycle.Rejected)
+	s.User(account.Publisher, "acme").Post(apptest.API("acme/appealed@1")+"/appeal", `{"body": "Look again."}`).Want(http.StatusCreated)
+	s.publish("acme/older@1", apptest.Held(), lifecycle.Held)
+	s.publish("acme/newer@1", apptest.Held(), lifecycle.Held)
+	s.rules(func(r *report.Report) {
+		r.Findings[0].Severity, r.Findings[0].Confidence = report.Critical, report.LowConfidence
+	})
+	s.publish("other/critical@1", apptest.Held(), lifecycle.Held)
+	s.rules(nil)
+	s.publish("acme/published@1", apptest.Clean(), lifecycle.Approved)
+	s.rescan("acme/published@1", alsoFind(report.High), lifecycle.Approved)
+	s.publish("acme/fine@1", apptest.Clean(), lifecycle.Approved)
+
+	s.wantQueue("acme/published@1", "other/critical@1", "acme/older@1", "acme/newer@1", "acme/appealed@1")
+	s.wantList("/api/v1/queue?waiting=held&q=ACME/", "acme/older@1", "acme/newer@1")
+	s.wantList("/api/v1/queue?waiting=disputed", "acme/appealed@1")
+	s.wantList("/api/v1/queue?waiting=flagged&category=T04&q=newer+rule", "acme/published@1")
+	s.wantList("/api/v1/queue?category=T07")
+	s.wantList("/api/v1/queue?q=%25")
+	s.wantList("/api/v1/skills?limit=1&status=approved", "acme/fine@1", "acme/published@1")
+	for _, query := range []string{"cursor=x", "cursor=1.-5.1", "waiting=bored", "limit=many"} {
+		s.Admin.Get("/api/v1/queue?" + query).Want(http.StatusUnprocessableEntity)
+	}
+
+	overview := apptest.JSON[vetting.Overview](s.Admin.Get("/api/v1/overview"))
+	blocked := 0
+	for _, day := range overview.Days {
+		blocked += day.Verdicts[report.Block]
+	}
+	if overview.Statuses[lifecycle.Held] != 3 || overview.QueueAge[0].Count != 5 || blocked != 1 {
+		t.Errorf("the overview is %+v", overview)
+	}
+}
+
+func TestADisputeWaitsUntilAModeratorAnswersOrDecides(t *testing.T) {
+	s := start(t)
+	publisher, moderator := s.User(account.Publisher, "acme"), s.User(account.Moderator)
+	r := s.publish("acme/notes@1", apptest.Blocked(), lifecycle.Rejected)
+	thread, appeal := findingPath(r, 0)+"/comments", apptest.API("acme/notes@1")+"/appeal"
+	publisher.Post(thread, `{"body": " "}`).Want(http.StatusUnprocessableEntity)
+	publisher.Post(apptest.API("acme/notes@1")+"/findings/unknown/comments", `{"body": "Which?"}`).Want(http.StatusNotFound)
+	s.wantQueue()
+
+	publisher.Post(thread, `{"body": "It is harmless."}`).Want(http.StatusCreated)
+	s.wantQueue("acme/notes@1")
+	moderator.Post(thread, `{"body": "Why is it encoded?"}`).Want(http.StatusCreated)
+	s.wantQueue()
+	got := s.rescan("acme/notes@1", nil, lifecycle.Rejected).Thread(r.Findings[0].ID)
+	if len(got.Comments) != 2 || got.Comments[0].ByModerator || !got.Comments[1].ByModerator || got.Open {
+		t.Errorf("after a rescan the thread is %+v", got)
+	}
+
+	publisher.Post(appeal, `{"body": "Please."}`).Want(http.StatusCreated)
+	s.wantQueue("acme/notes@1")
+	moderator.Decide("acme/notes@1", vetting.Uphold).Want(http.StatusOK)
+	s.wantQueue()
+	publisher.Get(apptest.Page("acme/notes@1")).WantText("Rejected by a moderator", "Read it.")
+	s.rescan("acme/notes@1", findNothing, lifecycle.Rejected)
+
+	s.publish("acme/fine@1", apptest.Clean(), lifecycle.Approved)
+	publisher.Post(apptest.API("acme/fine@1")+"/appeal", `{"body": "Why?"}`).Want(http.StatusConflict)
+}
+
+func TestCopiesAreFoundAndStoppedTogether(t *testing.T) {
+	s := start(t)
+	found := s.publish("one/held@1", apptest.Held(), lifecycle.Held)
+	s.publish("two/approved@1", apptest.Held(), lifecycle.Held)
+	s.decide("two/approved@1", vetting.Approve)
+	s.publish("three/changed@1", apptest.Held(), lifecycle.Held)
+	s.publish("four/innocent@1", apptest.Clean(), lifecycle.Approved)
+	all := []string{"three/changed@1", "two/approved@1", "one/held@1"}
+	s.wantList("/api/v1/copies?kind=host&value=GET.example.invalid", all...)
+	for _, indicator := range found.Findings[0].Indicators {
+		s.wantList("/api/v1/copies?limit=2&kind="+string(indicator.Kind)+"&value="+indicator.Value, all...)
+	}
+
+	var targets []vetting.Target
+	for _, v := range list[vetting.Summary](s.Admin, "/api/v1/copies?kind=host&value=get.example.invalid") {
+		targets = append(targets, vetting.Target{Ref: v.Ref, Revision: v.Revision})
+	}
+	s.decide("three/changed@1", vetting.Approve)
+	outcomes := apptest.JSON[store.Page[vetting.Outcome]](s.Admin.Post("/api/v1/rejections",
+		`{"reason": "One campaign.", "versions": `+apptest.Encode(t, targets)+`}`).Want(http.StatusOK)).Items
+	if outcomes[0].Refused == "" || outcomes[1].Status != lifecycle.Revoked || outcomes[2].Status != lifecycle.Rejected {
+		t.Errorf("the outcomes are %+v", outcomes)
+	}
+	s.want("three/changed@1", lifecycle.Approved)
+	s.want("four/innocent@1", lifecycle.Approved)
+	s.Registry.Want("two/approved@1", "version.held", "version.approved", "version.revoked")
+}
