@@ -1,0 +1,195 @@
+// Package cst parses with tree-sitter and copies the tree to Go in one cgo
+// call, since a call per node would cost several times the parse.
+package cst
+
+// #include "flatten.h"
+import "C"
+
+import (
+	"errors"
+	"iter"
+	"strings"
+	"sync"
+	"unsafe"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+// Grammar is a language's parser and the names of its nodes.
+type Grammar struct {
+	kinds, fields []string
+
+	mutex  sync.Mutex
+	parser *sitter.Parser
+}
+
+var useLibcAllocator = sync.OnceFunc(func() { C.use_libc_allocator() })
+
+// NewGrammar wraps the pointer that a tree-sitter grammar package exports.
+func NewGrammar(pointer unsafe.Pointer) *Grammar {
+	useLibcAllocator()
+	language := sitter.NewLanguage(pointer)
+	g := &Grammar{parser: sitter.NewParser(), kinds: make([]string, language.NodeKindCount()), fields: make([]string, language.FieldCount()+1)}
+	if err := g.parser.SetLanguage(language); err != nil {
+		panic(err) // The grammar and the library are pinned together.
+	}
+	for id := range g.kinds {
+		g.kinds[id] = language.NodeKindForId(uint16(id))
+	}
+	for id := range g.fields {
+		g.fields[id] = language.FieldNameForId(uint16(id))
+	}
+	return g
+}
+
+// ErrTooComplex means that parsing was given up as out of all proportion.
+var ErrTooComplex = errors.New("the code is too complex to parse")
+
+const (
+	readChunk = 16 << 10
+	// The parser reports progress every hundred operations. Counting reports,
+	// not seconds, gives the same result on every machine.
+	freeReports    = 2000
+	bytesPerReport = 10
+	errorKind      = "ERROR"
+)
+
+// Parse returns the root of the text's syntax tree.
+func (g *Grammar) Parse(text string) (Node, error) {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	data := unsafe.Slice(unsafe.StringData(text), len(text))
+	read := func(offset int, _ sitter.Point) []byte {
+		return data[min(offset, len(data)):min(offset+readChunk, len(data))]
+	}
+	reports := freeReports + len(text)/bytesPerReport
+	parsed := g.parser.ParseWithOptions(read, nil, &sitter.ParseOptions{ProgressCallback: func(sitter.ParseState) bool {
+		reports--
+		return reports < 0
+	}})
+	if parsed == nil {
+		g.parser.Reset()
+		return Node{}, ErrTooComplex
+	}
+	defer parsed.Close()
+	root := parsed.RootNode()
+	nodes := make([]node, root.DescendantCount())
+	count := C.flatten(unsafe.Pointer(root), (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)))
+	return Node{tree: &tree{grammar: g, text: text, nodes: nodes[:count]}}, nil
+}
+
+type node struct {
+	start, end, next uint32
+	symbol, field    uint16
+}
+
+type tree struct {
+	grammar *Grammar
+	text    string
+	nodes   []node
+}
+
+// Node is a named node of a syntax tree. The zero Node is a missing one, which
+// has no kind, text or children.
+type Node struct {
+	tree  *tree
+	index uint32
+}
+
+// Exists reports whether the node is there.
+func (n Node) Exists() bool { return n.tree != nil }
+
+// Kind is the node's name in the grammar, or "ERROR".
+func (n Node) Kind() string {
+	if n.tree == nil {
+		return ""
+	}
+	if symbol := int(n.tree.nodes[n.index].symbol); symbol < len(n.tree.grammar.kinds) {
+		return n.tree.grammar.kinds[symbol]
+	}
+	return errorKind
+}
+
+// Range is the node's place in the text.
+func (n Node) Range() source.Range {
+	if n.tree == nil {
+		return source.Range{}
+	}
+	return source.Range{Start: int(n.tree.nodes[n.index].start), End: int(n.tree.nodes[n.index].end)}
+}
+
+// Text is the node's source.
+func (n Node) Text() string {
+	if n.tree == nil {
+		return ""
+	}
+	return n.tree.text[n.tree.nodes[n.index].start:n.tree.nodes[n.index].end]
+}
+
+// Role is the name of the field that holds the node in its parent.
+func (n Node) Role() string { return n.tree.grammar.fields[n.tree.nodes[n.index].field] }
+
+// Children yields the named children, without comments.
+func (n Node) Children() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for child := n.First(); child.Exists(); child = n.after(child) {
+			if !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// First is the first child.
+func (n Node) First() Node { return n.from(n.index + 1) }
+
+// Second is the second child.
+func (n Node) Second() Node {
+	if first := n.First(); first.Exists() {
+		return n.after(first)
+	}
+	return Node{}
+}
+
+func (n Node) after(child Node) Node { return n.from(n.tree.nodes[child.index].next) }
+
+func (n Node) from(index uint32) Node {
+	for ; n.tree != nil && index < n.tree.nodes[n.index].next; index = n.tree.nodes[index].next {
+		if child := (Node{n.tree, index}); child.Kind() != "comment" {
+			return child
+		}
+	}
+	return Node{}
+}
+
+// Field is the first child with a role.
+func (n Node) Field(role string) Node {
+	for child := n.First(); child.Exists(); child = n.after(child) {
+		if child.Role() == role {
+			return child
+		}
+	}
+	return Node{}
+}
+
+// Between returns the operator that stands between two nodes.
+func Between(left, right Node) string {
+	if !left.Exists() || !right.Exists() || left.Range().End > right.Range().Start {
+		return ""
+	}
+	return strings.Trim(left.tree.text[left.Range().End:right.Range().Start], " \t\n\\")
+}
+
+// Errors lists the outermost parts of the tree that did not parse.
+func (n Node) Errors() []source.Range {
+	var ranges []source.Range
+	for index := uint32(0); int(index) < len(n.tree.nodes); index++ {
+		if each := (Node{n.tree, index}); each.Kind() == errorKind {
+			ranges = append(ranges, each.Range())
+			index = n.tree.nodes[index].next - 1
+		}
+	}
+	return ranges
+}
