@@ -8,6 +8,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/binary"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/link"
 	"github.com/skillvet/skillvet/scanner/internal/secret"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/textual"
@@ -15,8 +16,7 @@ import (
 )
 
 const (
-	// Parsers need up to 200 times their input in memory.
-	largestParsed = 2 << 20
+	largestParsed = link.LargestFile
 	// Of a larger document, this much is read at each end.
 	oversizeEnd = 256 << 10
 )

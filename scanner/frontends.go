@@ -4,6 +4,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/act"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/link"
 	"github.com/skillvet/skillvet/scanner/internal/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/markdown"
 	"github.com/skillvet/skillvet/scanner/internal/shell"
@@ -13,13 +14,16 @@ import (
 
 // frontEnds are those of one scan. The ones for code keep state between files.
 type frontEnds struct {
-	shell *shell.Shell
+	shell  *shell.Shell
+	linker *link.Linker
 }
 
-func newScan(facts *fact.Set) (*front.Scan, *frontEnds) {
+func newScan(facts *fact.Set, onFile func(path string)) (*front.Scan, *frontEnds) {
 	ends := &frontEnds{}
 	scan := front.NewScan(facts, ends.choose)
-	ends.shell = shell.New(act.NewRecorder(scan))
+	recorder := act.NewRecorder(scan)
+	ends.shell = shell.New(recorder)
+	ends.linker = link.New(recorder, ends.shell, onFile)
 	return scan, ends
 }
 
@@ -31,6 +35,8 @@ func (e *frontEnds) choose(language source.Language) front.End {
 		return manifest.Analyse
 	case source.Shell:
 		return e.shell.Analyse
+	case source.Python, source.JavaScript, source.TypeScript:
+		return e.linker.Analyse
 	case source.Data, source.Binary:
 		return nil
 	default:

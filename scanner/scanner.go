@@ -62,7 +62,7 @@ func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.R
 
 // gather runs the front ends over every file.
 func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, options Options) error {
-	scan, _ := newScan(facts)
+	scan, ends := newScan(facts, options.OnFile)
 	var readable []*source.File
 	for i, file := range facts.Files {
 		if reason, skipped := options.Skip[file.Path]; skipped {
@@ -81,7 +81,9 @@ func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, option
 		scan.Run(secret.Analyse, unit)
 		analyse(scan, unit)
 	}
+	ends.linker.Finish()
 	followRuns(scan, options.OnFile)
+	ends.linker.Finish()
 	return ctx.Err()
 }
 

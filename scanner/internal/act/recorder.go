@@ -33,6 +33,7 @@ func NewRecorder(scan *front.Scan) *Recorder {
 type factKey struct {
 	span         source.Span
 	kind         fact.Kind
+	stance       fact.Stance
 	traits       fact.Trait
 	entry        *fact.Fact
 	target, data string
@@ -41,11 +42,11 @@ type factKey struct {
 
 // Record emits a fact, unless an earlier call of the same code gave the same one.
 func (r *Recorder) Record(at fact.Fact, kind fact.Kind, target, data fact.Value) (recorded *fact.Fact, fresh bool) {
-	key := factKey{span: at.Span, kind: kind, traits: at.Traits, entry: at.Entry, target: target.Text, data: data.Text}
+	key := factKey{span: at.Span, kind: kind, stance: at.Stance, traits: at.Traits, entry: at.Entry, target: target.Text, data: data.Text}
 	key.summary = Summary(Summary(0, target.Origins), data.Origins)
 	for _, guard := range at.Guards {
 		if guard.State == report.Enforced {
-			key.summary = Mix(key.summary, string(guard.Kind))
+			key.summary = Mix(Mix(key.summary, string(guard.Kind)), guard.Note)
 		}
 	}
 	if earlier, ok := r.seen[key]; ok {

@@ -154,6 +154,8 @@ const (
 	Concealed
 	// Lists: a Read only lists or tests paths, without opening them.
 	Lists
+	// Obfuscated: an Execute stands for a whole script that a tool made unreadable.
+	Obfuscated
 )
 
 // Effect is a set of consequences for the user.

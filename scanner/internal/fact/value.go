@@ -107,6 +107,8 @@ const (
 	OptedIn
 	// Field data is one named part of the original, not all of it.
 	Field
+	// Contained data was cut down to a file's name, without any folder.
+	Contained
 )
 
 // Origin is one source of a value, and the way from there.

@@ -183,6 +183,8 @@ type Parameter struct {
 	Target, Default Node
 	// Rest collects the remaining positional arguments, Keywords the named ones.
 	Rest, Keywords bool
+	// Numeric is true when a declared type leaves no room for free text.
+	Numeric bool
 }
 
 // Class defines a class. Its body assigns its methods and fields.

@@ -234,6 +234,8 @@ func (l *lowering) parameters(n cst.Node) []ir.Parameter {
 	var parameters []ir.Parameter
 	for child := range n.Children() {
 		parameter := ir.Parameter{Default: l.lower(child.Field("value"))}
+		declared := child.Field("type").Text()
+		parameter.Numeric = declared == "int" || declared == "float" || declared == "bool" || strings.HasPrefix(declared, "Literal[")
 		name := child
 		for name.Exists() && name.Kind() != "identifier" {
 			parameter.Rest = parameter.Rest || name.Kind() == "list_splat_pattern"
