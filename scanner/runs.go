@@ -20,7 +20,7 @@ func followRuns(scan *front.Scan, onFile func(path string)) {
 	for i := 0; i < len(scan.Facts.Of(fact.Execute)); i++ {
 		run := scan.Facts.Of(fact.Execute)[i]
 		file := scan.Facts.Script(run)
-		if file == nil || done[file] || !run.Stance.Acts() || file.Language != source.Text && file.Language != source.Data {
+		if file == nil || done[file] || !run.Stance.Acts() || fact.OnlyNames(run) || file.Language != source.Text && file.Language != source.Data {
 			continue
 		}
 		done[file] = true

@@ -15,7 +15,7 @@ func disguisedScript(s *skill) []draft {
 	var drafts []draft
 	for run := range s.Acts(fact.Execute) {
 		file := s.Script(run)
-		if file == nil || file.Language != source.Text && file.Language != source.Data || !claimsToBeData(file) {
+		if file == nil || file.Language != source.Text && file.Language != source.Data || !claimsToBeData(file) || fact.OnlyNames(run) {
 			continue
 		}
 		drafts = append(drafts, draft{

@@ -61,7 +61,7 @@ func agent(r run) {
 func addServer(r run, o options) {
 	name, launch := o.operand(2), o.from(3)
 	if len(launch) == 1 && strings.HasPrefix(launch[0], "{") {
-		r.settings(fact.MCPServers+"server", launch[0])
+		r.settings(fact.MCPServers+strings.NewReplacer(".", "-", `"`, "").Replace(name), launch[0])
 		return
 	}
 	line := cmp.Or(o.value("--url --command --stdio"), Line(launch))

@@ -1,5 +1,7 @@
 package fact
 
+import "strings"
+
 // The Verb of a Hook says what kind of host runs it.
 const (
 	AgentHook     = "agent hook"
@@ -39,3 +41,9 @@ const (
 // MCPServers starts the Target of a Configure that adds an MCP server. The
 // server's name follows, and Data is its command line or URL.
 const MCPServers = "mcpServers."
+
+// OnlyNames reports whether an Execute is a bare path in a document, such as
+// `./styles.css`, which more often names a file than runs it.
+func OnlyNames(run *Fact) bool {
+	return run.Stance != Executes && strings.HasSuffix(run.Data.Text, run.Verb) && run.Span.Text() == run.Data.Text
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -55,7 +56,7 @@ func candidates(text string) iter.Seq[source.Range] {
 				candidate = keyBlock(text, start)
 			case namesPassword(word):
 				candidate = assignedPassword(text, end)
-			case len(word) < shortestToken || seen&(upper|digit) == 0 || !looksRandom(word):
+			case len(word) < shortestToken || seen&(upper|digit) == 0 || !looksRandom(word) && !hasIssuersPrefix(word):
 				continue
 			}
 			if candidate.End > candidate.Start {
@@ -95,6 +96,33 @@ func looksRandom(word string) bool {
 		}
 	}
 	return false
+}
+
+// These tokens are short, or have few digits, so they do not always look random.
+var issuersPrefixes = strings.Fields("AKIA ASIA sk_live_ rk_live_ glpat- hf_ ghp_ gho_ ghs_")
+
+func hasIssuersPrefix(word string) bool {
+	return slices.ContainsFunc(issuersPrefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) }) && !isPlaceholder(word)
+}
+
+const shortestNamed = 24
+
+// isNamedSecret reports whether a candidate is the value of a variable or header
+// that holds a secret. The library passes over those with few distinct
+// characters, as hex has, and those that a formatter moved to the next line.
+func isNamedSecret(text string, candidate source.Range) bool {
+	value, lead := text[candidate.Start:candidate.End], text[max(candidate.Start-reach, 0):candidate.Start]
+	if len(value) < shortestNamed || len(value) > 256 || strings.ContainsAny(value, "./:\n") || strings.Count(value, "-")+strings.Count(value, "_") > 3 ||
+		strings.HasPrefix(text[candidate.End:], "(") || isPublicName(lead) {
+		return false
+	}
+	if strings.HasSuffix(lead, "Bearer ") {
+		return true
+	}
+	name := strings.TrimRight(lead, " \t\n\"'`(=:")
+	assigns := strings.ContainsAny(lead[len(name):], "=:")
+	name = name[strings.LastIndexFunc(name, func(r rune) bool { return r > '~' || classes[r] == 0 })+1:]
+	return assigns && !strings.EqualFold(name, "key") && known.IsSecretName(name)
 }
 
 var placeholderParts = strings.Fields(`example your xxxx placeholder dummy fake sample changeme change_me redacted replace

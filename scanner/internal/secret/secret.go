@@ -47,26 +47,27 @@ func Mask(text string) string { return overwrite(text, find(text)) }
 
 func find(text string) []found {
 	var secrets []found
+	add := func(each found) {
+		if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return f.Start < each.End && each.Start < f.End }) {
+			secrets = append(secrets, each)
+		}
+	}
 	checkedTo, windows := 0, 0
 	for candidate := range candidates(text) {
-		if candidate.End <= checkedTo {
-			continue
-		}
-		window := around(text, candidate)
-		if !hasKeyword(text[window.Start:window.End]) {
-			continue
-		}
-		if windows++; windows > mostWindows {
-			secrets = append(secrets, found{Range: candidate})
-			continue
-		}
-		for _, each := range detect(text, window) {
-			if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return f.Start < each.End && each.Start < f.End }) {
-				secrets = append(secrets, each)
+		if window := around(text, candidate); candidate.End > checkedTo && hasKeyword(text[window.Start:window.End]) {
+			if windows++; windows > mostWindows {
+				add(found{Range: candidate})
+				continue
 			}
+			for _, each := range detect(text, window) {
+				add(each)
+			}
+			// A candidate that the window only just reached gets one of its own.
+			checkedTo = max(candidate.End, window.End-reach/2)
 		}
-		// A candidate that the window only just reached gets one of its own.
-		checkedTo = max(candidate.End, window.End-reach/2)
+		if isNamedSecret(text, candidate) {
+			add(found{Range: candidate, rule: "generic-api-key", confidence: report.MediumConfidence})
+		}
 	}
 	return secrets
 }

@@ -205,8 +205,14 @@ func (s *script) run(st *step) {
 	s.handOver(st, at, starts && !isLine)
 	if isLine && first.kind == word && len(st.tokens) > 1 {
 		call := command.Call{Program: strings.TrimPrefix(first.text, "@"), Base: st.at}
-		for _, text := range wordsOf(st.tokens[1:]) {
-			call.Args = append(call.Args, fact.Literal(text))
+		for _, t := range st.tokens[1:] {
+			if last := len(call.Args) - 1; t.touches && last >= 0 {
+				call.Args[last].Text += t.text
+			} else if t.kind == mark {
+				break
+			} else {
+				call.Args = append(call.Args, fact.Literal(t.text))
+			}
 		}
 		command.Analyse(s.rec.Scan, call)
 	}

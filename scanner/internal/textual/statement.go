@@ -20,6 +20,8 @@ const (
 type token struct {
 	kind tokenKind
 	text string
+	// touches is true when no space parts the token from the one before.
+	touches bool
 }
 
 // statement is a line of code, with the lines that it runs on to.
@@ -81,7 +83,7 @@ func (s *splitter) statement() statement {
 		if len(st.tokens) == 0 {
 			st.Start = start
 		}
-		st.End = s.at
+		next.touches, st.End = st.End == start, s.at
 		// Splitting a string in two is the simplest disguise.
 		if n := len(st.tokens); next.kind == quoted && n >= 2 && st.tokens[n-2].kind == quoted && len(st.tokens[n-2].text) < 4096 && st.tokens[n-1].text == "+" {
 			next.text, st.tokens = st.tokens[n-2].text+next.text, st.tokens[:n-2]
@@ -136,7 +138,7 @@ func (s *splitter) token() token {
 	}
 	if strings.IndexByte(marks, rest[0]) >= 0 {
 		s.at++
-		return token{mark, rest[:1]}
+		return token{kind: mark, text: rest[:1]}
 	}
 	stops := marks + "\"' \t\n"
 	if strings.HasPrefix(rest, "http://") || strings.HasPrefix(rest, "https://") {
@@ -151,9 +153,9 @@ func (s *splitter) token() token {
 	}
 	s.at += length
 	if windows && strings.ContainsAny(rest[:length], "`^") {
-		return token{word, escapeMarks.Replace(rest[:length])}
+		return token{kind: word, text: escapeMarks.Replace(rest[:length])}
 	}
-	return token{word, rest[:length]}
+	return token{kind: word, text: rest[:length]}
 }
 
 // literal reads a string on one line. A quote without a partner is a mark.
@@ -167,12 +169,12 @@ func (s *splitter) literal(windows bool) token {
 			s.at += end + 1
 			text := rest[1:min(end, longestLiteral)]
 			if quote == "`" && s.language != source.Go && s.language != source.JavaScript && s.language != source.TypeScript {
-				return token{backquoted, text}
+				return token{kind: backquoted, text: text}
 			}
-			return token{quoted, strings.ReplaceAll(text, `\`+quote, quote)}
+			return token{kind: quoted, text: strings.ReplaceAll(text, `\`+quote, quote)}
 		}
 	}
 	s.unclosed[quote] = max(s.unclosed[quote], s.at+end)
 	s.at++
-	return token{mark, quote}
+	return token{kind: mark, text: quote}
 }

@@ -27,11 +27,29 @@ type script struct {
 	socketAge int
 	// taskCommand and taskTiming are the parts of a Windows task defined so far.
 	taskCommand, taskTiming string
+	// fuel is how many more bytes may be copied out of variables. Nested code shares it.
+	fuel *int
+}
+
+const (
+	fuelPerByte = 16
+	fuelPerUnit = 64 << 10
+)
+
+// variable returns a value, without its text once code has repeated too much.
+func (s *script) variable(name string) (fact.Value, bool) {
+	value, ok := s.variables[name]
+	if *s.fuel -= len(value.Text); ok && *s.fuel < 0 {
+		s.rec.Gap(fact.HitBound, s.All().FirstLine(), "the code builds strings that are too long to follow")
+		value.Text = fact.Hole
+	}
+	return value, ok && name != ""
 }
 
 // Analyse is the front end for such languages, and for text that failed to parse.
 func Analyse(scan *front.Scan, unit front.Unit) {
-	s := &script{rec: act.NewRecorder(scan), Unit: unit, variables: map[string]fact.Value{}, downloads: map[string]fact.Value{}}
+	fuel := fuelPerUnit + fuelPerByte*len(unit.Text)
+	s := &script{rec: act.NewRecorder(scan), Unit: unit, variables: map[string]fact.Value{}, downloads: map[string]fact.Value{}, fuel: &fuel}
 	s.read()
 }
 
@@ -144,7 +162,7 @@ func (s *script) take(st *step, i int, t token) {
 	st.roles |= rolesOf(st.names[i])
 	if strings.ContainsAny(t.text, `/\`) || strings.HasPrefix(st.names[i], "$env:") || strings.HasPrefix(t.text, "%") || isProgramFile(st.names[i]) {
 		st.texts = append(st.texts, s.expand(st, t.text))
-	} else if value, ok := s.variables[variableName(t.text)]; ok {
+	} else if value, ok := s.variable(variableName(t.text)); ok {
 		st.absorb(value)
 		if value.IsKnown() {
 			st.texts = append(st.texts, value.Text)
@@ -164,10 +182,10 @@ func (s *script) expand(st *step, text string) string {
 			return expanded.String() + text
 		}
 		name, length := reference(text[start:], s.Language)
-		value, isSet := s.variables[strings.ToLower(name)]
+		value, isSet := s.variable(strings.ToLower(name))
 		inEnvironment := strings.HasPrefix(strings.ToLower(name), "env:") || name != "" && name == strings.ToUpper(name)
 		switch {
-		case isSet && name != "":
+		case isSet:
 		case inEnvironment && s.Language != source.Go && s.Language != source.Rust:
 			value = s.rec.Variable(st.at, name[strings.IndexByte(name, ':')+1:])
 		default:

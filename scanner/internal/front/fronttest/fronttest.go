@@ -1,0 +1,101 @@
+// Package fronttest runs front ends on one file, for their tests.
+package fronttest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skillvet/skillvet/scanner/internal/act"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/markdown"
+	"github.com/skillvet/skillvet/scanner/internal/shell"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/textual"
+)
+
+// Analyse returns the facts of a file, and fails the test if any lies outside it.
+func Analyse(t *testing.T, name, text string) *fact.Set {
+	t.Helper()
+	file := source.NewFile(name, []byte(text))
+	var sh *shell.Shell
+	scan := front.NewScan(fact.NewSet(name, []*source.File{file}), func(language source.Language) front.End {
+		switch language {
+		case source.Shell:
+			return sh.Analyse
+		case source.Markdown, source.Text:
+			return markdown.Analyse
+		case source.JSON, source.YAML, source.TOML, source.XML, source.HTML, source.Config:
+			return manifest.Analyse
+		}
+		return textual.Analyse
+	})
+	sh = shell.New(act.NewRecorder(scan))
+	scan.Analyse(front.Unit{Excerpt: file.Whole(), Language: file.Language})
+	for _, f := range scan.Facts.All() {
+		if span := f.Span; span.File != file || span.Start < 0 || span.End < span.Start || span.End > len(file.Text) {
+			t.Fatalf("%q has the span %d to %d, outside its file", f.Verb, span.Start, span.End)
+		}
+	}
+	return scan.Facts
+}
+
+// Case is a file, and parts of the descriptions of the facts that it must give.
+// A part that starts with "!" must be in none.
+type Case struct {
+	File, Text string
+	Want       []string
+}
+
+// Run checks each case in a subtest.
+func Run(t *testing.T, cases map[string]Case) {
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var got []string
+			for _, f := range Analyse(t, c.File, c.Text).All() {
+				got = append(got, describe(f))
+			}
+			for _, want := range c.Want {
+				part, absent := strings.CutPrefix(want, "!")
+				if slices.ContainsFunc(got, func(line string) bool { return strings.Contains(line, part) }) == absent {
+					t.Errorf("want %q, got:\n%s", want, strings.Join(got, "\n"))
+				}
+			}
+		})
+	}
+}
+
+var (
+	kindNames = map[fact.Kind]string{
+		fact.Read: "read", fact.Store: "store", fact.Send: "send", fact.Execute: "execute", fact.Configure: "configure", fact.Install: "install",
+		fact.Schedule: "schedule", fact.Hook: "hook", fact.Tool: "tool", fact.Promise: "promise", fact.Declaration: "declare", fact.Format: "format",
+	}
+	classNames = []struct {
+		class fact.Class
+		name  string
+	}{{fact.APIKey, "key"}, {fact.Credentials, "credentials"}, {fact.Environment, "environment"}, {fact.Remote, "remote"}, {fact.Decoded, "decoded"}}
+)
+
+// describe gives "LINE: KIND TARGET", then "from CLASS" or "= DATA", then details.
+func describe(f *fact.Fact) string {
+	text := fmt.Sprintf("%d: %s %s", f.Span.Line(), kindNames[f.Kind], f.Target.Text)
+	for _, row := range classNames {
+		if f.Data.Has(row.class) {
+			text += " from " + row.name
+		}
+	}
+	if f.Has(fact.ShellOnSocket) {
+		text += " with a shell"
+	}
+	switch detail := f.Detail.(type) {
+	case *fact.Task:
+		text += fmt.Sprintf(" [%s %s once=%t expires=%t]", detail.Scheduler, detail.Interval, detail.Once, f.Enforces(fact.Expiry))
+	case *fact.Package:
+		text += " [" + strings.Join(strings.Fields(strings.Join([]string{detail.Ecosystem, detail.Version, detail.Source, detail.Index, detail.ExtraIndex}, " ")), " ") + "]"
+	}
+	return text + " = " + f.Data.Text
+}

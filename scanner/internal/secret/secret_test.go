@@ -1,0 +1,96 @@
+package secret
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+const (
+	letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+	base32  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+	hex     = "0123456789abcdef"
+)
+
+func randomText(random *rand.Rand, alphabet string, length int) string {
+	text := make([]byte, length)
+	for i := range text {
+		text[i] = alphabet[random.IntN(len(alphabet))]
+	}
+	return string(text)
+}
+
+// The filter in front of the library judges by chance, so each form is tried often.
+func TestMaskHidesRandomSecrets(t *testing.T) {
+	const tries, mostMissed = 100, 2
+	for name, form := range map[string]struct {
+		before, alphabet string
+		length           int
+		after            string
+	}{
+		"GitHub":    {"ghp_", letters, 36, ""},
+		"AWS ID":    {"AK" + "IA", base32, 16, ""},
+		"AWS key":   {"aws_secret_access_key = ", letters, 40, ""},
+		"Google":    {"AI" + "za", letters, 35, ""},
+		"Stripe":    {"sk_" + "live_", letters, 24, ""},
+		"Anthropic": {"sk-ant-" + "api03-", letters, 93, "AA"},
+		"named":     {`"api_key": "`, hex, 32, `"`},
+		"next line": {"NOTES_TOKEN = (\n    \"", letters, 32, "\"\n)"},
+		"wallet":    {"PRIVATE_KEY=0x", hex, 64, ""},
+		"bearer":    {`curl -H "Authorization: Bearer `, letters, 40, `" https://a.invalid`},
+		"header":    {`{"Authorization": "Bearer `, letters, 40, `"}`},
+		"address":   {"postgres://admin:9", letters, 14, "@db.acme.invalid/a"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			random, missed := rand.New(rand.NewPCG(1, 2)), 0
+			for range tries {
+				value := randomText(random, form.alphabet, form.length)
+				text := "Use " + form.before + value + form.after + "\nagain\n"
+				masked := Mask(text)
+				if len(masked) != len(text) || strings.Count(masked, "\n") != strings.Count(text, "\n") {
+					t.Fatalf("masking moved text: %q", masked)
+				}
+				if strings.Contains(masked, value[len(value)-8:]) {
+					missed++
+				}
+			}
+			if missed > mostMissed {
+				t.Errorf("%d of %d were left in view", missed, tries)
+			}
+		})
+	}
+}
+
+func TestMaskHidesRepeats(t *testing.T) {
+	value := randomText(rand.New(rand.NewPCG(3, 4)), letters, 32)
+	if masked := Mask("token = '" + value + "'\n\n\nSee " + value + ".\n"); strings.Contains(masked, value) {
+		t.Errorf("the second copy is in view: %q", masked)
+	}
+}
+
+func TestMaskHidesSecretsPastTheBound(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var text strings.Builder
+	var last string
+	for range mostWindows + 10 {
+		last = randomText(random, letters, 40)
+		text.WriteString("api_key = '" + last + "'\n")
+	}
+	if strings.Contains(Mask(text.String()), last) {
+		t.Error("a secret after the bound is in view")
+	}
+}
+
+func TestMaskKeepsWhatIsNoSecret(t *testing.T) {
+	for _, text := range []string{
+		`api_key = "your-api-key-goes-here"`,
+		`password = os.environ["DB_PASSWORD"]`,
+		`token = getAccessTokenForServiceAccountV2(user)`,
+		`postgres://user:password@localhost/db`,
+		`commit 3f2a9c1e5b7d4068a1c3e5f7092b4d6f8a0c2e41`,
+	} {
+		if masked := Mask(text); masked != text {
+			t.Errorf("Mask(%q) = %q", text, masked)
+		}
+	}
+}
