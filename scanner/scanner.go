@@ -83,6 +83,7 @@ func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, option
 	}
 	ends.linker.Finish()
 	followRuns(scan, options.OnFile)
+	secret.MaskCopies(facts)
 	ends.linker.Finish()
 	return ctx.Err()
 }

@@ -124,3 +124,19 @@ func overwrite(text string, secrets []found) string {
 	}
 	return string(masked)
 }
+
+// MaskCopies masks each secret wherever else it stands in the skill, since
+// another file may use it with nothing beside it that gives it away.
+func MaskCopies(facts *fact.Set) {
+	var pairs []string
+	for _, f := range facts.Of(fact.Secret) {
+		pairs = append(pairs, f.Span.Text(), f.Span.File.Masked[f.Span.Start:f.Span.End])
+	}
+	if len(pairs) == 0 {
+		return
+	}
+	copies := strings.NewReplacer(pairs...)
+	for _, file := range facts.Files {
+		file.Masked = copies.Replace(file.Masked)
+	}
+}
