@@ -51,7 +51,10 @@ services:
 
   worker:
     <<: *skillvet
-    command: [worker]
+    command: [worker, "--metrics-listen=0.0.0.0:9090"]
+    healthcheck:
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:9090/readyz"]
+      interval: 10s
 
 volumes:
   postgres:

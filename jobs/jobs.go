@@ -68,7 +68,9 @@ func NewClient(config Config) (*queue.Client, error) {
 		JobTimeout:    timeout,
 		// The roster rescues a killed worker's job sooner. This is for a job that hangs in a live one.
 		RescueStuckJobsAfter: timeout + 10*time.Second,
-		SoftStopTimeout:      20 * time.Second,
+		// A day of finished jobs would be millions of rows at full speed.
+		CompletedJobRetentionPeriod: time.Hour,
+		SoftStopTimeout:             20 * time.Second,
 		PeriodicJobs: []*river.PeriodicJob{pruneHourly, periodicDelivery(), river.NewPeriodicJob(
 			river.PeriodicInterval(time.Minute),
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
@@ -102,6 +103,13 @@ func connect(ctx context.Context, config Config) (*pgxpool.Pool, error) {
 	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 5*time.Second)
 	// Without it, a database that has gone silent would hold requests until TCP gives up.
 	settings.PingTimeout = cmp.Or(settings.PingTimeout, settings.ConnConfig.ConnectTimeout)
+	if !strings.Contains(config.DatabaseURL, "idle_in_transaction_session_timeout") {
+		// A process that freezes, or whose host vanishes, would keep its locks and stop every other.
+		settings.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+			_, err := conn.Exec(ctx, "SET idle_in_transaction_session_timeout = '45s'")
+			return err
+		}
+	}
 	return pgxpool.NewWithConfig(ctx, settings)
 }
 

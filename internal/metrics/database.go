@@ -63,6 +63,8 @@ func (d databaseGauges) read(ctx context.Context, out chan<- prometheus.Metric) 
 	out <- gauge("review_queue_versions", "Versions that wait for a moderator.", backlog.Queued, nil)
 	out <- gauge("deliveries_failing", "Webhook deliveries that have failed and will be tried again.", backlog.Failing, nil)
 	out <- gauge("deliveries_failed", "Webhook deliveries that were given up.", backlog.Failed, nil)
+	out <- gauge("delivery_oldest_age_seconds", "Wait of the oldest webhook for an endpoint that is switched on.", backlog.OldestDelivery, nil)
+	out <- gauge("webhook_endpoints_disabled", "Endpoints that are switched off.", backlog.Disabled, nil)
 	out <- gauge("model_tokens_today", "Tokens used by the language model in this UTC day.", backlog.Tokens, nil)
 	return nil
 }

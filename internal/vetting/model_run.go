@@ -135,11 +135,8 @@ func (s *Service) finishModelReview(ctx context.Context, job queue.ModelReview, 
 
 // lostModelReviews is written out here because sqlc does not know River's tables.
 const lostModelReviews = `
-SELECT version_id, scan_id FROM model_reviews m
-WHERE state = 'pending' AND NOT EXISTS (
-    SELECT 1 FROM river_job j
-    WHERE j.args @> jsonb_build_object('version_id', m.version_id, 'scan_id', m.scan_id) AND j.finalized_at IS NULL)
-LIMIT 500`
+SELECT version_id, scan_id FROM model_reviews WHERE state = 'pending'
+EXCEPT SELECT (args ->> 'version_id')::bigint, (args ->> 'scan_id')::bigint` + unfinishedJobs + `LIMIT 500`
 
 // FailLostModelReviews ends the reviews whose job is gone, so that none is pending for ever.
 func (s *Service) FailLostModelReviews(ctx context.Context) error {

@@ -126,13 +126,12 @@ func (s *Service) RequestRescan(ctx context.Context, who account.Principal, v st
 }
 
 // orphanedVersions is written out here because sqlc does not know River's tables.
+// EXCEPT reads each side once, however large the backlog and however stale the statistics.
 const orphanedVersions = `
-SELECT v.id FROM versions v
-WHERE (v.status = 'pending' OR v.rescanning)
-  AND NOT EXISTS (
-    SELECT 1 FROM river_job j
-    WHERE j.args @> jsonb_build_object('version_id', v.id) AND j.finalized_at IS NULL)
-LIMIT 500`
+SELECT id FROM versions WHERE status = 'pending' OR rescanning
+EXCEPT SELECT (args ->> 'version_id')::bigint` + unfinishedJobs + `LIMIT 500`
+
+const unfinishedJobs = " FROM river_job WHERE state IN ('available', 'pending', 'retryable', 'running', 'scheduled') "
 
 // HoldOrphans ends the wait of versions whose job is gone, as happens when a
 // worker is killed during the last attempt. So nothing stays pending for ever.

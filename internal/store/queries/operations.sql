@@ -2,7 +2,12 @@
 SELECT (SELECT count(*) FROM versions WHERE status = 'pending') AS pending,
        (SELECT count(*) FROM versions WHERE queued_at IS NOT NULL) AS queued,
        (SELECT count(*) FROM deliveries WHERE state = 'pending' AND attempts > 0) AS failing,
-       (SELECT count(*) FROM deliveries WHERE state = 'failed') AS failed,
+       (SELECT count(*) FROM deliveries d JOIN events e ON e.id = d.event_id
+        WHERE d.state = 'failed' AND e.version_id IS NOT NULL) AS failed,
+       (SELECT coalesce(extract(epoch FROM now() - min(d.queued_at)), 0)
+        FROM deliveries d JOIN webhook_endpoints e ON e.id = d.endpoint_id
+        WHERE d.state = 'pending' AND e.disabled_at IS NULL)::float8 AS oldest_delivery,
+       (SELECT count(*) FROM webhook_endpoints WHERE disabled_at IS NOT NULL) AS disabled,
        (SELECT coalesce(sum(tokens), 0) FROM model_usage WHERE day = (now() AT TIME ZONE 'UTC')::date)::bigint AS tokens;
 
 -- name: PutPublicURL :exec
