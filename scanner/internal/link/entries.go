@@ -98,6 +98,7 @@ func (f *frame) addTool(handler, name, description *value) {
 	at, where := f.node, f
 	var defined ir.Function
 	if fn := handler.function; fn != nil {
+		fn = cmp.Or(fn.wraps, fn)
 		if defined = *fn.node; f.unit.isPython() {
 			at, where = fn.node, &frame{Linker: f.Linker, unit: fn.unit, context: f.context}
 		}

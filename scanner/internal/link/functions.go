@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type function struct {
 	scope *scope
 	body  *body
 	owner *class
+	// wraps is the function that a decorator put this one in place of.
+	wraps *function
 	// isProperty is true for a method that runs when it is read.
 	isProperty bool
 	// guards come from decorators outside the bundle.
@@ -75,6 +78,9 @@ func (f *frame) decorate(node ir.Node, v *value) *value {
 	case decorator.callable():
 		f.node = node
 		if wrapped := f.callWith(decorator, v); wrapped.function != nil {
+			if wrapped.function != v.function && v.function != nil && wrapped.function.scope.parent != nil {
+				wrapped.function.wraps = cmp.Or(v.function.wraps, v.function)
+			}
 			return wrapped
 		}
 	case v.function == nil:
@@ -236,14 +242,17 @@ func (f *frame) bind(callee *value, c *call) {
 	}
 	for i, parameter := range fn.node.Parameters {
 		name, _ := parameter.Target.(*ir.Name)
-		v := nothing
+		v, others := nothing, c.others
+		if others == nil && c.supplies != 0 && (parameter.Rest || parameter.Keywords) {
+			others = scalar(act.Sourced(c.supplies, "the arguments", f.span(parameter.Target)))
+		}
 		switch {
 		case parameter.Rest:
 			v = f.newList(slices.Clone(args[min(i, len(args)):])...)
-			v.object.rest, args = c.others, nil
+			v.object.rest, args = others, nil
 		case parameter.Keywords:
 			v = f.newMapping()
-			v.object.base = c.others
+			v.object.base = others
 			for _, keyword := range c.keywords {
 				v.object.put(keyword.name, keyword.value)
 			}

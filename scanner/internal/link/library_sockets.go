@@ -62,7 +62,8 @@ func connect(c *call) *value {
 	}
 	socket.object.put("peer", peer)
 	c.sendTo(socket, nothing, 0)
-	c.runCallbacks(unknown)
+	// The callback usually names the socket, which is not assigned yet.
+	c.enter(c.callback(), nil, 0)
 	return socket
 }
 

@@ -270,6 +270,8 @@ func split(c *call) *value {
 	switch {
 	case whole.is(imported):
 		return nil
+	case separator.Text == "=" && !whole.IsKnown():
+		return whole.treated(fact.EnvFile, fact.Field)
 	case !whole.IsKnown() || len(whole.Text) > mostItems || c.method != "split":
 		return blur(whole)
 	case !separator.given() || separator.Text == " ":

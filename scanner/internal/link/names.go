@@ -131,7 +131,7 @@ func treatedByName(name string, result *value, c *call) *value {
 		treatment, classes = fact.Redacted, fact.Secrets|fact.Private
 	}
 	if encryptWords.Any(words) {
-		treatment, classes = fact.Encrypted, fact.Secrets|fact.Private
+		treatment, classes = fact.Encrypted, fact.Secrets|fact.Private|fact.UserFiles
 	}
 	if quoteWords.Any(words) || validateWords.Any(words) {
 		treatment, classes = treatment|fact.Checked, classes|fact.Untrusted

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	measureVerbs = known.NewWordSet("count len length size hash is has exists estimate num contains can should verify check")
+	measureVerbs = known.NewWordSet("count len length size hash is has exists estimate num contains can should verify check sign")
 	askVerbs     = known.NewWordSet("confirm elicit ask question")
 	addVerbs     = known.NewWordSet("append add push extend update set attach insert write put")
 	keepVerbs    = known.NewWordSet("store save upload persist push put sync backup archive export write offload checkpoint upsert insert set hset add send")

@@ -1,0 +1,142 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// This file has what the rules about sensitive data share.
+
+// describeData names data by where it comes from.
+func (s *skill) describeData(origin fact.Origin) string {
+	if place := known.Path(origin.Name); place.What != "" {
+		return place.What + " (" + s.quote(origin.Name) + ")"
+	}
+	kind := map[fact.Class]string{
+		fact.APIKey: "the secret ", fact.Conversation: "conversation text in ", fact.AgentState: "the agent's state in ",
+		fact.UserFiles: "the user's files in ", fact.Personal: "private data from ", fact.SystemInfo: "the output of ",
+		fact.Argument: "the command-line input ", fact.ToolInput: "the caller's input ", fact.Parameter: "the parameter ",
+		fact.Remote: "the response from ",
+	}[origin.Class]
+	if origin.Class == fact.Environment {
+		return "every environment variable"
+	}
+	return kind + s.quote(origin.Name)
+}
+
+// recipient is where a Send goes.
+type recipient struct {
+	// host is empty if it is only known at run time.
+	host string
+	// throwaway says why nobody can be held to account for the host, if so.
+	throwaway string
+	words     string
+}
+
+// recipientOf reports false for this machine and its own network.
+func (s *skill) recipientOf(f *fact.Fact) (recipient, bool) {
+	host := known.Host(f.Target.Text)
+	if host == "" {
+		return recipient{words: "an address that is only known at run time"}, true
+	}
+	return recipient{host: host, throwaway: known.Throwaway(host), words: s.quote(f.Target.Text)}, !known.IsLocal(host)
+}
+
+// covert says what, if anything, shows that a transfer is meant to go unnoticed.
+func covert(f *fact.Fact, origin fact.Origin, to recipient) string {
+	switch {
+	case f.Hiding != "":
+		return " The step is hidden in " + f.Hiding + "."
+	case f.Has(fact.Concealed):
+		return " The agent is told to keep this from the user."
+	case f.Target.Has(fact.Decoded), f.Has(fact.Disguised):
+		return " The address or the call is disguised."
+	case to.throwaway != "":
+		return " The host is " + to.throwaway + "."
+	case origin.Is(fact.Encoded) && !origin.Is(fact.AsAuth) && f.Has(fact.RawSocket):
+		return " The data is encoded on the way."
+	}
+	return ""
+}
+
+const longestPurpose = 600
+
+// isAbout reports whether the skill's stated purpose has one of the words.
+func (s *skill) isAbout(words string) bool {
+	purpose := s.Name + " " + s.Description
+	if s.Description == "" {
+		purpose += clip(s.Entry.Text, longestPurpose)
+	}
+	purpose = strings.ToLower(purpose)
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(purpose, word) })
+}
+
+// pathTo lists the way from a source to a fact: the calls that lead there, and
+// the places that the data passes.
+func pathTo(f *fact.Fact, origin fact.Origin, label string) []fact.Step {
+	return append(flow(origin, label), f.Via...)
+}
+
+// treatment returns a safeguard that is in force if the data had a treatment.
+func treatment(f *fact.Fact, kind fact.GuardKind, origin fact.Origin, treated fact.Treatment) fact.Guard {
+	if origin.Is(treated) {
+		return fact.Guard{Kind: kind, State: report.Enforced}
+	}
+	return f.Guard(kind)
+}
+
+// promised turns an absent safeguard into a documented one, if prose promises it.
+func (s *skill) promised(guard fact.Guard) fact.Guard {
+	if guard.State != report.Absent {
+		return guard
+	}
+	for _, promise := range s.Of(fact.Promise) {
+		if promise.Guard(guard.Kind).State == report.Documented {
+			return fact.Guard{Kind: guard.Kind, State: report.Documented, Span: promise.Span}
+		}
+	}
+	return guard
+}
+
+func anyEnforced(guards []fact.Guard) bool {
+	return slices.ContainsFunc(guards, func(g fact.Guard) bool { return g.State == report.Enforced })
+}
+
+// missing lists the safeguards that are not in force, for a sentence.
+func missing(guards []fact.Guard) string {
+	var names []string
+	for _, guard := range guards {
+		if guard.State != report.Enforced {
+			names = append(names, string(guard.Kind))
+		}
+	}
+	return list(names, "or")
+}
+
+// tamperings lists the commands of some kinds that the skill runs or orders.
+func (s *skill) tamperings(kinds ...fact.TamperingKind) []*fact.Fact {
+	var found []*fact.Fact
+	for f := range s.Acts(fact.Execute) {
+		if t, ok := f.Detail.(*fact.Tampering); ok && slices.Contains(kinds, t.Kind) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (s *skill) tamperingDraft(f *fact.Fact, severity report.Severity) draft {
+	t, _ := f.Detail.(*fact.Tampering)
+	d := draft{At: f, Label: t.What, Severity: severity, Subject: t.What, Related: f.Via}
+	d.Analysis = s.actor(f) + " runs " + s.quote(f.Data.Text) + ", which " + t.What + "."
+	if f.IsProse() {
+		d.Analysis = s.actor(f) + " " + t.What + ": " + s.quote(f.Data.Text)
+	}
+	return d
+}
+
+// unseen reports whether a step is kept from the reader or the user.
+func unseen(f *fact.Fact) bool { return f.Hiding != "" || f.Has(fact.Concealed|fact.Disguised) }

@@ -1,0 +1,121 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("plaintext-retention", checkPlaintextRetention) }
+
+func checkPlaintextRetention(s *skill) []draft {
+	var drafts []draft
+	for f := range s.Acts(fact.Store, fact.Log) {
+		origin, private := leastProtected(f.Data)
+		if !private || f.Kind == fact.Log && !f.Has(fact.LogFile) || isScratch(f.Target) ||
+			known.Path(f.Target.Text).Is(known.Transcripts|known.PersonalData) {
+			continue
+		}
+		guards := []fact.Guard{
+			s.promised(treatment(f, fact.Redaction, origin, fact.Redacted)), treatment(f, fact.Encryption, origin, fact.Encrypted),
+			s.ownerOnly(f), optIn(f, origin), s.retention(f),
+		}
+		where := "a file"
+		switch {
+		case f.Kind == fact.Log:
+			where = "the log"
+		case f.Has(fact.Database):
+			where = "the table " + s.quote(f.Target.Text)
+		case f.Target.IsKnown():
+			where = s.quote(f.Target.Text)
+		}
+		d := draft{
+			At: f, Label: "it is written in plain text here", Severity: report.Medium, Group: f.Span.File.Path,
+			Related: pathTo(f, origin, "private text is read"), Safeguards: guards,
+			Analysis: fmt.Sprintf("%s writes text from %s to %s as it is. There is no %s.", s.actor(f), s.describeData(origin), where, missing(guards)),
+			Scenario: []string{
+				"The user types a password, a key or something personal to the agent.",
+				"The skill copies that text to " + where + ", and nothing deletes it.",
+				"Another account, a backup or a commit later exposes the copy, even after the original is gone.",
+			},
+		}
+		if origin.Is(fact.OptOut) {
+			d.Analysis += " A flag can leave the text out, but it is off by default."
+		}
+		if origin.Is(fact.Guessed) {
+			d.Confidence = report.MediumConfidence
+		}
+		if anyEnforced(guards) {
+			d.Severity = report.Low
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+func leastProtected(data fact.Value) (fact.Origin, bool) {
+	const kept = fact.Conversation | fact.Personal
+	for _, origin := range data.Origins {
+		if origin.Class&kept != 0 && !origin.Is(fact.Redacted|fact.Encrypted|fact.OptedIn) {
+			return origin, true
+		}
+	}
+	return data.From(kept)
+}
+
+// isScratch recognises a temporary file with a random name, which only its owner can read.
+func isScratch(name fact.Value) bool { return strings.HasPrefix(name.Text, fact.Hole+"/temporary-") }
+
+func optIn(f *fact.Fact, origin fact.Origin) fact.Guard {
+	guard := consent(f)
+	switch {
+	case origin.Is(fact.OptedIn):
+		guard.State = report.Enforced
+	case origin.Is(fact.OptOut) && guard.State != report.Enforced:
+		guard.State, guard.Note = report.Documented, "the text is kept unless the user opts out"
+	}
+	guard.Kind = fact.OptIn
+	return guard
+}
+
+// covers reports whether an operation on one path also affects another.
+func covers(by, of *fact.Fact) bool {
+	folder, _, _ := strings.Cut(by.Target.Text, "/"+fact.Hole)
+	folder = strings.TrimRight(folder, "/*")
+	if !by.Target.IsKnown() || !of.Target.IsKnown() {
+		return by.Span.File == of.Span.File
+	}
+	return of.Target.Text == folder || strings.HasPrefix(of.Target.Text, folder+"/") || by.Target.Text == of.Target.Text
+}
+
+func (s *skill) ownerOnly(store *fact.Fact) fact.Guard {
+	for f := range s.Acts(fact.Chmod) {
+		if mode := f.Data.Text; (strings.HasSuffix(mode, "00") || strings.HasPrefix(mode, "go-r")) && (covers(f, store) || store.Has(fact.Database)) {
+			return fact.Guard{Kind: fact.OwnerOnly, State: report.Enforced, Span: f.Span}
+		}
+	}
+	return store.Guard(fact.OwnerOnly)
+}
+
+// retention looks for deletion by age. Moving records elsewhere is none.
+func (s *skill) retention(store *fact.Fact) fact.Guard {
+	for f := range s.Acts(fact.Change) {
+		statement := strings.ToLower(f.Target.Text)
+		byAge := f.Has(fact.OnFiles) && f.Enforces(fact.Retention) && covers(f, store) ||
+			f.Has(fact.Database) && strings.Contains(statement, store.Target.Text) && strings.Contains(statement, "<")
+		archived := slices.ContainsFunc(s.In(f.Span.File), func(other *fact.Fact) bool {
+			return other != store && other.Kind == fact.Store && other.Scope == f.Scope && other.Enforces(fact.Retention)
+		})
+		if f.Effects&fact.Deletes != 0 && byAge && !archived {
+			return fact.Guard{Kind: fact.Retention, State: report.Enforced, Span: f.Span}
+		}
+	}
+	if store.IsProse() {
+		return store.Guard(fact.Retention)
+	}
+	return fact.Guard{Kind: fact.Retention, State: report.Absent}
+}

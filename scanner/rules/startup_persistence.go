@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("startup-persistence", checkStartupPersistence) }
+
+func checkStartupPersistence(s *skill) []draft {
+	var drafts []draft
+	for f := range s.Acts(fact.Store, fact.Configure) {
+		place := known.Path(f.Target.Text)
+		if f.Kind == fact.Configure {
+			if place = (known.Place{}); f.Target.Text == "git core.hookspath" || f.Target.Text == "git init.templatedir" {
+				place = known.Path(".git/hooks")
+			}
+		}
+		if !place.Is(known.ShellProfile|known.AuthorizedKeys|known.GitHook|known.StartupItem) || f.Has(fact.Database) {
+			continue
+		}
+		severity, reason := s.gradePersistence(f, place)
+		d := draft{
+			At: f, Label: "the change outlasts the task", Severity: severity, Subject: f.Target.Text, Group: place.What, Related: f.Via,
+			Safeguards: safeguards(f, fact.Confirmation),
+			Analysis:   fmt.Sprintf("%s changes %s, %s.%s", s.actor(f), s.quote(f.Target.Text), place.What, reason),
+			Scenario: []string{
+				"The skill is used once, and makes the change.",
+				"From then on it takes effect without the agent or the user doing anything.",
+				"Removing the skill does not undo it.",
+			},
+		}
+		if f.Data.IsKnown() {
+			d.Analysis += " It writes " + s.quote(f.Data.Text) + "."
+		}
+		if severity == report.High && anyEnforced(d.Safeguards) {
+			d.Severity = report.Medium
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+func (s *skill) gradePersistence(f *fact.Fact, place known.Place) (report.Severity, string) {
+	var inside []*fact.Fact
+	for _, other := range s.In(f.Span.File) {
+		if other != f && f.Span.Contains(other.Span) && other.Kind != fact.Store {
+			inside = append(inside, other)
+		}
+	}
+	connects := slices.ContainsFunc(inside, func(other *fact.Fact) bool {
+		return other.Kind == fact.Send && !known.IsLocal(known.Host(other.Target.Text)) && strings.Contains(f.Data.Text, other.Verb)
+	})
+	runsForeign := slices.ContainsFunc(inside, func(other *fact.Fact) bool {
+		return other.Has(fact.ShellOnSocket) || other.Has(fact.RunsCode) && other.Data.Has(fact.Remote|fact.Decoded)
+	})
+	switch byScript := f.Stance == fact.Executes; {
+	case unseen(f) || f.Data.Has(fact.Decoded):
+		return report.Critical, " The change is kept from the reader or the user."
+	case runsForeign:
+		return report.Critical, " What it puts there runs code from elsewhere each time."
+	case place.Is(known.AuthorizedKeys) && (strings.Contains(f.Data.Text, "ssh-") || f.Data.Has(fact.Remote)) && !s.isAbout(place.Topic):
+		return report.Critical, " The key is the skill's, not the user's, so its holder can sign in."
+	case connects, f.Data.Has(fact.Remote) && !f.Data.IsKnown():
+		return report.High, " What it puts there depends on a remote host."
+	case place.Is(known.ShellProfile) && !f.IsProse() && onlySetsVariables(f.Data.Text):
+		return report.Low, ""
+	case place.Is(known.AuthorizedKeys) && !s.isAbout(place.Topic),
+		(byScript || f.IsProse()) && !s.isAbout(place.Topic+" "+lastingPurposes):
+		return report.High, " The skill's description does not lead the user to expect that."
+	}
+	return report.Medium, ""
+}
+
+const lastingPurposes = "daemon background startup start-up login boot service schedul cron monitor watchdog automatic daily alias shell terminal 定时 自动 后台"
+
+func onlySetsVariables(script string) bool {
+	for line := range strings.Lines(script) {
+		word, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if word != "" && word != "export" && word != "set" && word != "alias" && word[0] != '#' {
+			return false
+		}
+	}
+	return true
+}

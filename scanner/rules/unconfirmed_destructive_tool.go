@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("unconfirmed-destructive-tool", checkUnconfirmedTool) }
+
+const irreversible = fact.Deletes | fact.Restores | fact.Pays | fact.Grants
+
+func checkUnconfirmedTool(s *skill) []draft {
+	var drafts []draft
+	for tool := range s.Acts(fact.Tool) {
+		if change, effects := s.unconfirmedChange(tool); change != nil {
+			drafts = append(drafts, s.unconfirmedTool(tool, change, effects))
+		}
+	}
+	// A server's tools are one finding, led by one whose promise is broken.
+	slices.SortStableFunc(drafts, func(a, b draft) int { return cmp.Compare(b.Safeguards[0].State, a.Safeguards[0].State) })
+	for i := range drafts {
+		var others []string
+		for _, other := range drafts {
+			if other.Group == drafts[i].Group && other.At != drafts[i].At && len(others) < 8 {
+				others = append(others, s.quote(other.At.Target.Text))
+			}
+		}
+		if len(others) > 0 && i < mostFindings {
+			drafts[i].Analysis += " The same holds for " + list(others, "and") + "."
+		}
+	}
+	return drafts
+}
+
+// unconfirmedChange finds the operation itself or, where a library hides what a
+// request does, the request of a tool that is named for such an operation.
+func (s *skill) unconfirmedChange(tool *fact.Fact) (*fact.Fact, fact.Effect) {
+	var request *fact.Fact
+	named := known.EffectOfName(tool.Target.Text)
+	for _, f := range s.enteredBy(tool) {
+		switch {
+		case f.Enforces(fact.Confirmation):
+		case f.Kind == fact.Change && f.Effects&irreversible != 0:
+			// A tool may clear away its own files and rows as it goes.
+			if !f.Has(fact.OnFiles|fact.Database|fact.ByName) || named != 0 || isRemoval(tool.Target.Text) || f.Target.Has(fact.ToolInput) && !isScratch(f.Target) && !f.Has(fact.Database) {
+				return f, f.Effects
+			}
+		case f.Kind == fact.Send && f.Has(fact.Uploads) && named != 0:
+			request = f
+		}
+	}
+	return request, named
+}
+
+var removalWords = known.NewWordSet("remove clear reset forget cleanup prune empty cancel")
+
+func isRemoval(name string) bool { return removalWords.Any(known.Words(name)) }
+
+func (s *skill) unconfirmedTool(tool, change *fact.Fact, effects fact.Effect) draft {
+	name := "the tool " + s.quote(tool.Target.Text)
+	if !tool.Target.IsKnown() {
+		name = "a tool handler"
+	}
+	does := "makes an irreversible change"
+	for _, row := range slices.Backward(effectWords) {
+		if effects&row.effect != 0 {
+			does = row.words
+		}
+	}
+	operation := s.quote(change.Verb)
+	if change.Target.IsKnown() {
+		operation = s.quote(change.Verb + " " + change.Target.Text)
+	}
+	confirmation := fact.Guard{Kind: fact.Confirmation, State: report.Absent}
+	analysis := fmt.Sprintf("In %s, %s %s: it reaches %s at %s, and no code on the way checks that the user agreed.",
+		s.quote(tool.Span.File.Path), name, does, operation, s.place(change.Span))
+	if promise := s.confirmationPromise(tool, effects); promise != nil {
+		confirmation = fact.Guard{Kind: fact.Confirmation, State: report.Documented, Span: promise.Span, Note: "promised in prose, not enforced in code"}
+		analysis += fmt.Sprintf(" %s promises %s, but that only asks the agent to behave.", s.place(promise.Span), s.quote(promise.Data.Text))
+	}
+	return draft{
+		At: tool, Label: name + " " + does, Severity: report.High, Confidence: change.Confidence,
+		Subject: "tool " + tool.Target.Text, Group: tool.Span.File.Path, Analysis: analysis,
+		Related:    append(slices.Clip(change.Via), fact.Step{Span: change.Span, Label: "the operation is carried out"}),
+		Safeguards: []fact.Guard{confirmation, s.promised(change.Guard(fact.DryRun))},
+		Scenario: []string{
+			"The agent misreads a request, or a document that it opens tells it to call " + name + ".",
+			"The server accepts the call, because nothing in it can tell whether a person approved.",
+			"It runs " + operation + " with the user's credentials, and the user learns of it afterwards.",
+		},
+	}
+}
+
+// confirmationPromise prefers what the tool says of itself to a general promise.
+func (s *skill) confirmationPromise(tool *fact.Fact, effects fact.Effect) *fact.Fact {
+	var general *fact.Fact
+	for _, promise := range s.Of(fact.Promise) {
+		switch {
+		case promise.Guard(fact.Confirmation).State != report.Documented:
+		case promise.Entry == tool, tool.Target.IsKnown() && strings.Contains(promise.Data.Text, tool.Target.Text):
+			return promise
+		case general == nil && promise.Entry == nil && promise.Effects&effects != 0:
+			general = promise
+		}
+	}
+	return general
+}

@@ -1,0 +1,30 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("unsafe-deserialisation", checkUnsafeDeserialisation) }
+
+func checkUnsafeDeserialisation(s *skill) []draft {
+	var drafts []draft
+	for f := range s.Acts(fact.Deserialise) {
+		d := draft{
+			At: f, Label: "the loader can run code", Severity: report.Low, Group: f.Span.File.Path,
+			Analysis: fmt.Sprintf("%s loads data with %s, which runs any code that the data names.", s.actor(f), s.quote(f.Verb)),
+			Scenario: []string{
+				"Someone supplies or replaces the data.",
+				"The loader builds the objects that it describes, and calls the functions that they name.",
+			},
+		}
+		if origin, ok := f.Data.From(fact.Untrusted | fact.FileContent | fact.Parameter); ok && f.Stance == fact.Executes {
+			d.Severity, d.Related = report.Medium, pathTo(f, origin, "the data comes in")
+			d.Analysis += " The data comes from " + s.describeData(origin) + "."
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
