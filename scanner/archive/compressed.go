@@ -9,9 +9,9 @@ import (
 
 // readCompressed reads a gzip or bzip2 stream: a tar, or else one file.
 func readCompressed(f format, data []byte, loneName string, b *budget) ([]File, *Error) {
-	stream := bzip2.NewReader(bytes.NewReader(data))
-	if f == gzipFormat {
-		stream = &gzipMembers{data: data, source: bytes.NewReader(data)}
+	stream, refusal := decompress(f, data, b)
+	if refusal != nil {
+		return nil, refusal
 	}
 	head := make([]byte, tarBlock)
 	n, err := fill(stream, head)
@@ -25,11 +25,25 @@ func readCompressed(f format, data []byte, loneName string, b *budget) ([]File, 
 	if loneName == "" {
 		return nil, refuse(UnsupportedFormat, "The %s stream does not hold a tar archive. %s", f, acceptedFormats)
 	}
-	content, err := io.ReadAll(&meteredReader{source: whole, budget: b})
+	// Measuring first means that a bomb takes no memory.
+	size, err := io.Copy(io.Discard, &meteredReader{source: whole, budget: b})
 	if err != nil {
 		return nil, explainStreamError(err)
 	}
+	// The first pass has paid for the second.
+	stream, _ = decompress(f, data, &budget{Limits: b.Limits})
+	content := make([]byte, size)
+	if _, err := io.ReadFull(stream, content); err != nil {
+		return nil, explainStreamError(err)
+	}
 	return []File{{Path: loneName, Data: content}}, nil
+}
+
+func decompress(f format, data []byte, b *budget) (io.Reader, *Error) {
+	if f == gzipFormat {
+		return &gzipMembers{data: data, source: bytes.NewReader(data), budget: b}, nil
+	}
+	return bzip2.NewReader(bytes.NewReader(data)), b.takeBzip2Stream()
 }
 
 // gzipMembers reads every member of a gzip file, as gunzip does. Unlike the
@@ -39,6 +53,7 @@ type gzipMembers struct {
 	source *bytes.Reader
 	member gzip.Reader
 	open   bool
+	budget *budget
 }
 
 func (g *gzipMembers) Read(p []byte) (int, error) {
@@ -49,6 +64,10 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 				return 0, io.EOF
 			}
 			return 0, errExtraData("after its end")
+		}
+		// Millions of empty members would cost seconds and no bytes.
+		if err := g.budget.takeEntry(); err != nil {
+			return 0, err
 		}
 		if err := g.member.Reset(g.source); err != nil {
 			return 0, explainStreamError(err)

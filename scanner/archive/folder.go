@@ -36,7 +36,7 @@ func openPath(name string, limits Limits, checkout bool) (*Bundle, error) {
 	if err := w.walk(""); err != nil {
 		return nil, err
 	}
-	files := unwrap(dropJunk(w.files))
+	files := unwrap(w.budget.dropJunk(w.files))
 	if err := checkDistinct(files); err != nil {
 		return nil, err
 	}

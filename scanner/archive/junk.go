@@ -19,6 +19,16 @@ var smuggled = sync.OnceValue(func() *regexp.Regexp {
 		`\b(?:curl|wget|bash|eval|exec|python3?|node|base64|powershell)[ \t(]`)
 })
 
+// isInert reports whether nothing can be run out of data. The search is slow,
+// so once the budget is spent the answer is no, and the file is scanned.
+func (b *budget) isInert(data []byte) bool {
+	if b.inspected+len(data) > maxInspectedBytes {
+		return false
+	}
+	b.inspected += len(data)
+	return !smuggled().Match(data)
+}
+
 func hasJunkName(name string) bool {
 	base := path.Base(name)
 	return base == ".DS_Store" || strings.HasPrefix(base, "._") || strings.EqualFold(base, "Thumbs.db") ||
@@ -27,14 +37,14 @@ func hasJunkName(name string) bool {
 
 // isJunk recognises the files that Finder and Explorer leave behind. The name
 // is not enough, or it could hide a script.
-func isJunk(f File) bool {
+func (b *budget) isJunk(f File) bool {
 	if f.Link != "" || len(f.Data) > maxJunkBytes || !hasJunkName(f.Path) {
 		return false
 	}
 	const appleDouble, finderStore, thumbnails = "\x00\x05\x16\x07", "\x00\x00\x00\x01Bud1", "\xd0\xcf\x11\xe0"
 	genuine := len(f.Data) == 0 || hasPrefix(f.Data, appleDouble) || hasPrefix(f.Data, finderStore) ||
 		hasPrefix(f.Data, thumbnails) && strings.EqualFold(path.Base(f.Path), "Thumbs.db")
-	return genuine && !smuggled().Match(f.Data)
+	return genuine && b.isInert(f.Data)
 }
 
-func dropJunk(files []File) []File { return slices.DeleteFunc(files, isJunk) }
+func (b *budget) dropJunk(files []File) []File { return slices.DeleteFunc(files, b.isJunk) }

@@ -31,12 +31,21 @@ func (l Limits) CheckUpload(size int64) error {
 	return nil
 }
 
+const (
+	// Each bzip2 decoder clears 3.6 MB before its first byte.
+	maxBzip2Streams   = 1000
+	maxInspectedBytes = 4 << 20
+)
+
 // budget tracks what one skill has used of its limits.
 type budget struct {
 	Limits
 	bytes   int64
 	files   int
 	entries int
+	// bzip2Streams and inspected count work that is slow for its size.
+	bzip2Streams int
+	inspected    int
 }
 
 func newBudget(l Limits) *budget {
@@ -72,6 +81,13 @@ func (b *budget) takeBytes(n uint64) *Error {
 		return b.errUnpackedTooLarge()
 	}
 	b.bytes += int64(n)
+	return nil
+}
+
+func (b *budget) takeBzip2Stream() *Error {
+	if b.bzip2Streams++; b.bzip2Streams > maxBzip2Streams {
+		return refuse(TooManyFiles, "The skill has more than %d files compressed with bzip2. Pack it with ordinary Deflate.", maxBzip2Streams)
+	}
 	return nil
 }
 

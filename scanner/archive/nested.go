@@ -63,7 +63,7 @@ func readMembers(kind format, f File, siblings []File, b *budget) ([]File, *Erro
 	if err != nil {
 		return nil, err
 	}
-	members = dropJunk(members)
+	members = b.dropJunk(members)
 	return members, checkCollisions(members)
 }
 

@@ -20,7 +20,7 @@ func Open(data []byte, limits Limits) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	files = unwrap(dropJunk(files))
+	files = unwrap(b.dropJunk(files))
 	if err := checkCollisions(files); err != nil {
 		return nil, err
 	}

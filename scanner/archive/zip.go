@@ -53,12 +53,18 @@ func readZip(data []byte, b *budget) ([]File, *Error) {
 		if err := b.takeBytes(e.UncompressedSize64); err != nil {
 			return nil, err
 		}
+		if e.Method != bzip2Method {
+			continue
+		}
+		if err := b.takeBzip2Stream(); err != nil {
+			return nil, err
+		}
 	}
 	legacy := legacyEncoding(names)
 	inflater := flate.NewReader(nil)
 	files := make([]File, 0, len(entries))
 	for _, e := range entries {
-		f, isFolder, err := e.read(legacy, inflater)
+		f, isFolder, err := e.read(legacy, inflater, b)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +90,7 @@ type zipEntry struct {
 	packed []byte
 }
 
-func (e zipEntry) read(legacy encoding.Encoding, inflater io.Reader) (f File, isFolder bool, err *Error) {
+func (e zipEntry) read(legacy encoding.Encoding, inflater io.Reader, b *budget) (f File, isFolder bool, err *Error) {
 	name, err := e.name(legacy)
 	if err != nil {
 		return f, false, err
@@ -104,7 +110,7 @@ func (e zipEntry) read(legacy encoding.Encoding, inflater io.Reader) (f File, is
 	if mode&fs.ModeSymlink != 0 && !namedFolder {
 		// Python and Windows write a link as a file that holds its target, so
 		// one that holds more than a path is read as that file.
-		if len(f.Data) <= maxPathBytes && !bytes.ContainsAny(f.Data, "\n|;$`&<>") && !smuggled().Match(f.Data) {
+		if len(f.Data) <= maxPathBytes && !bytes.ContainsAny(f.Data, "\n|;$`&<>") && b.isInert(f.Data) {
 			return File{Path: f.Path, Link: linkTarget(string(f.Data))}, false, nil
 		}
 		if isAbsolute(string(f.Data)) || bytes.Contains(f.Data, []byte("..")) {
