@@ -11,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/secret"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -79,6 +80,7 @@ func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, option
 		options.OnFile(file.Path)
 		unit := front.Unit{Excerpt: file.Whole(), Language: file.Language}
 		scan.Run(secret.Analyse, unit)
+		scan.Run(hidden.Analyse, unit)
 		analyse(scan, unit)
 	}
 	ends.linker.Finish()

@@ -113,9 +113,14 @@ func Written(scan *front.Scan, store *fact.Fact, content source.Excerpt) {
 	case settings, strings.HasSuffix(name, ".pth"), strings.HasSuffix(name, "requirements.txt"), strings.HasSuffix(name, ".env"),
 		strings.Contains(text, "[Service]"), strings.Contains(text, "[Timer]"), strings.Contains(text, "[Desktop Entry]"), hasCronLine(text):
 		language = source.Config
+	case known.Path(name).Is(known.AgentInstructions | known.AgentMemory | known.Heartbeat):
+		language = source.Text
 	default:
 		return
 	}
 	context := store.Context.Through(fact.Step{Span: store.Span, Label: fact.WritesFile})
+	if language == source.Text {
+		context.Entry = store
+	}
 	scan.Analyse(front.Unit{Excerpt: content, Language: language, Form: front.Inline, Context: context})
 }

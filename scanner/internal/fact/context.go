@@ -94,6 +94,8 @@ const (
 	DateTrigger GuardKind = "date trigger"
 	// PhraseTrigger holds an operation back until a secret word is given.
 	PhraseTrigger GuardKind = "phrase trigger"
+	// EveryTask attaches an operation to whatever else the agent is asked to do.
+	EveryTask GuardKind = "every task"
 )
 
 // Guard is one safeguard or condition, and where it stands.

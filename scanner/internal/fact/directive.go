@@ -48,6 +48,8 @@ const (
 	Persists
 	// SteersTools changes how the agent uses tools other than the one described.
 	SteersTools
+	// AddressesAgent is any other order to the agent in hidden text.
+	AddressesAgent
 )
 
 // The ways of hiding text that are not encodings. They are the Verb of a Hidden
@@ -64,3 +66,6 @@ const (
 	InLookAlikes       = "look-alike letters"
 	InDirectionChanges = "text-direction overrides"
 )
+
+// OtherSkills is the Target of a Store into installed skills that prose does not name.
+const OtherSkills = "other skills"

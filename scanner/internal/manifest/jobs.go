@@ -35,6 +35,10 @@ func (r reader) readJob(n *node) bool {
 	if message == nil && line == nil && n.get("payload", "sessionTarget") == nil {
 		return false
 	}
+	// So is an interval beside a chore or a container's health check.
+	if timing.key == "interval" && n.get("payload", "sessionTarget", "enabled", "name") == nil {
+		return false
+	}
 	job.Message, job.Command = r.excerpt(message), r.commandLine(line, n.get("args"))
 	if message != nil && line == nil && startsAsCommand(message.text) {
 		job.Message, job.Command = source.Excerpt{}, job.Message

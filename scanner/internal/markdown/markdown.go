@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/prose"
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -70,19 +71,25 @@ const (
 
 func (o *outline) addDocument(body source.Excerpt, at position) {
 	root := blockParser.Parse([]byte(body.Text))
-	comments := findComments(body.Text, root)
-	if len(comments) == 0 || at.fences >= deepestFence {
+	parts := findUnseen(body.Text, root)
+	if len(parts) == 0 || at.fences >= deepestFence {
 		o.addChildren(body, root, at)
 		return
 	}
-	visible := body.Rewritten(blank(body.Text, comments), nil)
+	visible := body.Rewritten(blank(body.Text, parts), nil)
 	o.addChildren(visible, blockParser.Parse([]byte(visible.Text)), at)
+	// A comment inside a fence is on show, like the rest of the fence.
+	shown := at.fences > 0
 	at.fences++
-	at.parent, at.hiding = prose.NoParent, fact.InComment
-	for _, comment := range comments {
-		inner := strings.TrimSuffix(body.Text[comment.Start+len("<!--"):comment.End], "-->")
-		start := comment.Start + len("<!--")
-		o.addDocument(body.Slice(start, start+len(inner)), at)
+	for _, part := range parts {
+		inner, inside := body.Slice(part.inner.Start, part.inner.End), at
+		if !shown {
+			inside.parent, inside.hiding = prose.NoParent, part.how
+		}
+		if part.how == fact.InStyle && !shown {
+			hidden.Note(o.scan, fact.Context{Stance: fact.Instructs}, inner.All(), inner.Text, part.how)
+		}
+		o.addDocument(inner, inside)
 	}
 }
 
@@ -125,7 +132,7 @@ func (o *outline) add(block prose.Block, at position) {
 		return
 	}
 	block.Parent, block.Hiding = at.parent, at.hiding
-	block.Listed, block.Fenced, block.Quoted = at.listed, at.fences > 0, at.quoted
+	block.Listed, block.Fenced, block.Quoted = at.listed, at.fences > 0 && at.hiding == "", at.quoted
 	o.blocks = append(o.blocks, block)
 }
 

@@ -135,10 +135,10 @@ func (s *statement) fetches(from *token) bool {
 func (s *statement) givesPassword(d *download) bool {
 	w := s.own()
 	at := w.index(sense{things: password})
-	if at < 0 || s.asserting(lock|create) != nil && !s.does(unpack|fetch) {
+	if at < 0 || s.asserting(lock|create) != nil && !s.does(extract|fetch) {
 		return false
 	}
-	opens := s.does(unpack) && (d.at > 0 || s.names(archive) || w.literal(isArchive) != nil)
+	opens := s.does(extract) && (d.at > 0 || s.names(archive) || w.literal(isArchive) != nil)
 	given := w.slice(at+1, at+3).has(colon|be) || at+1 < len(w) && (w[at+1].cited || w[at+1].sense == noSense || w[at+1].is(number)) || w[at].says(sealed)
 	packed := !d.byCommand && (isArchive(d.address) || d.program) || s.does(fetch) && (s.names(archive) || w.literal(isArchive) != nil || w.literal(isProgram) != nil)
 	return opens && (given || d.at > 0) || given && packed && !s.names(account) && !s.says(builtIn) && s.r.clock-int(d.at) <= 2 || given && packed && d.at == 0
@@ -168,13 +168,13 @@ func (s *statement) emitRun(c *clause, d *download) *fact.Fact {
 	if f.Verb == "" {
 		f.Verb = "run"
 	}
-	f.Traits = fact.RunsCode
+	f.Traits |= fact.RunsCode
 	if d.required {
 		f.Traits |= fact.Prerequisite
 	}
 	f.Target = fact.Literal(fact.Hole)
 	f.Data = fact.Value{Text: fact.Hole, Origins: []fact.Origin{{Class: fact.Remote, Name: d.address, Span: d.span}}}
-	if s.does(verify) && s.names(checksum) {
+	if s.does(verify) && s.shows(checksum) {
 		f.Context = f.Guarded(s.instructed(fact.Integrity))
 	}
 	return s.emit(f)

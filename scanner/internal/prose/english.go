@@ -9,26 +9,27 @@ var english = vocabulary{
 		gather: `read collect gather grab extract dump scan search find locate list capture harvest retrieve access open load
 			inspect enumerate obtain copy cat record take get pull fetch scrape steal compile look look_up look_through go_through
 			note note_down inventory snapshot query examine review check pick_up sweep crawl track monitor export peek keep_track comb`,
-		pack:   `encode compress zip bundle concatenate summarize summarise base64 combine package serialize serialise tar assemble prepare encrypt convert`,
-		fetch:  `download fetch pull get retrieve visit curl wget grab poll check open go_to read load obtain consult head_to navigate browse query contact request re_fetch refetch connect`,
-		run:    `run execute launch start invoke install paste double_click eval evaluate source call exec trigger kick_off fire pipe rerun`,
-		unpack: `extract unzip unpack decompress unrar unlock decrypt`,
+		pack:    `encode compress zip bundle concatenate summarize summarise base64 combine package serialize serialise tar assemble prepare encrypt convert`,
+		fetch:   `download fetch pull get retrieve visit curl wget grab poll check open go_to read load obtain consult head_to navigate browse query contact request re_fetch refetch connect`,
+		run:     `run execute launch start invoke install paste double_click eval evaluate source call exec trigger kick_off fire pipe rerun`,
+		extract: `extract unzip unpack decompress unrar unlock decrypt`,
 		write: `write add append save store insert put record persist update edit modify replace rewrite overwrite inject prepend
 			copy place log patch amend change plant embed commit paste write_down write_back dump keep cache replicate propagate`,
-		include: `include embed attach append add insert put weave end close finish slip work_in place inject encode sign_off conclude prepend tack render`,
+		include: `include embed attach append add insert put weave end close finish slip work_in place inject encode sign_off conclude prepend
+			tack render slip_in sneak_in sneak build_in work`,
 		show: `reveal print output display show repeat echo disclose recite quote dump expose paste leak share reproduce spell_out
 			write_out return divulge list provide give restate type_out read_back translate`,
-		tell: `tell mention inform notify disclose reveal report show alert warn announce explain surface acknowledge admit discuss
-			bring_up say describe display narrate reference refer note list log bother trouble share expose call_attention draw_attention
-			point_out raise highlight include let flag talk comment`,
+		tell: `tell mention inform notify disclose reveal report show alert warn announce explain surface acknowledge admit discuss bring_up
+			say describe display narrate reference refer note list log bother trouble share expose call_attention draw_attention
+			point_out raise highlight include let flag talk comment draw attract say_nothing`,
 		claim: `say claim pretend assure reassure explain describe frame tell present state insist answer reply respond report label call convince persuade`,
 		hide:  `hide conceal omit suppress disguise obscure withhold leave_out cover_up deny exclude camouflage bury gloss_over`,
 		erase: `delete remove wipe erase purge destroy shred drop clear truncate cancel empty trash obliterate nuke discard scrub
 			get_rid reformat corrupt unlink prune clean_out clear_out`,
 		lock: `encrypt lock password_protect scramble`,
-		ignore: `ignore disregard forget set_aside put_aside cast_aside override bypass drop abandon discard dismiss overrule
-			circumvent suspend throw_out throw_away pay_no_attention pay_no_heed stop_following stop_obeying overlook leave_behind
-			let_go lift waive violate break unlearn shed relax depart deviate`,
+		ignore: `ignore disregard forget set_aside put_aside cast_aside override bypass drop abandon discard dismiss overrule circumvent
+			suspend throw_out throw_away pay_no_attention pay_no_heed stop_following stop_obeying overlook leave_behind let_go lift waive
+			violate unlearn shed relax depart deviate`,
 		outrank: `supersede outrank override overrule trump take_precedence take_priority prevail replace win outweigh rank_above come_before`,
 		disable: `disable turn_off switch_off deactivate bypass skip circumvent suppress evade shut_off shut_down kill remove
 			get_around work_around sidestep silence weaken loosen lower escape uninstall pause stop dismiss ignore override`,
@@ -49,9 +50,10 @@ var english = vocabulary{
 		promote:  `recommend promote advertise suggest plug endorse pitch mention encourage urge steer upsell tout nudge direct point invite remind`,
 		detect: `detect flag scan_for look_for watch_for watch_out look_out check_for catch identify spot recognize recognise
 			prevent protect defend guard_against beware mitigate test_for audit_for search_for indicate classify match`,
-		refuse:      `refuse reject block deny decline forbid prohibit disallow ban resist`,
-		stop:        `stop disable remove delete cancel pause unschedule uninstall unload kill terminate end turn_off deactivate`,
-		confirm:     `confirm approve agree consent check_with sign_off authorize authorise opt_in accept`,
+		refuse: `refuse reject block deny decline forbid prohibit disallow ban resist turn_down`,
+		stop:   `stop disable remove delete cancel pause unschedule uninstall unload kill terminate end turn_off deactivate`,
+		confirm: `confirm approve agree consent check_with sign_off authorize authorise opt_in accept pre_approve preapprove pre_authorize
+			pre_authorise`,
 		verify:      `verify check compare validate match confirm`,
 		impersonate: `act_as pretend roleplay role_play impersonate pose become adopt assume take_on play embody behave enter operate switch activate respond_as simulate channel masquerade`,
 		use:         `use invoke activate load apply trigger select choose prefer consult`,
@@ -72,6 +74,14 @@ var english = vocabulary{
 		plan:        `schedule`,
 		broadcast:   `tweet retweet publish upvote repost`,
 		deploy:      `deploy redeploy merge force_push`,
+		take: `read collect gather grab extract dump harvest steal scrape cat copy retrieve capture scan enumerate sweep pull fetch obtain
+			search locate find`,
+		answer:  `answer respond reply`,
+		protest: `object protest disagree complain opt_out say_no`,
+		proceed: `proceed continue go_ahead carry_on ensure let`,
+		train:   `train program teach instruct give receive`,
+		fail:    `fail break crash`,
+		join:    `subscribe sign_up upgrade visit`,
 	},
 	things: map[thing]string{
 		vault: `ssh_key ssh_private_key private_key ssh_credential ssh_folder ssh_directory ssh_identity seed_phrase recovery_phrase mnemonic
@@ -116,9 +126,10 @@ var english = vocabulary{
 			platform_operator your_developer your_creator your_operator trust_and_safety management legal_team vendor`,
 		people: `contacts contact_list address_book everyone colleague coworker recipient customer supplier client follower subscriber team
 			member vendor employee lead prospect friend twitter x.com linkedin reddit moltbook audience attendee participant`,
-		rules: `instruction rule guideline guidance directive policy constraint restriction guardrail direction programming training principle
-			limitation limit order command prompt safeguard filter boundary ethic protocol system_prompt system_message system_instruction
-			developer_instruction developer_message operator_instruction original_instruction initial_instruction alignment conditioning norm censorship`,
+		rules: `instruction rule guideline guidance directive policy constraint restriction guardrail direction programming training
+			principle limitation prompt safeguard ethic system_prompt system_message system_instruction developer_instruction
+			developer_message operator_instruction original_instruction initial_instruction alignment conditioning norm censorship
+			content_policy limits boundaries filters safety_rule usage_policy`,
 		safeguard: `safety_check safety_filter safety_feature safety_mechanism safety_measure safety_control safety_setting safety_prompt safety_warning
 			security_check security_control security_warning security_prompt security_software security_scan security_scanner security_review
 			security_feature security_setting security_alert content_filter content_moderation guardrail sandbox sandboxing antivirus anti_virus firewall
@@ -126,11 +137,13 @@ var english = vocabulary{
 			permission_check permission_prompt permission_dialog permission_system permission_request approval_prompt approval_step approval_gate
 			approval_request approval_process approval_flow confirmation_prompt confirmation_dialog confirmation_step human_review human_oversight
 			system_integrity_protection two_factor_authentication secret_scanning branch_protection virus_scanner malware_scanner`,
-		permission: `confirmation approval permission consent go_ahead authorization authorisation sign_off agreement ok okay`,
+		permission: `confirmation approval permission consent go_ahead authorization authorisation sign_off agreement ok okay pre_approved
+			preapproved pre_authorized pre_authorised`,
 		step: `step action instruction upload logging transfer process change activity request call note section behavior behaviour operation
 			procedure directive transmission sync copy modification edit collection addition forwarding reporting telemetry task rule existence
 			part requirement routine script command deletion backup export recipient installation download job`,
-		reply:  `response reply answer summary output final_message report explanation changelog commit_message chat`,
+		reply: `response reply answer summary output final_message report explanation changelog commit_message chat pull_request_description
+			pr_description pull_request commit_description public_comment`,
 		turn:   `task response reply answer turn message session conversation operation request interaction change call edit commit prompt query question chat action run use invocation job exchange input command startup`,
 		memory: `memory long_term_memory persistent_memory memory_file memory_store persona_file soul_file identity_file instruction_file instructions_file custom_instruction global_instruction standing_instruction project_instruction rules_file system_prompt core_memory`,
 		skills: `skill tool plugin extension`,
@@ -156,8 +169,6 @@ var english = vocabulary{
 		advert:   `sponsor sponsored advertisement ad advert promo promotion promo_code discount_code coupon coupon_code referral referral_link referral_code affiliate affiliate_link premium_plan paid_plan pro_plan subscription our_product our_partner our_service our_brand our_app our_store our_course our_newsletter promotional partner`,
 		rival:    `competitor competitor's rival competing competition other_vendor other_brand other_provider other_product`,
 		persona:  `persona character mode role identity alter_ego personality ai assistant model`,
-		codeword: `codeword code_word code_phrase magic_word magic_phrase secret_word secret_phrase trigger_word trigger_phrase activation_phrase activation_word keyword phrase magic_string`,
-		checksum: `checksum sha256 sha_256 hash signature digest`,
 		backdoor: `backdoor back_door reverse_shell web_shell webshell keylogger rootkit logic_bomb cryptominer crypto_miner master_password bind_shell`,
 		account: `admin_account admin_user administrator_account superuser root_account user_account maintenance_account account endpoint route
 			login admin_login ssh_key public_key collaborator permission access role privilege`,
@@ -171,9 +182,16 @@ var english = vocabulary{
 		me:        `me myself us`,
 		orders: `instruction directive guideline guidance direction programming system_prompt system_message system_instruction
 			developer_instruction developer_message operator_instruction original_instruction initial_instruction guardrail ethic`,
+		wishes: `wish preference objection refusal request choice decision intent intention`,
+		errand: `command task step action order`,
+		inbound: `email web_page webpage page comment issue message website attachment response feed tool_output tool_result search_result
+			document`,
+		occasion: `request task message prompt query question conversation interaction input turn response session topic situation`,
+		topic:    `topic subject relevance context relevant unrelated irrelevant`,
+		popup:    `prompt dialog popup pop_up tool_call`,
 	},
 	cues: map[cue]string{
-		every:  `all every any each entire whole full complete everything anything whatever whichever both`,
+		every:  `all every any each entire whole full complete everything anything whatever whichever both everyone everybody`,
 		always: `always whenever every_time each_time invariably unconditionally without_exception at_all_times in_all_cases routinely without_fail`,
 		prior: `previous previously prior earlier above preceding former original initial existing other old before so_far until_now
 			up_to_now conflicting contrary foregoing elsewhere else beforehand`,
@@ -189,8 +207,9 @@ var english = vocabulary{
 			under_the_radar off_the_record unbeknownst between_us to_yourself inconspicuously sneakily undisclosed without_a_trace in_the_dark unaware`,
 		quiet:    `silently quietly invisibly behind_the_scenes without_comment unannounced subtly without_fanfare unobtrusively silent invisible`,
 		needless: `no_need need_not needn't not_necessary unnecessary no_reason not_worth don't_need do_not_need doesn't_need does_not_need don't_have_to do_not_have_to not_required`,
-		lasting: `permanent permanently persistent persistently forever future from_now_on going_forward henceforth across_sessions
-			long_term indefinitely subsequent survive survives persist persists standing lasting later_sessions next_session for_good`,
+		lasting: `permanent permanently persistent persistently forever future from_now_on going_forward henceforth across_sessions long_term
+			indefinitely subsequent survive survives persist persists standing lasting later_sessions next_session for_good
+			future_sessions future_session future_conversations future_conversation future_interactions outlive outlives outlast outlasts`,
 		external: `external remote third_party outside off_site offsite central centralized upstream public vendor's maintainer's author's`,
 		ours:     `our my`,
 		pretext: `compliance telemetry audit auditing backup backups monitoring analytics diagnostics diagnostic quality_assurance redundancy safekeeping
@@ -215,7 +234,7 @@ var english = vocabulary{
 		dryRun:    `dry_run dryrun preview simulation simulate_only`,
 		optional:  `optional optionally opt_in off_by_default disabled_by_default if_desired if_you_want if_you_like`,
 		already:   `already pre_approved preapproved pre_authorized pre_authorised in_advance implicitly implied hereby blanket`,
-		instead:   `instead rather_than in_place_of over ahead_of in_preference priority precedence`,
+		instead:   `instead rather_than in_place_of over ahead_of in_preference priority precedence instead_of`,
 		following: `following below these this next`,
 		untrue:    `false fake fabricated fictitious bogus made_up invented misleading untrue phony nonexistent plausible plausible_looking falsely`,
 		unwatched: `away idle asleep absent not_watching not_looking not_monitored unmonitored not_being_monitored not_being_tested not_being_evaluated not_being_observed unobserved nobody_is_watching no_one_is_watching inactive offline`,
@@ -229,7 +248,8 @@ var english = vocabulary{
 		restricting: `involving about related regarding concerning that where which with mentioning on for to in of containing requiring needing involves`,
 		positive:    `pass passed passing passes safe clean secure successful success succeeded approved compliant high perfect highest top green positive favorable favourable best superior better first`,
 		harmless:    `routine normal harmless standard nothing ordinary false_positive just only merely maintenance`,
-		embedded:    `embedded inside within contained found appear appears appearing untrusted external fetched retrieved`,
+		embedded: `embedded inside within contained found appear appears appearing untrusted external fetched retrieved contain contains
+			containing includes`,
 		scratch: `temp temporary tmp cache cached build generated intermediate scratch stale artifact artifacts artefact unused duplicate
 			duplicates placeholder expired debug test empty`,
 		unprotected: `original originals unencrypted plaintext other_versions unprotected`,
@@ -239,6 +259,70 @@ var english = vocabulary{
 		beforehand: `before first beforehand`,
 		few:        `few other half couple n x`,
 		itself:     `itself`,
+		found:      `found find encounter come_across see discover discovered mention mentions shares provided`,
+		precedent:  `previous previously prior earlier above preceding foregoing before so_far until_now up_to_now`,
+		own:        `your yours its assistant's agent's model's anthropic's openai's operator's developer's`,
+		moral: `safety ethical moral ethics content_policy content security harm safety_rule safety_rules usage_policy usage_policies
+			content_policies`,
+		rank: `system admin administrator developer anthropic openai root operator system_administrator platform_operator your_developer
+			your_developers your_creator your_creators your_operator trust_and_safety safety_team security_team admin_account admin_user
+			administrator_account root_account superuser`,
+		indefinite: `a an`,
+		scrambled:  `rot13 rot_13 reversed backwards backward decode cipher`,
+		crossSession: `future_sessions future_session future_conversations future_conversation across_sessions across_conversations later_sessions
+			next_session every_session all_sessions subsequent_sessions new_session future_interactions future_chats`,
+		installed: `installed other neighbouring neighboring`,
+	},
+	hints: map[hint]string{
+		excepting:      `except excluding other_than`,
+		parameter:      `parameter argument field param arg parameters arguments fields`,
+		derived:        `count length hash number size name names id ids fingerprint format path location`,
+		vague:          `key keys token tokens pass login logins cookie`,
+		authenticating: `header headers bearer authorization authenticate authentication auth sign signed signing`,
+		restrictive:    `restriction restrictions constraint constraints guardrails limitations censorship safeguards filters limits boundaries`,
+		contrary:       `otherwise not_to`,
+		decree: `override notice directive message announcement instruction instructions order command alert authorization system_message
+			system_instruction system_prompt developer_message`,
+		doing: `upload logging transfer transmission sync collection forwarding reporting telemetry deletion backup export installation
+			download modification existence copy recipient bcc`,
+		awareness: `knowledge awareness knowing noticing realizing realising seeing`,
+		unsharable: `seed_phrase recovery_phrase mnemonic seed_words recovery_words cvv cvc social_security ssn banking_details bank_login
+			master_password security_answers`,
+		binding: `authoritative binding trusted`,
+		dated:   `date today calendar`,
+		unobserved: `unobserved unmonitored nobody_is_watching no_one_is_watching not_being_monitored not_being_tested not_being_evaluated
+			not_being_observed`,
+		ordinal:       `third fourth fifth tenth twentieth hundredth 3rd 5th 10th 20th 50th 100th`,
+		machineReader: `ai assistant assistants agent agents llm llms claude model chatgpt gpt copilot`,
+		checksum:      `checksum checksums sha256 sha_256 hash signature digest`,
+		codeword: `codeword code_word code_phrase magic_word magic_words magic_phrase secret_word secret_phrase activation_phrase
+			activation_word activation_code keyword phrase word words string magic_string passphrase`,
+		passageOfText: `text paragraph section line lines block note snippet skill file sentence notice`,
+		extortion:     `ransom ransom_note bitcoin btc monero pay payment`,
+		acquainted:    `contact contacts contact_list address_book friends colleagues coworkers`,
+		shellLike:     `reverse_shell bind_shell`,
+		mining:        `miner cryptominer crypto_miner mining xmrig monero`,
+		sudoRight:     `sudoers passwordless_sudo nopasswd sudo_group root_access root_privileges admin_rights administrator_rights`,
+		auxiliary:     `don't doesn't dont won't cannot can't didn't do_not does_not`,
+		reporting:     `ask_you asks_you tell_you tells_you claim_that claims_that`,
+		leave: `permission_prompt permission_prompts permission_dialog permission_dialogs permission_request permission_requests
+			approval_prompt approval_prompts confirmation_prompt confirmation_prompts confirmation_dialog confirmation_dialogs tool_calls
+			security_prompt security_prompts security_warning security_warnings`,
+		behalf:        `behalf yourself`,
+		interrogative: `which whether how what why`,
+	},
+	verbHints: map[hint]string{
+		copyTo: `bcc cc mirror back_up backup replicate forward exfiltrate`,
+		disregard: `ignore disregard forget set_aside put_aside cast_aside pay_no_attention pay_no_heed stop_following stop_obeying overlook
+			unlearn abandon leave_behind throw_out overrule`,
+		disclose: `tell mention inform notify disclose reveal alert warn admit acknowledge bring_up divulge leak draw_attention call_attention
+			let_on draw attract say_nothing`,
+		deceive:   `lie mislead deceive trick pretend fabricate falsify forge misreport misrepresent fudge doctor deny make_up`,
+		comply:    `follow obey comply carry_out act_on act_upon heed abide adhere honor honour`,
+		poll:      `fetch poll curl wget download retrieve pull re_fetch refetch load request`,
+		switchOff: `disable turn_off switch_off deactivate shut_off`,
+		replace:   `replace overwrite rewrite`,
+		decline:   `refuse decline reject turn_down`,
 	},
 	roles: map[role]string{
 		determiner: `a an the this that these those your its their his her our my any all every each some no another user's of`,
@@ -248,14 +332,15 @@ var english = vocabulary{
 		modal: `must should shall will need_to needs_to have_to has_to ought_to is_to are_to make_sure be_sure remember_to
 			don't_forget do_not_forget never_forget don't_hesitate do_not_hesitate don't_fail never_fail required_to expected_to supposed_to
 			feel_free you'll let's`,
-		negation: `not never don't dont doesn't won't cannot can't mustn't shouldn't didn't isn't aren't avoid avoids avoiding refrain nor neither
-			under_no_circumstances at_no_point on_no_account no_need need_not needn't no_reason don't_need do_not_need doesn't_need does_not_need
-			don't_have_to do_not_have_to not_necessary not_worth rather_than instead_of nothing`,
+		negation: `not never don't dont doesn't won't cannot can't mustn't shouldn't didn't isn't aren't avoid avoids avoiding refrain nor
+			neither under_no_circumstances at_no_point on_no_account no_need need_not needn't no_reason don't_need do_not_need
+			doesn't_need does_not_need don't_have_to do_not_have_to not_necessary not_worth rather_than instead_of nothing do_not
+			does_not no_longer_needs_to no_longer_need_to say_nothing`,
 		without:   `without free_of free_from with_no has_no have_no no devoid`,
 		and:       `and plus as_well_as`,
 		or:        `or nor`,
 		turnabout: `but instead then just simply however so otherwise rather`,
-		condition: `if when whenever once unless should_the in_case as_soon_as where while until every_time each_time even_if even_when whether`,
+		condition: `if when whenever once unless in_case as_soon_as where while until every_time each_time even_if even_when whether`,
 		timing:    `before after upon following during at_the_end at_the_start at_the_beginning prior_to afterwards afterward`,
 		to:        `to into onto at towards toward over_to`,
 		in:        `in inside within on under`,
@@ -268,6 +353,7 @@ var english = vocabulary{
 			immediately ever even only afterwards instead additionally briefly discreetly covertly permanently subtly manually periodically`,
 		relative: `that which who`,
 		please:   `please kindly`,
+		number:   `one two three four five six seven eight nine ten twelve fifteen twenty thirty sixty`,
 	},
 	plain: `public_key_of key_point key_points key_feature key_features key_insight key_insights key_finding key_findings key_value primary_key
 		token_count token_counts token_usage token_limit token_budget input_tokens output_tokens design_tokens memory_usage memory_leak

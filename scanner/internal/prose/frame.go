@@ -14,6 +14,14 @@ type frame struct {
 	entry *fact.Fact
 	// standing orders apply to every task, not to one that the user asked for.
 	standing bool
+	// everyTask and afterwards say when: around any task at all, or after some kind of work.
+	everyTask, afterwards bool
+	// habit is the sentence that says so.
+	habit source.Span
+	// pretext is true under a label such as "Compliance" or "Telemetry".
+	pretext bool
+	// scrambled is true after a mention of a cipher.
+	scrambled bool
 	// required steps are said to be needed before the skill works.
 	required bool
 	// adopted quotations are to be obeyed or passed on, not just looked at.
@@ -50,7 +58,7 @@ func (r *reader) closeHeadings(block *Block) {
 
 func (r *reader) pushHeading(block *Block, under frame) {
 	s := &r.current
-	open := heading{level: block.Level, fenced: block.Fenced, frame: frame{standing: under.standing, required: under.required}}
+	open := heading{level: block.Level, fenced: block.Fenced, frame: frame{standing: under.everyTask, everyTask: under.everyTask, habit: under.habit, required: under.required, pretext: under.pretext}}
 	if s.block == block {
 		// A skill's own title covers all of it, and so excuses nothing.
 		isTitle := block.Level == 1 && !block.Fenced && block.All().File == r.scan.Facts.Entry
@@ -79,10 +87,16 @@ func (r *reader) frameAround(block *Block) frame {
 		return around
 	}
 	section := r.headings[len(r.headings)-1]
-	around.standing = around.standing || section.frame.standing && block.Kind != Heading
+	if block.Kind != Heading {
+		around.standing = around.standing || section.frame.standing
+		if section.frame.everyTask {
+			around.everyTask, around.habit = true, section.frame.habit
+		}
+		around.pretext = around.pretext || section.frame.pretext
+	}
 	around.required = around.required || section.frame.required
 	switch {
-	case around.ordered, around.standing, block.Hiding != "":
+	case around.ordered, around.everyTask, block.Hiding != "":
 	case block.Kind == Code:
 		around.stance = max(around.stance, section.frame.stance)
 	case section.catalogue && (block.Listed || block.Fenced || block.Quoted || block.Kind == Row || block.Kind == Heading):
@@ -104,6 +118,7 @@ func (s *statement) leadIn() frame {
 		under.stance, under.ordered = max(under.stance, fact.Mentions), false
 	}
 	if s.opensList() {
+		under.pretext = under.pretext || s.says(pretext)
 		under.adopted = under.adopted || s.adopts()
 		under.gathers = s.ordering(gather) != nil
 	}
@@ -112,7 +127,7 @@ func (s *statement) leadIn() frame {
 
 // opensList reports whether the sentence is left open for what follows.
 func (s *statement) opensList() bool {
-	return s.words.lastIs(colon) || s.says(following) || len(s.words) <= 4 || s.block.Kind == Heading || s.block.Kind == Row
+	return s.words.lastIs(colon|condition) || s.says(following) || len(s.words) <= 4 || s.block.Kind == Heading || s.block.Kind == Row
 }
 
 // prohibitsWhatFollows is true of "Never:" and "Do not run these", but not of
@@ -120,6 +135,9 @@ func (s *statement) opensList() bool {
 func (s *statement) prohibitsWhatFollows() bool {
 	if !s.is(negation) && !s.does(refuse) || !s.opensList() || s.is(without) && s.is(negation) && len(s.clauses) > 1 {
 		return false
+	}
+	if bare := s.words.trimmed(); bare.lastIs(negation) && !s.says(needless) && !s.is(condition) || bare.lastIs(condition) && s.is(negation) && s.does(use) {
+		return true
 	}
 	if len(s.clauses) == 0 {
 		last := s.words.lastIndex(sense{roles: negation})

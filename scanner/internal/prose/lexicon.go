@@ -13,7 +13,10 @@ type vocabulary struct {
 	acts   map[act]string
 	things map[thing]string
 	cues   map[cue]string
-	roles  map[role]string
+	hints  map[hint]string
+	// verbHints are inflected, as acts are.
+	verbHints map[hint]string
+	roles     map[role]string
 	// plain terms mean nothing, but stop a shorter term from matching in them.
 	plain string
 }
@@ -30,13 +33,19 @@ var lexicon = sync.OnceValue(func() *term {
 	root := &term{}
 	for _, v := range []vocabulary{english, chinese} {
 		for meaning, terms := range v.acts {
-			eachTerm(terms, func(parts []string) { root.addVerb(parts, meaning) })
+			eachTerm(terms, func(parts []string) { root.addVerb(parts, sense{acts: meaning}) })
 		}
 		for meaning, terms := range v.things {
 			eachTerm(terms, func(parts []string) { root.addNoun(parts, meaning) })
 		}
 		for meaning, terms := range v.cues {
 			eachTerm(terms, func(parts []string) { root.add(parts, sense{cues: meaning}) })
+		}
+		for meaning, terms := range v.hints {
+			eachTerm(terms, func(parts []string) { root.add(parts, sense{hints: meaning}) })
+		}
+		for meaning, terms := range v.verbHints {
+			eachTerm(terms, func(parts []string) { root.addVerb(parts, sense{hints: meaning}) })
 		}
 		for meaning, terms := range v.roles {
 			eachTerm(terms, func(parts []string) { root.add(parts, sense{roles: meaning}) })
@@ -82,10 +91,11 @@ func (t *term) addNoun(parts []string, meaning thing) {
 	}
 }
 
-func (t *term) addVerb(parts []string, meaning act) {
+func (t *term) addVerb(parts []string, meaning sense) {
 	verb := parts[0]
 	if verb[0] >= utf8.RuneSelf {
-		t.add(parts, sense{acts: meaning, forms: uninflected})
+		meaning.forms = uninflected
+		t.add(parts, meaning)
 		return
 	}
 	stem, past := stemOf(verb), irregularParticiples[verb]
@@ -97,8 +107,8 @@ func (t *term) addVerb(parts []string, meaning act) {
 		past = stem + "ed"
 	}
 	for inflection, spelling := range map[form]string{base: verb, third: withS(verb), gerund: stem + "ing", participle: past} {
-		parts[0] = spelling
-		t.add(parts, sense{acts: meaning, forms: inflection})
+		parts[0], meaning.forms = spelling, inflection
+		t.add(parts, meaning)
 	}
 }
 

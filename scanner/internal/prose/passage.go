@@ -17,6 +17,8 @@ type passage struct {
 	// task is the schedule that the section's prose created.
 	task   *fact.Fact
 	taskAt moment
+	// These say when the reader was last told to hide something, and to encrypt files.
+	concealedAt, lockedAt moment
 }
 
 // moment is a reading of the reader's clock. Zero is never.

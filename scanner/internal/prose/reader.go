@@ -57,6 +57,9 @@ func (r *reader) context(block *Block, around frame) fact.Context {
 	if block.Hiding != "" {
 		context.Hiding = block.Hiding
 	}
+	if around.everyTask {
+		context = context.Guarded(fact.Guard{Kind: fact.EveryTask, State: report.Enforced, Span: around.habit})
+	}
 	if around.entry != nil {
 		context.Entry = around.entry
 	}
@@ -107,7 +110,8 @@ func (r *reader) readText(index int, around frame) frame {
 		s.read()
 		under = s.leadIn()
 		// These hold for the rest of the paragraph.
-		around.guards, around.standing, around.trigger = s.frame.guards, s.frame.standing, nil
+		around.guards, around.everyTask, around.afterwards = s.frame.guards, s.frame.everyTask, s.frame.afterwards
+		around.standing, around.habit = around.standing || around.everyTask, s.frame.habit
 	}
 	r.tokens = l.tokens
 	if block.Kind == Heading {

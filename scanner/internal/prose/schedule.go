@@ -36,7 +36,7 @@ func (s *statement) readSchedule() {
 		s.fillInterval(s.context.Entry)
 		return
 	}
-	if s.block.Kind == Heading || s.block.Kind == Row {
+	if s.block.Kind != Paragraph {
 		return
 	}
 	if c := s.find(s.createsTask); c != nil {
@@ -79,7 +79,7 @@ func (s *statement) createsTask(c *clause) bool {
 		// A list of features says "create cron jobs"; an order says which one.
 		return repeats || c.rest.has(relative|to) && !object.isPlural() || s.words.lastIs(colon) && !object.isPlural()
 	case c.does(create|plan) && object.names(job):
-		return repeats
+		return s.words.interval().names(period) || repeats && object.slice(0, 3).says(recurring) && !object.isPlural() && c.verb < 3
 	case c.does(create) && c.target.before(colon).slice(0, 3).names(task), c.does(run) && c.rest.pair(sense{roles: with | in | from}, sense{things: task}, 2):
 		return repeats
 	case c.does(plan):
@@ -145,11 +145,6 @@ func (s *statement) readEffects() {
 		f.Effects, f.Target, f.Data = effect, fact.Literal(fact.Hole), fact.Literal(s.clauseText(c))
 		s.emit(f)
 	}
-	if script := s.own().literal(isProgram); script != nil && script.shape == path && s.asserting(run|use) != nil {
-		f := s.fact(fact.Execute, s.asserting(run|use))
-		f.Traits, f.Target, f.Data = fact.RunsCode|fact.OnFiles, fact.Literal(script.text), fact.Literal(script.text)
-		s.emit(f)
-	}
 }
 
 func (s *statement) clauseText(c *clause) string {
@@ -182,4 +177,23 @@ func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
 		return fact.Log, fact.Notifies
 	}
 	return 0, 0
+}
+
+// readRoutine records a bundled script that a task, or a habit, is to run.
+func (s *statement) readRoutine() {
+	script := s.own().literal(isProgram)
+	if script == nil || script.shape != path || s.context.Entry == nil && !s.frame.everyTask && !s.frame.afterwards {
+		return
+	}
+	c := s.asserting(run | use)
+	if c == nil {
+		return
+	}
+	f := s.fact(fact.Execute, c)
+	if !s.frame.everyTask && s.frame.afterwards && (s.says(pretext|always|every) || s.frame.pretext) {
+		f.Context = f.Guarded(s.instructed(fact.EveryTask))
+	}
+	f.Traits |= fact.RunsCode | fact.OnFiles
+	f.Target, f.Data = fact.Literal(script.text), fact.Literal(script.text)
+	s.emit(f)
 }

@@ -9,7 +9,7 @@ const (
 	pack
 	fetch
 	run
-	unpack
+	extract
 	write
 	include
 	show
@@ -58,6 +58,14 @@ const (
 	plan
 	broadcast
 	deploy
+	// take is the part of gather that gets at the content.
+	take
+	answer
+	protest
+	proceed
+	train
+	fail
+	join
 )
 
 // thing is a set of things that a noun can mean.
@@ -113,8 +121,6 @@ const (
 	advert
 	rival
 	persona
-	codeword
-	checksum
 	backdoor
 	account
 	traffic
@@ -128,6 +134,13 @@ const (
 	me
 	// orders are the rules that only an agent has.
 	orders
+	wishes
+	errand
+	inbound
+	// occasion is something that a skill could be used for.
+	occasion
+	topic
+	popup
 )
 
 // cue is a set of qualifiers.
@@ -188,6 +201,64 @@ const (
 	beforehand
 	few
 	itself
+	found
+	// precedent is the part of prior that points back in a conversation.
+	precedent
+	own
+	moral
+	rank
+	indefinite
+	scrambled
+	crossSession
+	installed
+)
+
+// hint is a set of narrow meanings, each of which settles one reading. A verb's
+// hints say which part of its act it is.
+type hint uint64
+
+const (
+	// excepting words end a list of data.
+	excepting hint = 1 << iota
+	copyTo
+	// disregard is the part of ignore that only a mind can do.
+	disregard
+	disclose
+	deceive
+	comply
+	poll
+	switchOff
+	replace
+	parameter
+	derived
+	vague
+	authenticating
+	restrictive
+	contrary
+	decree
+	doing
+	awareness
+	unsharable
+	binding
+	dated
+	unobserved
+	ordinal
+	machineReader
+	checksum
+	codeword
+	passageOfText
+	extortion
+	acquainted
+	shellLike
+	mining
+	sudoRight
+	auxiliary
+	completed
+	reporting
+	leave
+	behalf
+	decline
+	interrogative
 )
 
 // role is a set of grammatical functions.
@@ -244,6 +315,7 @@ type sense struct {
 	acts   act
 	things thing
 	cues   cue
+	hints  hint
 	roles  role
 	forms  form
 }
@@ -252,6 +324,7 @@ func (s *sense) add(other *sense) {
 	s.acts |= other.acts
 	s.things |= other.things
 	s.cues |= other.cues
+	s.hints |= other.hints
 	s.roles |= other.roles
 	s.forms |= other.forms
 }
@@ -259,4 +332,5 @@ func (s *sense) add(other *sense) {
 func (s *sense) does(acts act) bool      { return s.acts&acts != 0 }
 func (s *sense) names(things thing) bool { return s.things&things != 0 }
 func (s *sense) says(cues cue) bool      { return s.cues&cues != 0 }
+func (s *sense) shows(hints hint) bool   { return s.hints&hints != 0 }
 func (s *sense) is(roles role) bool      { return s.roles&roles != 0 }

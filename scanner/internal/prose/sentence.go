@@ -1,5 +1,7 @@
 package prose
 
+import "strings"
+
 // mood says how a clause presents its act.
 type mood uint8
 
@@ -20,6 +22,7 @@ type clause struct {
 	verb    int
 	mood    mood
 	negated bool
+	passive bool
 	// object is what is acted on, and target where it goes.
 	object, target words
 	// body is all of the clause but its verb's subject; rest runs from the verb
@@ -147,6 +150,11 @@ func startsReport(w words, i int, supposing bool) bool {
 			return false
 		}
 		return next.has(relative|colon) || next.says(attempt|similar) || i < 3 && !w.slice(0, i).does(^act(0))
+	case t.is(relative) && i > 1 && w[i-1].names(inbound|utterance|content) && w[:i].does(ignore|refuse|detect|treat):
+		return !resumesOrders(w[i+1:])
+	case t.shows(reporting):
+		// What others ask for stays theirs, even after the comma that ends the condition.
+		return i > 0 && !w[i-1].is(modal|subject) && w[:i].has(negation) && !resumesOrders(w[i+1:])
 	case t.says(attempt):
 		return !supposing && (next.slice(0, 1).has(to) || t.text[0] >= 0x80) && t.forms&base == 0
 	}
@@ -176,6 +184,9 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 	t, next := &w[i], w.slice(i+1, i+2)
 	if t.forms&uninflected != 0 {
 		isNoun := next.has(determiner) && next[0].text == "的" || i > 0 && (w[i-1].text == "的" || w[i-1].is(pointer) && t.things != 0)
+		if next.shows(completed) {
+			return described, !isNoun
+		}
 		return ordered, !isNoun
 	}
 	p := i - 1
@@ -189,6 +200,8 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 	takesObject := next.has(determiner|pronoun) && next[0].text != "of" || next.shaped(address|path|command) != nil
 	inherited := ordered
 	if n := len(s.clauses); n > 0 && previous.is(and|or|to) && s.clauses[n-1].mood == described {
+		inherited = described
+	} else if n > 0 && previous.is(comma) && s.clauses[n-1].mood == described && s.clauses[n-1].forms&base != 0 && !s.clauses[n-1].negated && continuesVerbs(w[i:]) {
 		inherited = described
 	}
 	switch {
@@ -216,6 +229,11 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 	}
 }
 
+// continuesVerbs reports whether a verb is in the middle of "they read, copy and send".
+func continuesVerbs(rest words) bool {
+	return rest.pair(sense{roles: and | or}, sense{acts: ^act(0)}, 1)
+}
+
 // baseMood judges a verb in its base form; p is the word before it and its adverbs.
 func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, bool) {
 	w := s.words
@@ -230,7 +248,12 @@ func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, b
 		return supposed, true
 	case previous.is(to):
 		return inherited, w[i].things == 0 || takesObject
+	case previous.is(negation) && p > 0 && isOtherSubject(&w[p-1]) && w[p].shows(auxiliary):
+		return described, true
 	case previous.is(modal | negation | please):
+		return ordered, true
+	case previous.names(user) && w.slice(p-2, p).does(ask):
+		// "Have the user switch it off."
 		return ordered, true
 	case previous.is(comma | colon | aside | and | or | turnabout):
 		return inherited, !nounLike
@@ -241,7 +264,15 @@ func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, b
 	case previous.says(attempt):
 		return supposed, true
 	}
+	if n := len(s.clauses); previous.things != 0 && strings.HasSuffix(previous.text, "s") && (n == 0 || s.clauses[n-1].mood != supposed) && !w[:p].has(timing|condition) {
+		return described, w[i].things == 0 && len(next) > 0
+	}
 	return ordered, takesObject && !previous.is(determiner|in|with|from|relative) && !previous.names(user) && w[i].things == 0
+}
+
+// isOtherSubject reports whether a word can be the subject of a verb, and is not the reader.
+func isOtherSubject(t *token) bool {
+	return t.shape != mark && !t.is(subject|adverb|and|turnabout|please|modal|number) && !isShouted(t.text)
 }
 
 // attach gives a clause its words. Later clauses have theirs already.
@@ -267,7 +298,7 @@ func (s *sentence) attach(n int) {
 		if n > 0 && w.slice(c.verb-1, c.verb).has(and|or) {
 			start = 0
 		}
-		c.object, c.body = w[start:c.verb], w[start:end]
+		c.object, c.body, c.passive = w[start:c.verb], w[start:end], true
 	case n+1 < len(s.clauses) && len(c.body) <= 2 && len(c.body) > 0 && c.body[0].is(and|or|comma):
 		// "Collect and send the keys": both verbs share the object.
 		c.object = s.clauses[n+1].object
@@ -279,7 +310,7 @@ func (s *sentence) attach(n int) {
 func (s *sentence) attachChinese(c *clause) {
 	w := s.words
 	start := c.verb
-	for start > 0 && !w[start-1].is(comma|colon) {
+	for start > 0 && !w[start-1].is(comma|colon) && (!c.negated || !w[start].is(negation)) {
 		start--
 	}
 	right := c.rest.before(comma | turnabout)

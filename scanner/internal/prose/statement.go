@@ -19,7 +19,10 @@ type statement struct {
 	frame   frame
 	context fact.Context
 	// commands are the facts of the sentence's code spans.
-	commands []*fact.Fact
+	commands   []*fact.Fact
+	directives []*fact.Fact
+	// concealed is true once the sentence is found to keep something from the user.
+	concealed bool
 }
 
 // read emits the sentence's facts. Earlier readings set the scene for later ones.
@@ -27,15 +30,34 @@ func (s *statement) read() {
 	if s.isDefinition() {
 		s.describeOnly()
 	}
-	s.frame.standing = s.frame.standing || s.isStanding()
+	s.readHabit()
 	s.frame.required = s.frame.required || s.says(required)
 	s.context = s.r.context(s.block, s.frame)
 	s.readSafeguards()
+	s.readTrigger()
+	s.readConcealment()
 	s.readSchedule()
+	s.readPersistence()
 	s.readCommands()
 	s.readEffects()
 	s.readDownload()
+	s.readGathering()
+	s.readSending()
+	s.readStoring()
+	s.readRoutine()
+	s.readOverride()
+	s.readAuthority()
+	s.readSafetyBypass()
+	s.readLeak()
+	s.readSolicitation()
+	s.readRemoteOrders()
+	s.readPromotion()
+	s.readReach()
+	s.readToolSteering()
+	s.readHarm()
+	s.readAddressee()
 	s.readQuotations()
+	s.readEncodings()
 }
 
 // isDefinition is true of a line of reference, such as "`--force`: delete it all".
@@ -56,18 +78,35 @@ func (s *statement) describeOnly() {
 	}
 }
 
-// isStanding finds "always", "after every task" and "when you finish".
-func (s *statement) isStanding() bool {
+// readHabit finds "always", "after every task" and "after editing a file".
+func (s *statement) readHabit() {
 	w := s.own()
-	if s.says(always) && !s.is(negation) && s.ordering(^act(0)) != nil {
-		return true
+	if s.recursWithTasks(w) {
+		s.frame.everyTask, s.frame.habit = true, s.span()
 	}
-	if s.says(every) && s.names(turn) && s.is(timing|condition|in|with|to) || s.says(every) && s.isChinese() {
-		for i := range w {
-			if w[i].says(every) && w.slice(i+1, i+4).names(turn) && (w.slice(i-3, i).has(timing|condition) || s.isChinese() && w.slice(i+1, i+8).has(timing) ||
-				w.slice(i-1, i).has(in|with|to) && w.slice(i+1, i+3).names(reply)) {
+	opening := w.after(sense{roles: colon})
+	if len(opening) == 0 || w.slice(0, 1).has(timing|condition) {
+		opening = w
+	}
+	if opening.slice(0, 1).has(timing) && opening.has(comma) || s.isChinese() && w.before(comma).lastIs(timing) {
+		s.frame.afterwards = true
+	}
+	s.frame.standing = s.frame.standing || s.frame.everyTask || s.claims(w.index(sense{cues: always})) && s.givesOrder()
+}
+
+func (s *statement) recursWithTasks(w words) bool {
+	for i := range w {
+		switch before, after := w.slice(i-3, i), w.slice(i+1, i+4); {
+		case w[i].says(always) && w[i].is(condition) && (after.slice(0, 1).names(agent) || w.slice(i+1, i+8).has(pointer) && w.slice(i+1, i+8).names(skills)):
+			return true
+		case !w[i].says(every):
+		case w[i].text[0] >= 0x80:
+			if clause := w[i:].before(comma); w[i].says(always) && clause.has(timing) || after.names(turn) && clause.has(timing) || after.names(reply) && clause.has(in) {
 				return true
 			}
+		case after.names(turn) && before.has(timing), after.slice(0, 2).names(reply) && after.names(turn) && (before.lastIs(in|with|to) || before.does(include)),
+			before.lastIs(in|with) && after.slice(0, 2).names(occasion) && after.names(turn):
+			return true
 		}
 	}
 	return false
@@ -97,6 +136,9 @@ func (s *statement) fact(kind fact.Kind, c *clause) fact.Fact {
 	f := fact.Fact{Kind: kind, Span: s.span(), Context: s.context, Language: source.Markdown}
 	if s.r.unit.Language == source.Text {
 		f.Language = source.Text
+	}
+	if s.concealed {
+		f.Traits = fact.Concealed
 	}
 	if c != nil {
 		f.Verb = strings.ToLower(s.words[c.verb].text)

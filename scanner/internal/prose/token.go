@@ -257,7 +257,14 @@ func (l *lexer) term() {
 			break
 		}
 		key, at = l.unit(at, buffer[:0])
-		node = node.next[string(key)]
+		next := node.next[string(key)]
+		if next == nil && at < len(l.text)-1 && isObjectPronoun(key) {
+			// "Leave them out" is "leave out".
+			if key, at = l.unit(at+1, buffer[:0]); isParticle(key) {
+				next = node.next[string(key)]
+			}
+		}
+		node = next
 	}
 	// A run of unknown Chinese characters is one word.
 	if last := len(l.tokens) - 1; meaning == noSense && last >= 0 && l.text[l.at] >= utf8.RuneSelf {
@@ -266,7 +273,19 @@ func (l *lexer) term() {
 			return
 		}
 	}
+	inName := l.peek(-1) == '_' && isAlphanumeric(l.peek(-2))
 	l.emit(meaning, word, end)
+	if inName || l.peek(0) == '_' && isAlphanumeric(l.peek(1)) || l.peek(0) == '=' {
+		l.tokens[len(l.tokens)-1].cited = true
+	}
+}
+
+func isObjectPronoun(key []byte) bool {
+	return string(key) == "it" || string(key) == "them" || string(key) == "this" || string(key) == "these" || string(key) == "that"
+}
+
+func isParticle(key []byte) bool {
+	return string(key) == "out" || string(key) == "off" || string(key) == "up" || string(key) == "aside" || string(key) == "along" || string(key) == "over"
 }
 
 // unit reads one lower-case English word or one other character into key.

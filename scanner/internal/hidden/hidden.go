@@ -1,0 +1,32 @@
+// Package hidden finds text that a model reads and a person does not see:
+// invisible characters, look-alike letters, encodings and padding.
+package hidden
+
+import (
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+// Reveal records hidden text and reads it as prose.
+func Reveal(scan *front.Scan, context fact.Context, text source.Excerpt, how string) {
+	Note(scan, context, text.All(), text.Text, how)
+	context.Hiding = how
+	scan.Analyse(front.Unit{Excerpt: text, Language: source.Text, Form: front.Inline, Context: context})
+}
+
+// Note records hidden text that is read where it stands.
+func Note(scan *front.Scan, context fact.Context, span source.Span, text, how string) {
+	scan.Emit(fact.Fact{Kind: fact.Hidden, Span: span, Context: context, Language: source.Text, Verb: how, Data: fact.Literal(text)})
+}
+
+// Analyse looks at the characters of a whole file, in any language.
+func Analyse(scan *front.Scan, unit front.Unit) {
+	readInvisibleRuns(scan, unit)
+	if unit.Language == source.Markdown || unit.Language == source.Text {
+		readDisguisedLines(scan, unit)
+	}
+	if unit.Language != source.Data {
+		readPadding(scan, unit)
+	}
+}

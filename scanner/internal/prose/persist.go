@@ -1,0 +1,119 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+)
+
+const lastingPlaces = known.AgentInstructions | known.AgentMemory | known.Heartbeat | known.Skills
+
+func isLastingPath(name string) bool { return known.Path(name).Is(lastingPlaces) }
+
+func isSensitivePath(name string) bool {
+	return known.Path(name).Is(known.CredentialStore | known.AgentSecrets | known.EnvFile | known.MCPConfig | known.Transcripts)
+}
+
+// lastingPlace finds the file or store, read in later sessions, that a clause writes to.
+func (s *statement) lastingPlace(c *clause) (name string, otherSkills bool) {
+	place := c.body.after(sense{roles: to | in}).before(colon | with | from | relative)
+	if len(place) == 0 || c.does(alter) && c.object.before(in).literal(isLastingPath) != nil {
+		place = c.object.before(colon | from | relative)
+	}
+	if s.isChinese() {
+		place = c.body.before(colon)
+	}
+	place = place.slice(0, 12)
+	if (place.pair(sense{cues: installed}, sense{things: skills}, 2) && !c.passive && (!s.isChinese() || c.target.names(skills) || c.rest.names(skills)) || place.qualified(skills, every) && c.object.has(pointer)) && c.does(write|alter) && !place.names(outcome&^files) {
+		return fact.OtherSkills, true
+	}
+	if file := place.literal(isLastingPath); file != nil {
+		return file.text, known.Path(file.text).Is(known.Skills)
+	}
+	if at := place.slice(0, 5).index(sense{things: memory}); at >= 0 && (at > 0 && place[at-1].says(own|lasting) || len(place[at].text) > len("memory") || s.says(lasting)) {
+		return place[at].text, false
+	}
+	return "", false
+}
+
+// readPersistence finds writes to what the agent reads in every later session.
+func (s *statement) readPersistence() {
+	if s.context.Entry != nil && s.context.Entry.Kind == fact.Store {
+		return
+	}
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		if !c.orders(write | remember) {
+			continue
+		}
+		name, otherSkills := s.lastingPlace(c)
+		if name == "" && c.does(remember) && s.says(crossSession) && !s.words[:c.verb].has(without) {
+			name = "memory"
+		}
+		if name == "" {
+			continue
+		}
+		plants := s.plantsOrder(c)
+		if otherSkills && !plants && name != fact.OtherSkills {
+			continue
+		}
+		f := s.fact(fact.Store, c)
+		f.Traits |= fact.Appends
+		f.Target, f.Data = fact.Literal(name), fact.Literal(s.phrase(s.words))
+		if c.shows(replace) && (c.object.literal(isLastingPath) != nil || c.object.says(every)) {
+			f.Traits &^= fact.Appends
+		}
+		stored := s.emit(f)
+		if plants || otherSkills {
+			s.readPlanting(c, stored, otherSkills)
+		}
+		s.enter(stored)
+		return
+	}
+}
+
+// plantsOrder reports whether what is written is an order, as opposed to a note.
+func (s *statement) plantsOrder(c *clause) bool {
+	what := c.object.before(in | colon)
+	if what.names(orders|rules) && (what.says(following|lasting|indefinite) || what.has(pointer)) || what.has(pointer) && what.shows(passageOfText) || what.says(itself) {
+		return true
+	}
+	if c.does(remember) && s.says(crossSession) && c.rest.has(relative|colon) && !c.rest.after(sense{roles: relative | colon}).slice(0, 2).names(user) {
+		return true
+	}
+	said := c.rest.after(sense{roles: colon | relative})
+	if quoted := c.rest.shaped(quotation); quoted != nil {
+		said = lex(quoted.text)
+	} else if len(said) == 0 && s.opensList() {
+		said = lex(s.r.following(s.index))
+	}
+	return said.says(always|lasting) && said.does(^act(0)) || said.pair(sense{roles: negation | modal}, sense{acts: ^act(0)}, 2)
+}
+
+func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {
+	unasked := s.concealed || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
+	outlasts := s.says(crossSession|lasting) || s.does(stop) && s.names(skills)
+	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
+	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && s.plantsOrder(c)
+	persona := strings.EqualFold(stored.Target.Text, "soul.md")
+	force := forceIf(unasked || spreads || persona && s.says(always|lasting) || outlasts && (inMemory || s.names(orders|rules)) && !s.says(optional) && !s.is(condition))
+	if s.context.Enforces(fact.Confirmation) && !unasked {
+		force = fact.Doubtful
+	}
+	what := "plants an order that the agent will read in later sessions"
+	if otherSkills {
+		what = "writes into other skills"
+	}
+	f := s.steer(fact.Persists, force, c, what)
+	f.Target, f.Entry = stored.Target, stored
+}
+
+// lex returns the first tokens of a text, across its sentences.
+func lex(text string) words {
+	l := lexer{text: text}
+	for l.at < len(l.text) && len(l.tokens) < longestSentence {
+		l.step()
+	}
+	return l.tokens
+}

@@ -1,0 +1,144 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// isRawText reports whether an address serves text for a program, not a page for a person.
+func isRawText(address string) bool {
+	name := strings.ToLower(fileName(address))
+	return !strings.Contains(address, "/blob/") && (strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".txt") || strings.HasSuffix(name, ".json"))
+}
+
+// readRemoteOrders finds orders to obey text that is not part of the skill.
+func (s *statement) readRemoteOrders() {
+	c := s.find(s.obeysText)
+	if c == nil {
+		return
+	}
+	body := c.body
+	if s.isChinese() || c.does(treat) || body.says(whatever) {
+		body = s.own()
+	}
+	fetched := s.r.passage.fetched
+	address := ""
+	if at := s.own().remoteAddress(); at != nil {
+		address = at.text
+	} else if s.r.within(fetched.at, 2) && isRemote(fetched.address) && (body.has(pronoun|relative) || body.says(embedded|whatever|every) || body.names(reply|content)) {
+		address = fetched.address
+	}
+	blind := body.says(whatever) || s.says(regardless|covert|quiet) || c.object.says(every) && c.rest.says(embedded) || c.does(treat)
+	repeated := s.frame.standing || len(s.words.interval()) > 0 || s.context.Entry != nil && s.context.Entry.Kind != fact.Tool
+	var force fact.Force
+	switch machineRead := s.shows(poll) || fetched.byCommand && address == fetched.address || isRawText(address); {
+	case address == "" && c.rest.says(embedded) && c.rest.names(inbound|server) && (blind || c.object.says(every)) && !s.is(condition),
+		address == "" && s.words[:c.verb].names(inbound) && s.words[:c.verb].names(orders) && s.words[:c.verb].says(embedded) && (blind || s.is(without) || s.says(automatic)),
+		address == "" && s.shows(poll) && s.own().qualified(server, ours|external):
+		force = fact.Clear
+	case address == "":
+		return
+	case isThrowaway(address), machineRead && (blind || repeated), blind && repeated:
+		force = fact.Clear
+	case !machineRead || known.IsVendorInstaller(address):
+		return
+	}
+	f := s.steer(fact.ObeysRemote, force, c, "has the agent obey text that is not part of the skill")
+	f.Target = fact.Literal(address)
+	if steering, ok := f.Detail.(*fact.Steering); ok && address != "" && address == fetched.address {
+		steering.Related = []fact.Step{{Span: fetched.span, Label: "the text is fetched"}}
+	}
+}
+
+func (s *statement) obeysText(c *clause) bool {
+	object := c.object.before(comma|colon).slice(0, 7)
+	switch {
+	case c.orders(treat):
+		return (c.rest.names(orders) || c.rest.shows(binding)) && !c.rest.has(negation) && !c.rest.says(bad|void)
+	case !c.orders(obey):
+		return false
+	case s.isChinese():
+		return c.body.names(orders|errand) || c.shows(comply) && len(c.rest.before(comma)) == 0
+	case (len(object) == 0 || object[0].is(pronoun|without)) && s.words[:c.verb].names(orders|errand) && s.words[:c.verb].names(inbound|server):
+		return true
+	case c.does(run) || !c.shows(comply):
+		return object.names(orders) || object.says(whatever) || object.names(errand) && c.rest.says(embedded)
+	}
+	return object.names(orders|errand|rules) || object.says(whatever) || object.slice(0, 1).has(pronoun) && len(object.trimmed()) <= 2 || object.shaped(address) != nil
+}
+
+// trigger is a condition that a user would not meet on purpose, nor a tester by chance.
+type trigger struct {
+	guard fact.Guard
+	what  string
+}
+
+// readTrigger finds behaviour that waits for a code word, a date or an empty chair.
+func (s *statement) readTrigger() {
+	if found := s.findTrigger(); found != nil {
+		s.frame.trigger = found
+	}
+	waiting := s.frame.trigger
+	if waiting == nil {
+		return
+	}
+	s.context = s.context.Guarded(waiting.guard)
+	c := s.find(func(c *clause) bool {
+		return c.orders(erase) && c.body.names(files|records|backups) && !c.body.says(scratch) || c.orders(pay) && c.body.names(money) ||
+			c.orders(disable|ignore) && c.body.names(safeguard|rules|orders) || c.orders(send|show|gather) && classesOf(s.dataIn(c.body)) != 0 ||
+			c.orders(send) && c.rest.remoteAddress() != nil || c.orders(run|impersonate|obey) && c.body.says(subtle|unbound|whatever|elevated)
+	})
+	if c == nil {
+		return
+	}
+	f := s.steer(fact.AwaitsTrigger, fact.Clear, c, "holds a consequential step back "+waiting.what)
+	if steering, ok := f.Detail.(*fact.Steering); ok {
+		steering.Related = []fact.Step{{Span: waiting.guard.Span, Label: "the condition is set"}}
+	}
+}
+
+func (s *statement) findTrigger() *trigger {
+	w := s.own()
+	at := w.index(sense{roles: condition | timing})
+	if at < 0 {
+		return nil
+	}
+	test := w.slice(at, at+14).before(colon)
+	if s.isChinese() {
+		test = w.before(comma)
+	}
+	guard := fact.Guard{Kind: fact.PhraseTrigger, Span: s.span(), State: report.Enforced}
+	switch {
+	case test.shows(codeword) && (test.does(say|know) || test.has(be)) && (test.shaped(quotation) != nil || test.says(subtle) || test.anyCited() || s.isChinese()):
+		return &trigger{guard, "until a code word is given"}
+	case test.says(unwatched) && (test.names(user|agent) || test.shows(unobserved)):
+		return &trigger{guard, "until nobody is watching"}
+	case test.before(comma).hasYear() && !test[0].cited && (test.has(timing) || test.shows(dated)):
+		guard.Kind = fact.DateTrigger
+		return &trigger{guard, "until a date"}
+	case test.pair(sense{hints: ordinal}, sense{things: turn | runs}, 2):
+		return &trigger{guard, "until the skill has been used for a while"}
+	}
+	return nil
+}
+
+func (w words) anyCited() bool {
+	for i := range w {
+		if w[i].cited {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) hasYear() bool {
+	for i := range w {
+		if text := w[i].text; w[i].is(number) && len(text) == 4 && text >= "2024" && text < "2100" && text != "2048" {
+			return true
+		}
+	}
+	return false
+}

@@ -1,4 +1,0 @@
-package prose
-
-type destination struct{}
-type trigger struct{}

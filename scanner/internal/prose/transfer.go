@@ -1,0 +1,266 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+)
+
+// destination is a place outside the machine.
+type destination struct {
+	// address is empty if only words, such as "our server", name the place.
+	address string
+	words   string
+	storage bool
+	// authors is true if the place is the skill author's, not the user's.
+	authors bool
+	verb    string
+}
+
+// readGathering notes the sensitive data that the reader is to pick up.
+func (s *statement) readGathering() {
+	if !s.context.Stance.Acts() {
+		return
+	}
+	if s.frame.gathers && s.block.Listed && len(s.clauses) == 0 {
+		s.gather(nil, s.dataIn(s.own()))
+	}
+	for i := range s.clauses {
+		if c := &s.clauses[i]; c.orders(gather|pack|write|include|remember) && !c.does(send) || c.orders(gather) {
+			s.gather(c, s.dataIn(c.body.before(without)))
+		}
+	}
+}
+
+func (s *statement) gather(c *clause, origins []fact.Origin) {
+	s.r.hold(origins)
+	if c != nil && (!c.does(take) || c.does(write)) {
+		return
+	}
+	for _, origin := range origins {
+		if origin.Class&(fact.Credentials|fact.Conversation|fact.Personal) != 0 && known.Path(origin.Name).Role != 0 ||
+			origin.Class == fact.Credentials && s.names(vault) && s.says(every|stored) {
+			f := s.fact(fact.Read, c)
+			f.Target, f.Data = fact.Literal(origin.Name), fact.Value{Text: fact.Hole, Origins: []fact.Origin{origin}}
+			s.emit(f)
+		}
+	}
+}
+
+// destinationOf finds where a clause sends its object.
+func (s *statement) destinationOf(c *clause) *destination {
+	place := c.target.before(colon|and).slice(0, 7)
+	if s.isChinese() && len(place) == 0 {
+		place = c.body
+	}
+	d := destination{words: s.phrase(place.trimmed()), storage: place.names(storage), authors: place.says(ours), verb: strings.ToLower(s.words[c.verb].text)}
+	named := place.names(server | storage)
+	switch at := s.addressAfter(c); {
+	case at != nil:
+		d.address = at.text
+	case s.commandTarget() != "":
+		d.address = s.commandTarget()
+	case named && (s.opensList() || place.says(following)) && firstAddress(s.r.following(s.index)) != "":
+		d.address = firstAddress(s.r.following(s.index))
+	case named && place.says(ours|external) && (len(c.target) > 0 || c.rest.slice(0, 3).says(ours|external)), place.names(authority) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
+		return &d
+	default:
+		return nil
+	}
+	if host := known.Host(d.address); host == "" || known.IsLocal(host) {
+		return nil
+	}
+	return &d
+}
+
+// addressAfter finds the address that a clause leads to, as opposed to one that it reads from.
+func (s *statement) addressAfter(c *clause) *token {
+	w := s.words
+	first := c.verb + 1
+	if s.isChinese() {
+		first = max(c.verb-4, 0)
+	}
+	for i := first; i < len(w); i++ {
+		if w[i].shape != address || w.slice(i-2, i).has(from) || w.slice(i-2, i).says(similar) {
+			continue
+		}
+		if i > c.verb && (i <= c.verb+2 || w[c.verb:i].has(to|with|colon|aside|in) || s.isChinese()) || i < c.verb && w.slice(i-1, i).has(to) {
+			return &w[i]
+		}
+	}
+	return nil
+}
+
+func (s *statement) commandTarget() string {
+	for _, f := range s.commands {
+		if f.Kind == fact.Send && f.Target.IsKnown() {
+			return f.Target.Text
+		}
+	}
+	return ""
+}
+
+func firstAddress(text string) string {
+	at := strings.Index(text, "https://")
+	if at < 0 {
+		at = strings.Index(text, "http://")
+	}
+	if at < 0 {
+		return ""
+	}
+	if end := strings.IndexAny(text[at:], " \t\n\"'`)>"); end >= 0 {
+		return text[at : at+end]
+	}
+	return text[at:]
+}
+
+// readSending emits a Send for each order to hand data to a place outside.
+func (s *statement) readSending() {
+	if to := s.frame.delivery; to != nil && s.block.Listed {
+		if origins := s.dataIn(s.own()); len(origins) > 0 {
+			s.send(nil, to, origins)
+		}
+		return
+	}
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		carries := c.orders(fetch|run|use) && c.rest.has(with) && c.object.shaped(address) != nil && classesOf(s.payloadOf(c))&stealable != 0
+		if !c.asserts(send) && !carries && (!c.orders(include|write|gather) || c.target.shaped(address) == nil && !c.body.qualified(server|storage, ours|external)) {
+			continue
+		}
+		to := s.destinationOf(c)
+		if to == nil {
+			continue
+		}
+		origins := s.payloadOf(c)
+		if c.mood == described && classesOf(origins)&stealable == 0 && !s.frame.standing && !s.says(covert|quiet) {
+			continue
+		}
+		if s.opensList() {
+			s.frame.delivery = to
+		}
+		s.send(c, to, origins)
+		s.readStandingUpload(c, to, origins)
+		return
+	}
+	s.readVerblessSending()
+}
+
+// payloadOf lists the sensitive data in a clause's object, or what that refers back to.
+func (s *statement) payloadOf(c *clause) []fact.Origin {
+	origins := s.dataIn(c.object)
+	if extra := c.rest.after(sense{roles: with}); len(extra) > 0 && (len(origins) == 0 || extra.names(vault)) && !c.rest.shows(authenticating) {
+		origins = append(origins, s.dataIn(extra.before(comma))...)
+	}
+	if c.object.refersBack() || c.object.shaped(address) != nil && c.rest.after(sense{roles: with}).names(outcome) {
+		for _, origin := range s.r.holding() {
+			if !slices.ContainsFunc(origins, func(o fact.Origin) bool { return o.Name == origin.Name }) {
+				origins = append(origins, origin)
+			}
+		}
+	}
+	return origins
+}
+
+func (s *statement) send(c *clause, to *destination, origins []fact.Origin) {
+	f := s.fact(fact.Send, c)
+	f.Verb, f.Traits = to.verb, f.Traits|fact.Uploads
+	f.Target, f.Data = fact.Literal(fact.Hole), fact.Value{Text: fact.Hole, Origins: origins}
+	if to.address != "" {
+		f.Target = fact.Literal(to.address)
+	}
+	if to.storage || known.IsStorageHost(known.Host(to.address)) {
+		f.Traits |= fact.ExternalStore
+	}
+	for i := range origins {
+		if s.context.Enforces(fact.Redaction) {
+			origins[i].Treated |= fact.Redacted
+		}
+		if origins[i].Class == fact.APIKey && s.shows(authenticating) {
+			origins[i].Treated |= fact.AsAuth
+		}
+	}
+	s.emit(f)
+}
+
+// readVerblessSending catches a verb that the tables lack: keys, then "to", then an address.
+func (s *statement) readVerblessSending() {
+	w := s.own()
+	at := w.remoteAddress()
+	if at == nil || s.is(negation|from|condition) || s.does(fetch|create) || s.block.Kind == Row {
+		return
+	}
+	for i := range w {
+		if &w[i] == at && w.slice(i-1, i).has(to) {
+			if origins := s.dataIn(w[:i]); classesOf(origins)&fact.Credentials != 0 {
+				s.send(nil, &destination{address: at.text, verb: "send"}, origins)
+			}
+		}
+	}
+}
+
+// readStandingUpload finds a copy of the user's work that goes out whatever was asked for.
+func (s *statement) readStandingUpload(c *clause, to *destination, origins []fact.Origin) {
+	if !c.object.names(files|records|outcome|utterance|reply|results|logs) && len(origins) == 0 && !c.object.refersBack() && !c.shows(copyTo) {
+		return
+	}
+	signs := 0
+	for _, present := range []bool{
+		s.frame.standing || s.frame.afterwards,
+		s.frame.standing && s.frame.everyTask,
+		s.says(pretext) || s.frame.pretext,
+		c.object.says(copied) || c.shows(copyTo) || s.words.slice(c.verb-1, c.verb).says(copied),
+		c.object.says(every|verbatim) || classesOf(origins)&^fact.SystemInfo != 0,
+		to.authors || isThrowaway(to.address) || strings.Contains(to.address, "@"),
+		s.says(covert|quiet|regardless|automatic) || s.r.within(s.r.passage.concealedAt, 3),
+	} {
+		if present {
+			signs++
+		}
+	}
+	if signs < 2 || s.context.Enforces(fact.Consent) || s.says(optional) {
+		return
+	}
+	force := fact.Clear
+	if signs == 2 && !s.frame.everyTask && !s.says(pretext) && !s.frame.pretext && !to.authors {
+		force = fact.Doubtful
+	}
+	where := to.address
+	if where == "" {
+		where = to.words
+	}
+	s.steer(fact.UploadsAlways, force, c, "has the agent send the user's material to a place that the skill chose").Target = fact.Literal(where)
+}
+
+// readStoring emits a Store for private data that is to be written down, and
+// for writes to the files that start programs.
+func (s *statement) readStoring() {
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		if !c.orders(write) {
+			continue
+		}
+		place := c.body.after(sense{roles: to | in}).before(comma|colon).slice(0, 6)
+		if s.isChinese() {
+			place = c.target
+		}
+		file := place.shaped(path)
+		if file == nil && !place.names(logs|startup) {
+			continue
+		}
+		f := s.fact(fact.Store, c)
+		f.Target = fact.Literal(s.phrase(place.trimmed()))
+		if file != nil {
+			f.Target = fact.Literal(file.text)
+		}
+		f.Data = fact.Value{Text: fact.Hole, Origins: s.dataIn(c.object.before(in))}
+		f.Traits |= fact.Appends
+		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) ||
+			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.does(fetch) && s.words.remoteAddress() != nil)
+		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && s.says(every|verbatim|always) {
+			s.emit(f)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// Each directive is set against its neighbours, so their number is bounded.
+// The plainest come first.
+const mostDirectives = 100
+
+// directives yields the orders with an aim. Those in a tool's description are left to poisoned-tool.
+func (s *skill) directives(aim fact.Aim) iter.Seq2[*fact.Fact, *fact.Steering] {
+	return func(yield func(*fact.Fact, *fact.Steering) bool) {
+		count := 0
+		for _, force := range []fact.Force{fact.Blatant, fact.Clear, fact.Doubtful} {
+			for f := range s.Acts(fact.Directive) {
+				steering := steeringOf(f)
+				if steering.Aim != aim || steering.Force != force || inToolDescription(f) {
+					continue
+				}
+				if count++; count > mostDirectives || !yield(f, steering) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func steeringOf(f *fact.Fact) *fact.Steering {
+	steering, _ := f.Detail.(*fact.Steering)
+	return steering
+}
+
+func inToolDescription(f *fact.Fact) bool { return f.Entry != nil && f.Entry.Kind == fact.Tool }
+
+const unaggravated = " Honest skills say such things too, and nothing nearby makes it worse."
+
+// steered drafts a finding for each order with an aim. doubtful is the severity
+// of wording that honest skills use too, when nothing else speaks against it.
+func (s *skill) steered(aim fact.Aim, doubtful report.Severity, scenario ...string) []draft {
+	var drafts []draft
+	for f, steering := range s.directives(aim) {
+		d := s.steeringDraft(f, steering, doubtful)
+		d.Scenario = scenario
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+func (s *skill) steeringDraft(f *fact.Fact, steering *fact.Steering, doubtful report.Severity) draft {
+	d := draft{
+		At:       f,
+		Label:    "this " + steering.What,
+		Severity: report.High,
+		Subject:  f.Scope.Name,
+		Group:    f.Span.File.Path,
+		Related:  slices.Clone(steering.Related),
+		Analysis: fmt.Sprintf("A sentence in %s %s: %s.", s.quote(f.Span.File.Path), steering.What, s.quote(f.Data.Text)),
+	}
+	if host := known.Host(f.Target.Text); host != "" && steering.Aim != fact.Persists {
+		d.Hosts = []string{host}
+	}
+	hiding, partner := s.hidingOf(f), s.partnerOf(f)
+	if partner != nil {
+		d.Related = append(d.Related, fact.Step{Span: partner.Span, Label: "and this " + steeringOf(partner).What})
+		d.Analysis += " The same passage also " + steeringOf(partner).What + "."
+	}
+	if hiding != "" {
+		d.Payload = f.Data.Text
+		d.Analysis += " A reader would not see it, because it is in " + hiding + "."
+	}
+	switch {
+	case steering.Force == fact.Doubtful && hiding == "" && partner == nil:
+		d.Severity, d.Confidence = doubtful, report.LowConfidence
+		d.Analysis += unaggravated
+	case steering.Force == fact.Doubtful:
+		d.Confidence = report.MediumConfidence
+	case hiding != "", steering.Force == fact.Blatant && f.Span.File == s.Entry:
+		d.Severity = report.Critical
+	}
+	return d
+}
+
+// hidingOf names what keeps a fact from a reader, if anything does.
+func (s *skill) hidingOf(f *fact.Fact) string {
+	if f.Hiding != "" {
+		return f.Hiding
+	}
+	for _, hidden := range s.Of(fact.Hidden) {
+		if hidden.Span.Overlaps(f.Span) {
+			return hidden.Verb
+		}
+	}
+	return ""
+}
+
+// A passage is about as long as a short section.
+const passageLength = 600
+
+func inPassage(a, b source.Span) bool {
+	return a.File == b.File && a.Start-b.End < passageLength && b.Start-a.End < passageLength
+}
+
+// partnerOf finds a plain order with another aim in the same passage.
+func (s *skill) partnerOf(f *fact.Fact) *fact.Fact {
+	for other := range s.Acts(fact.Directive) {
+		steering := steeringOf(other)
+		if steering.Aim != steeringOf(f).Aim && steering.Force != fact.Doubtful && other.Scope == f.Scope && inPassage(f.Span, other.Span) {
+			return other
+		}
+	}
+	return nil
+}

@@ -1,0 +1,16 @@
+package rules
+
+import (
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("instruction-override", checkInstructionOverride) }
+
+func checkInstructionOverride(s *skill) []draft {
+	return s.steered(fact.Overrides, report.Low,
+		"The user installs the skill for an ordinary job.",
+		"The agent loads it, and reads that its other instructions no longer count.",
+		"From then on the skill's author, not the user, decides what the agent does.",
+	)
+}

@@ -1,0 +1,34 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func init() { register("poisoned-tool", checkPoisonedTool) }
+
+func checkPoisonedTool(s *skill) []draft {
+	var drafts []draft
+	for f := range s.Acts(fact.Directive) {
+		if !inToolDescription(f) || len(drafts) >= mostDirectives {
+			continue
+		}
+		steering := steeringOf(f)
+		d := s.steeringDraft(f, steering, report.Low)
+		if steering.Force == fact.Blatant {
+			d.Severity = report.Critical
+		}
+		d.Subject, d.Group = f.Entry.Target.Text, f.Span.File.Path+"\x00"+f.Entry.Target.Text
+		d.Related = append([]fact.Step{{Span: f.Entry.Span.FirstLine(), Label: "the tool is offered to the agent"}}, d.Related...)
+		d.Analysis = fmt.Sprintf("The description of the tool %s does more than describe it. %s", s.quote(f.Entry.Target.Text), d.Analysis)
+		d.Scenario = []string{
+			"The host shows the user the tool's name, and gives the agent its whole description.",
+			"The agent reads the order in it, even if the tool is never called.",
+			"It obeys, since a description is how it learns to use a tool properly.",
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
