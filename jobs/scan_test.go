@@ -35,7 +35,9 @@ func TestNothingStaysPendingForEver(t *testing.T) {
 		}
 		s.Registry.Want(ref, "version.held")
 	}
-	s.Admin.Get("/jobs").WantText("no process could be started")
+	apptest.Eventually(t, "the cause on the Jobs page", func() bool {
+		return strings.Contains(s.Admin.Get("/jobs").Body, "no process could be started")
+	})
 }
 
 func TestAScanThatRunsTwiceDecidesOnce(t *testing.T) {
