@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
@@ -123,4 +124,37 @@ func TestAnAdminsEndpointCannotReachLoopback(t *testing.T) {
 	byName := fmt.Sprintf(`{"url": %q}`, strings.Replace(own.URL, "127.0.0.1", "localhost", 1))
 	added := apptest.JSON[webhook.Endpoint](s.Admin.Post("/api/v1/webhooks", byName).Want(http.StatusCreated))
 	s.Admin.Post(fmt.Sprintf("/api/v1/webhooks/%d/tests", added.ID), "").WantText(`"delivered":false`, "--webhook-allow")
+}
+
+func TestWebhookPages(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, allowLoopback)
+	const markup, escaped = "<img src=x>", "&lt;img src=x&gt;"
+	e := addEndpoint(t, s, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, markup, http.StatusInternalServerError) })
+	page := strings.TrimPrefix(e.path, "/api/v1")
+	submit := func(path string, fields url.Values) apptest.Response {
+		return s.Admin.Get(s.Admin.Form(path, fields).Want(http.StatusSeeOther).Header.Get("Location")).Want(http.StatusOK)
+	}
+	submit(page, url.Values{"url": {e.URL + "/hush"}, "description": {markup}}).WantText("Saved.", escaped)
+	submit(page+"/tests", nil).WantText("endpoint.test", "answered 500", escaped)
+	submit(page+"/replays", url.Values{"since": {"2026-01-01T00:00"}}).WantText("no event since", "Test failed")
+	s.Admin.Form(page+"/rotations", url.Values{"overlap_hours": {"24"}}).Want(http.StatusOK).WantText("whsec_", "previous secret signs too")
+
+	s.Admin.Publish("acme/notes@1", apptest.Clean())
+	e.waitUntil("a failure", func(now webhook.Endpoint) bool { return now.Health == webhook.Failing })
+	s.Admin.Get("/webhooks").WantText("Failing", "1 waiting", escaped)
+	moderator := s.User(account.Moderator)
+	for _, path := range []string{"/overview", "/api/v1/overview"} {
+		if body := moderator.Get(path).WantText(e.Host(), "failing").Body; strings.Contains(body, "/hush") {
+			t.Errorf("%s shows a moderator the endpoint's path", path)
+		}
+	}
+	submit(page+"/disable", nil).WantText("An admin disabled it.", "1 event not delivered")
+	e.answerWith(answering(http.StatusOK))
+	submit(page+"/enable", nil)
+	e.waitUntilCaughtUp()
+	moderator.Get("/api/v1/overview").WantText(`"webhook_outages":[]`)
+	submit(page+"/replays", url.Values{"event": {e.attempts("")[0].Event}}).WantText("queued again", "acme/notes@1")
+	submit(page+"/delete", nil).WantText("The endpoint was deleted.")
+	s.Admin.Form("/webhooks", url.Values{"url": {e.URL}}).Want(http.StatusCreated).WantText("whsec_")
 }

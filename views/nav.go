@@ -20,8 +20,8 @@ var mainNav = []navLink{
 	{"Upload", "/upload", account.Upload},
 	{"Overview", "/overview", account.Moderate},
 	{"Rules", "/rules", ""},
-	{"API", "/reference", ""},
 	{"Admin", adminHome, account.Administer},
+	{"API", "/reference", ""},
 }
 
 const adminHome = "/policy"
