@@ -17,8 +17,10 @@ const (
 	chartFloor  = 152
 	tallestBar  = 128
 	// fewestSlots keeps the bars of a short history narrow.
-	fewestSlots = 8
+	fewestSlots = 5
 	mostLabels  = 8
+	// leastScale keeps a single finding from filling the chart.
+	leastScale = 3
 )
 
 // chart is a row of stacked bars.
@@ -60,7 +62,7 @@ type column struct {
 }
 
 func (c chart) columns() []column {
-	most := 1
+	most := leastScale
 	for _, b := range c.bars {
 		most = max(most, b.total())
 	}
@@ -69,7 +71,7 @@ func (c chart) columns() []column {
 	columns := make([]column, len(c.bars))
 	for i, b := range c.bars {
 		percent := func(share float64) string { return fmt.Sprintf("%.2f%%", slot*share) }
-		col := column{x: percent(float64(i) + 0.2), middle: percent(float64(i) + 0.5), width: percent(0.6), total: b.total(), top: chartFloor}
+		col := column{x: percent(float64(i) + 0.25), middle: percent(float64(i) + 0.5), width: percent(0.5), total: b.total(), top: chartFloor}
 		var parts []string
 		for n, value := range b.values {
 			parts = append(parts, fmt.Sprintf("%s %d", strings.ToLower(c.series[n].label), value))

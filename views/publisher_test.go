@@ -67,7 +67,7 @@ func TestAPublisherGoesFromHeldThroughFixedToApproved(t *testing.T) {
 		t.Errorf("the dropped folder arrived as %+v", files)
 	}
 
-	b.press("All versions")
+	b.press("History")
 	b.see("1 fixed", "1 new")
 	b.press("Changes")
 	b.until(`[...document.querySelectorAll(".line.removed")].some((line) => line.innerText.includes("curl"))`)

@@ -51,7 +51,7 @@ func RulesPage(docs []rules.Doc, ruleSet string) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = pageHead("Rules", "The "+plural(len(docs), "rule")+" of rule set `"+ruleSet+"`, each with the worst level that it reports. The categories are those of SkillTrustBench.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageHead("Rules", "The "+plural(len(docs), "rule")+" of rule set `"+ruleSet+"`, each with the worst severity that it reports. The categories are those of SkillTrustBench.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -96,7 +96,7 @@ func RulesPage(docs []rules.Doc, ruleSet string) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = levelPill(doc.Severity).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = pill(severityTone(doc.Severity), capital(doc.Severity)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
