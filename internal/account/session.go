@@ -92,6 +92,9 @@ func replacePassword(ctx context.Context, q *store.Queries, user store.User, has
 	if err := q.DeleteSessionsOf(ctx, user.ID); err != nil {
 		return Session{}, err
 	}
+	if err := q.DeleteResetLinksOf(ctx, user.ID); err != nil {
+		return Session{}, err
+	}
 	if err := q.Audit(ctx, label(user), "user.password_changed", label(user), ""); err != nil {
 		return Session{}, err
 	}

@@ -31,6 +31,15 @@ func (q *Queries) DeleteGrant(ctx context.Context, userID int64, publisher strin
 	return result.RowsAffected(), nil
 }
 
+const deleteResetLinksOf = `-- name: DeleteResetLinksOf :exec
+DELETE FROM invitations WHERE user_id = $1::bigint
+`
+
+func (q *Queries) DeleteResetLinksOf(ctx context.Context, userID int64) error {
+	_, err := q.db.Exec(ctx, deleteResetLinksOf, userID)
+	return err
+}
+
 const deleteSession = `-- name: DeleteSession :exec
 DELETE FROM sessions WHERE secret_hash = $1
 `

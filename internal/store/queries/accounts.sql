@@ -88,3 +88,6 @@ ORDER BY t.id DESC LIMIT @page_size;
 UPDATE api_tokens SET revoked_at = now()
 WHERE id = @id AND revoked_at IS NULL AND (@everyone::boolean OR user_id = @user_id::bigint)
 RETURNING *;
+
+-- name: DeleteResetLinksOf :exec
+DELETE FROM invitations WHERE user_id = @user_id::bigint;
