@@ -86,7 +86,7 @@ func lineAround(span source.Span) string {
 // hasScheduled reports whether the file has already described a task in full,
 // so that the command which merely loads it is not a second one.
 func (r run) hasScheduled(scheduler string) bool {
-	return slices.ContainsFunc(r.scan.Facts.Of(fact.Schedule), func(f *fact.Fact) bool {
+	return slices.ContainsFunc(RecentTasks(r.scan), func(f *fact.Fact) bool {
 		task, ok := f.Detail.(*fact.Task)
 		return ok && f.Span.File == r.Base.Span.File && task.Scheduler == scheduler && task.Command != "" && f.Stance <= r.Base.Stance
 	})

@@ -111,3 +111,11 @@ func hasCronLine(text string) bool {
 	}
 	return false
 }
+
+// RecentTasks lists the latest Schedule facts. The parts of one task stand
+// close together, and searching them all would take quadratic time.
+func RecentTasks(scan *front.Scan) []*fact.Fact {
+	const most = 64
+	tasks := scan.Facts.Of(fact.Schedule)
+	return tasks[max(len(tasks)-most, 0):]
+}

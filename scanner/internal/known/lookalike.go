@@ -22,13 +22,17 @@ type registry struct {
 	popular []string
 	trusted WordSet
 	scopes  []string
+	// The popular names by their shape, without hyphens, and with their words sorted.
+	byShape, byLetters, byWords map[string]string
 }
 
 var registries = sync.OnceValue(func() map[string]registry {
 	byEcosystem := map[string]registry{}
 	for ecosystem, names := range popularPackages {
 		r := registry{popular: strings.Fields(names), trusted: NewWordSet(packageKey(names + " " + neighbours[ecosystem]))}
+		r.byShape, r.byLetters, r.byWords = map[string]string{}, map[string]string{}, map[string]string{}
 		for _, name := range r.popular {
+			r.byShape[shapeOf(name)], r.byLetters[strings.ReplaceAll(name, "-", "")], r.byWords[sortedWords(name)] = name, name, name
 			if scope, _, scoped := strings.Cut(name, "/"); scoped && name[0] == '@' {
 				r.scopes = append(r.scopes, scope)
 			}
@@ -60,23 +64,18 @@ func Imitates(ecosystem, name string) (Imitation, bool) {
 	if scope, _, _ := strings.Cut(key, "/"); key[0] == '@' {
 		return r.imitatesScope(scope)
 	}
-	shape, joined, words := shapeOf(key), strings.ReplaceAll(key, "-", ""), sortedWords(key)
+	for _, imitation := range []Imitation{
+		{Of: r.byShape[shapeOf(key)], How: "uses characters that look like others"},
+		{Of: r.byLetters[strings.ReplaceAll(key, "-", "")], How: "differs only in its hyphens"},
+		{Of: r.byWords[sortedWords(key)], How: "has the same words in another order"},
+		{Of: r.byWords[sortedWords(strings.Replace(key, "python3-", "python-", 1))], How: "adds a digit"},
+	} {
+		if imitation.Of != "" {
+			return imitation, true
+		}
+	}
 	for _, popular := range r.popular {
-		if len(popular) > len(key)+8 || len(key) > len(popular)+8 {
-			continue
-		}
-		how := misspelling(key, popular)
-		switch {
-		case shape == shapeOf(popular):
-			how = "uses characters that look like others"
-		case joined == strings.ReplaceAll(popular, "-", ""):
-			how = "differs only in its hyphens"
-		case len(key) == len(popular) && len(words) > 1 && slices.Equal(words, sortedWords(popular)):
-			how = "has the same words in another order"
-		case strings.Replace(key, "python3-", "python-", 1) == popular:
-			how = "adds a digit"
-		}
-		if how != "" {
+		if how := misspelling(key, popular); how != "" {
 			return Imitation{Of: popular, How: how}, true
 		}
 	}
@@ -99,10 +98,10 @@ func (r registry) imitatesScope(scope string) (Imitation, bool) {
 	return Imitation{}, false
 }
 
-func sortedWords(key string) []string {
+func sortedWords(key string) string {
 	words := strings.Split(key, "-")
 	slices.Sort(words)
-	return words
+	return strings.Join(words, "-")
 }
 
 var lookAlikes = strings.NewReplacer("0", "o", "1", "l", "i", "l", "rn", "m", "vv", "w", "5", "s",
@@ -128,6 +127,9 @@ const (
 
 // misspelling describes the one edit that turns real into name, if there is one.
 func misspelling(name, real string) string {
+	if len(name) > len(real)+1 || len(real) > len(name)+1 {
+		return ""
+	}
 	same := 0
 	for same < min(len(name), len(real)) && name[same] == real[same] {
 		same++

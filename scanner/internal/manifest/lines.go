@@ -192,7 +192,7 @@ func (r reader) readUnit() {
 // timer, or else the last one in the same document or script.
 func (r reader) serviceOfTimer() *fact.Task {
 	var found *fact.Task
-	for _, f := range r.scan.Facts.Of(fact.Schedule) {
+	for _, f := range command.RecentTasks(r.scan) {
 		task, ok := f.Detail.(*fact.Task)
 		if ok && task.Scheduler == "systemd" && task.Command != "" &&
 			(f.Span.File == r.All().File || task.Name == strings.TrimSuffix(r.name, ".timer")+".service") {
