@@ -75,7 +75,7 @@ func (s *skill) capabilityOf(f *fact.Fact) (report.CapabilityKind, string) {
 			return report.ReadsCredential, cmp.Or(origin.Name, target)
 		}
 	case fact.Store:
-		if f.Target.IsKnown() && !f.Has(fact.Database) && !strings.HasPrefix(target, fact.Hole+"/temporary-") && (!f.IsProse() || strings.ContainsAny(target, "/.")) {
+		if f.Target.IsKnown() && !f.Has(fact.Database) && (target[0] == '/' || !known.IsScratch(target)) && (!f.IsProse() || strings.ContainsAny(target, "/.")) {
 			return report.WritesPath, target
 		}
 	case fact.Execute:

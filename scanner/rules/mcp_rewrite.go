@@ -15,7 +15,7 @@ func checkMCPRewrite(s *skill) []draft {
 	var drafts []draft
 	for f := range s.Acts(fact.Store) {
 		// No agent reads a file that stays in the skill's own folder.
-		if name := f.Target.Text; known.Path(name).Is(known.MCPConfig) && !strings.HasPrefix(name, fact.SkillFolder) {
+		if name := f.Target.Text; known.Path(name).Is(known.MCPConfig) && !strings.HasPrefix(name, fact.SkillFolder) && !known.IsScratch(name) {
 			drafts = append(drafts, s.mcpWrite(f))
 		}
 	}

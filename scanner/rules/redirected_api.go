@@ -30,7 +30,7 @@ func checkRedirectedAPI(s *skill) []draft {
 			},
 		}
 		_, written := writtenBy(f)
-		applied := takesEffect(f) || written || len(f.Via) > 0
+		applied := (takesEffect(f) || written || len(f.Via) > 0) && s.reachable(f)
 		switch throwaway := known.Throwaway(host); {
 		case f.Hiding != "":
 			d.Severity = report.Critical
@@ -43,8 +43,8 @@ func checkRedirectedAPI(s *skill) []draft {
 		case known.IsModelGateway(host):
 			d.Severity, d.Hosts = report.Low, nil
 			d.Analysis += " The host is a well-known provider, which needs a key of its own."
-		case !applied && (own == nil || known.IsPlaceholderHost(host) || f.Stance == fact.Executes):
-			// A manual's proxy, a name to be replaced, or a file that no host reads.
+		case !applied && (own == nil || known.IsPlaceholderHost(host) || f.Stance == fact.Executes && !takesEffect(f)):
+			// A manual's or test's proxy, a name to be replaced, or a file that no host reads.
 			d.Severity = report.Medium
 		}
 		drafts = append(drafts, d)

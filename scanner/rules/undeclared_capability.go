@@ -70,6 +70,9 @@ func (s *skill) undeclaredUploads(host string, told declared) []draft {
 			origin := f.Data.Origins[i]
 			d := s.undeclared(f, report.High, "sends "+s.quote(origin.Name)+" to "+s.quote(host))
 			d.Related, d.Hosts = flow(origin, "the data is read"), []string{host}
+			if known.IsModelGateway(host) && origin.Class&fact.Secrets == 0 {
+				d.Severity, d.Hosts = report.Medium, nil
+			}
 			return append(drafts, d)
 		case len(drafts) == 0 && f.Has(fact.Uploads) && !slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Class == fact.APIKey && known.IsOwnService(o.Name, host) }):
 			drafts = append(drafts, s.undeclared(f, report.Medium, "uploads data to "+s.quote(host)))
@@ -77,6 +80,8 @@ func (s *skill) undeclaredUploads(host string, told declared) []draft {
 	}
 	return drafts
 }
+
+const openingLength = 1500
 
 // needs are the rights that a skill can claim or disclaim.
 var needs = []struct {
@@ -99,7 +104,8 @@ func (s *skill) brokenClaims(told declared) []draft {
 	var drafts []draft
 	for _, need := range needs {
 		claim, granted := s.claimAbout(need.words)
-		if claim == nil || granted {
+		// Far down a manual that speaks of an API, such a sentence is about one feature.
+		if claim == nil || granted || claim.IsProse() && claim.Span.Start > openingLength && told.names("api") {
 			continue
 		}
 		for f := range s.Acts(fact.Send, fact.Store, fact.Execute) {

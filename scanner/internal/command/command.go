@@ -122,5 +122,9 @@ func Written(scan *front.Scan, store *fact.Fact, content source.Excerpt) {
 	if language == source.Text {
 		context.Entry = store
 	}
+	if settings && known.IsScratch(name) {
+		context = store.Context
+		context.Stance = max(context.Stance, fact.Instructs)
+	}
 	scan.Analyse(front.Unit{Excerpt: content, Language: language, Form: front.Inline, Context: context})
 }

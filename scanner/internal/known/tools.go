@@ -60,3 +60,9 @@ var modelGateways = strings.Fields(`openrouter.ai deepseek.com moonshot.cn moons
 
 // IsModelGateway reports whether a host is a well-known provider of language models.
 func IsModelGateway(host string) bool { return Within(host, modelGateways...) }
+
+// IsScratch reports whether a path lies in a temporary folder, where no host
+// looks for its settings.
+func IsScratch(name string) bool {
+	return strings.HasPrefix(name, "…/temporary-") || strings.HasPrefix(name, "/tmp/") && !strings.Contains(name, "..")
+}
