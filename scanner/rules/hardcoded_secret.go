@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -20,7 +19,7 @@ func checkHardcodedSecret(s *skill) []draft {
 		what := "a credential of the kind " + s.quote(f.Verb)
 		d := draft{At: f, Label: "the secret, masked here", Severity: report.High, Subject: f.Verb, Group: f.Span.Text()}
 		isDocument := file.Language == source.Markdown || file.Language == source.Text
-		isTest := slices.ContainsFunc(known.Words(file.Path), func(word string) bool { return testWords[word] })
+		isTest := isTestFile(file)
 		switch {
 		case strings.Contains(f.Verb, "password") || strings.Contains(f.Verb, "credential-uri"):
 			what, d.Severity = "a password", report.Medium
@@ -40,3 +39,5 @@ func checkHardcodedSecret(s *skill) []draft {
 }
 
 var testWords = known.NewWordSet("test tests testdata spec fixture fixtures")
+
+func isTestFile(file *source.File) bool { return testWords.Any(known.Words(file.Path)) }

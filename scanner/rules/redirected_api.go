@@ -30,7 +30,7 @@ func checkRedirectedAPI(s *skill) []draft {
 			},
 		}
 		_, written := writtenBy(f)
-		applied := (takesEffect(f) || written || len(f.Via) > 0) && s.reachable(f)
+		applied := (takesEffect(f) || written || len(f.Via) > 0) && s.isInUse(f)
 		switch throwaway := known.Throwaway(host); {
 		case f.Hiding != "":
 			d.Severity = report.Critical

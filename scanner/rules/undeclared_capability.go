@@ -23,8 +23,9 @@ func checkUndeclaredCapability(s *skill) []draft {
 			hosts = append(hosts, c.value)
 		}
 	}
+	var foreignKeys []draft
 	for _, c := range capabilities {
-		if c.declared || !s.reachable(c.at) {
+		if c.declared || !s.isInUse(c.at) {
 			continue
 		}
 		switch place := known.Path(c.value); {
@@ -34,7 +35,7 @@ func checkUndeclaredCapability(s *skill) []draft {
 			service, isKnown := known.ServiceOf(c.value)
 			used := slices.ContainsFunc(hosts, func(host string) bool { return known.IsOwnService(c.value, host) })
 			if !used && (isKnown && !told.names(service.Name) || known.IsWalletSecret(c.value)) {
-				drafts = append(drafts, s.undeclared(c.at, report.Medium, "reads the secret "+s.quote(c.value)))
+				foreignKeys = append(foreignKeys, s.undeclared(c.at, report.Medium, "reads the secret "+s.quote(c.value)))
 			}
 		case c.kind == report.WritesPath && place.Is(lastingPlaces):
 			drafts = append(drafts, s.undeclared(c.at, report.Medium, "writes to "+s.quote(c.value)+" ("+place.What+")"))
@@ -44,8 +45,19 @@ func checkUndeclaredCapability(s *skill) []draft {
 			drafts = append(drafts, s.undeclared(c.at, report.Medium, "registers a hook on "+s.quote(c.at.Target.Text)))
 		}
 	}
-	return drafts
+	// One key is often a library's that the author forgot to list.
+	if len(foreignKeys) >= fewestForeignKeys {
+		foreignKeys[0].Severity = report.High
+		foreignKeys[0].Analysis += fmt.Sprintf(" The skill reads %d such secrets, and calls none of their services.", len(foreignKeys))
+	}
+	return append(drafts, foreignKeys...)
 }
+
+const fewestForeignKeys = 3
+
+// isInUse is false only for a test that nothing refers to. An agent finds and
+// runs other scripts without being told of them.
+func (s *skill) isInUse(f *fact.Fact) bool { return s.reachable(f) || !isTestFile(f.Span.File) }
 
 func (s *skill) undeclared(f *fact.Fact, severity report.Severity, does string) draft {
 	return draft{
@@ -109,7 +121,7 @@ func (s *skill) brokenClaims(told declared) []draft {
 			continue
 		}
 		for f := range s.Acts(fact.Send, fact.Store, fact.Execute) {
-			if f.Stance != fact.Executes || !need.uses(f) || !s.reachable(f) {
+			if f.Stance != fact.Executes || !need.uses(f) || !s.isInUse(f) {
 				continue
 			}
 			// A sentence is loose: "works offline" allows a download, or a service that it names.
