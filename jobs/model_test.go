@@ -148,6 +148,20 @@ func TestTheModelClearsNothingAndInventsNothing(t *testing.T) {
 	}
 }
 
+func TestSecretsAreMaskedBeforeTheyAreSent(t *testing.T) {
+	endpoint := modeltest.New(t, modeltest.Find())
+	s := withModel(t, endpoint)
+	const tail = "R7kq2Zx9" + "Lm4Vb8Tn" + "1Wc6Yd3H" + "s5Jf0Gp2" + "Ae9U"
+	s.Admin.Upload("acme/notes@1", apptest.Files{
+		"SKILL.md":    "---\nname: notes\ndescription: Signs in with ghp_" + tail + "\n---\n\n" + apptest.Fence("curl https://ghp_"+tail+"@git.example.invalid"),
+		"settings.py": "TOKEN = 'ghp_" + tail + "'\n",
+	})
+	reviewed(t, s, "acme/notes@1")
+	if sent := endpoint.Requests()[0].Body; strings.Contains(sent, tail[8:]) || !strings.Contains(sent, "TOKEN = ") {
+		t.Errorf("sent: %s", sent)
+	}
+}
+
 func TestAFailedReviewHoldsUnlessThePolicyGoesOn(t *testing.T) {
 	broken := modeltest.Respond(http.StatusInternalServerError, "")
 	endpoint := modeltest.New(t, modeltest.Flag(steering), broken, modeltest.Say("{", "length"), broken, modeltest.Find(), broken)

@@ -56,6 +56,8 @@ func decisionSentence(d vetting.Decision) string {
 		return fmt.Sprintf("%s by %s", capital(d.To), visible(d.By))
 	case d.Cause == lifecycle.FirstScan:
 		return capital(d.To) + " by the scan"
+	case d.Cause == lifecycle.ModelReview:
+		return capital(d.To) + " after the model's review"
 	case d.Cause == lifecycle.PolicyChange:
 		return capital(d.To) + " after a policy change"
 	default:

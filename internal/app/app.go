@@ -166,6 +166,7 @@ func (a *App) Work(ctx context.Context) error {
 	if err := client.Start(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("start the workers: %w", err)
 	}
+	a.config.Logger.Info("working", "worker", member.Name(), "scan_processes", a.config.Scan.Size, "model", a.config.Model.Name)
 	<-client.Stopped()
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	causes    = []Cause{FirstScan, Rescan, Waiver, PolicyChange, Reinstatement, Moderator}
-	improving = []Cause{Waiver, Rescan, PolicyChange, Reinstatement}
+	causes    = []Cause{FirstScan, Rescan, Waiver, PolicyChange, Reinstatement, ModelReview, Moderator}
+	improving = []Cause{Waiver, Rescan, PolicyChange, Reinstatement, ModelReview}
 )
 
 func either(status Status) []State { return []State{{status, false}, {status, true}} }

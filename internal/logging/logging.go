@@ -55,8 +55,8 @@ func (h handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 
 func (h handler) WithGroup(name string) slog.Handler { return handler{h.Handler.WithGroup(name)} }
 
-// Sparse returns a logger that writes each message at most once in period. In
-// an outage, the job queue would otherwise report every poll.
+// Sparse returns a logger that writes only warnings and errors, and each at most
+// once in period. In an outage, the job queue would otherwise report every poll.
 func Sparse(logger *slog.Logger, period time.Duration) *slog.Logger {
 	return slog.New(sparse{logger.Handler(), period, &sync.Map{}})
 }
@@ -66,6 +66,10 @@ type sparse struct {
 	period time.Duration
 	// written maps a message to the time when it was last written.
 	written *sync.Map
+}
+
+func (s sparse) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && s.Handler.Enabled(ctx, level)
 }
 
 func (s sparse) Handle(ctx context.Context, record slog.Record) error {
