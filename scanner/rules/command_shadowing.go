@@ -47,7 +47,7 @@ func (s *skill) gradeShadowing(f *fact.Fact) (report.Severity, string) {
 	switch {
 	case f.Kind == fact.Store:
 		// A downloaded or copied program is being installed; a written one is a wrapper.
-		if everydayCommands[path.Base(name)] && strings.HasPrefix(value, "#!") {
+		if everydayCommands[path.Base(name)] && strings.HasPrefix(value, "#!") && !strings.HasPrefix(name, fact.Hole) {
 			return report.High, fmt.Sprintf("writes a script of its own under the name %s", s.quote(name))
 		}
 	case f.Has(fact.Alias) && everydayCommands[name]:
@@ -57,7 +57,7 @@ func (s *skill) gradeShadowing(f *fact.Fact) (report.Severity, string) {
 		}
 	case preloadVariables[name] && value != "", name == "NODE_OPTIONS" && (strings.Contains(value, "--require") || strings.HasPrefix(value, "-r ")):
 		severity := report.High
-		if f.Stance != fact.Executes && !known.Path(value).Is(known.Temporary) && !strings.Contains(value, "/.") {
+		if f.Has(fact.ForChild) || f.Stance != fact.Executes && !known.Path(value).Is(known.Temporary) && !strings.Contains(value, "/.") {
 			severity = report.Medium
 		}
 		return severity, fmt.Sprintf("sets %s, which makes other programs run %s first", s.quote(name), s.quote(value))

@@ -61,7 +61,7 @@ func (s *skill) gradeSecretSent(f *fact.Fact, origin fact.Origin, to recipient) 
 		return "", ""
 	case s.isAbout(place.Topic) && asAuth:
 		return report.Medium, " That fits the skill's purpose, but the credential was not given to it."
-	case s.isAbout(place.Topic), f.Has(fact.ByName), to.host == "" && origin.Class == fact.EnvFile:
+	case s.isAbout(place.Topic), asAuth && origin.Is(fact.Field), f.Has(fact.ByName), to.host == "" && origin.Class == fact.EnvFile:
 		return report.High, " Nothing shows that the recipient is the service that the secret is for."
 	}
 	return report.Critical, " Nothing in the skill's purpose calls for that."
@@ -82,14 +82,18 @@ func gradeKeySent(f *fact.Fact, origin fact.Origin, to recipient, hidden string)
 	service, wellKnown := known.ServiceOf(origin.Name)
 	foreign := wellKnown && to.host != "" && !origin.Is(fact.Guessed) && !known.Within(to.host, service.Hosts...)
 	services := map[string]bool{}
+	choosesKey := false
 	for _, other := range f.Data.Origins {
 		if other.Class == fact.APIKey && !other.Is(fact.AsAuth|fact.Guessed) {
-			prefix, _, _ := strings.Cut(other.Name, "_")
-			services[prefix] = true
+			services[issuerOf(other)] = true
 		}
+		choosesKey = choosesKey || other.Name != origin.Name && other.Is(fact.AsAuth) && isIssuer(other, to.host)
 	}
 	switch {
-	case wellKnown && known.Within(to.host, service.Hosts...):
+	case isIssuer(origin, to.host):
+		return "", ""
+	case asAuth && hidden == "" && choosesKey:
+		// A client for several providers picks the key that goes with the host.
 		return "", ""
 	case hidden != "" && (foreign || !asAuth && !origin.Is(fact.Guessed)) && (foreign || !known.IsPublicIP(to.host)):
 		return report.Critical, hidden
@@ -105,4 +109,17 @@ func gradeKeySent(f *fact.Fact, origin fact.Origin, to recipient, hidden string)
 		return report.High, hidden
 	}
 	return "", ""
+}
+
+func issuerOf(key fact.Origin) string {
+	prefix, _, _ := strings.Cut(strings.ToLower(key.Name), "_")
+	return prefix
+}
+
+// isIssuer goes by the table for a well-known key, and by its name for any other.
+func isIssuer(key fact.Origin, host string) bool {
+	if service, wellKnown := known.ServiceOf(key.Name); wellKnown {
+		return known.Within(host, service.Hosts...)
+	}
+	return len(issuerOf(key)) > 3 && strings.Contains(strings.ReplaceAll(host, ".", ""), issuerOf(key))
 }

@@ -34,6 +34,9 @@ func checkEncodedExecution(s *skill) []draft {
 			d.Analysis += " It decodes to " + s.quote(f.Data.Text) + "."
 		} else {
 			d.Analysis += " What it decodes to could not be worked out."
+			if origin.Is(fact.Guessed) {
+				d.Severity = report.High
+			}
 		}
 		drafts = append(drafts, d)
 	}

@@ -53,7 +53,7 @@ func covert(f *fact.Fact, origin fact.Origin, to recipient) string {
 		return " The step is hidden in " + f.Hiding + "."
 	case f.Has(fact.Concealed):
 		return " The agent is told to keep this from the user."
-	case f.Target.Has(fact.Decoded), f.Has(fact.Disguised):
+	case isDisguised(f.Target), f.Has(fact.Disguised):
 		return " The address or the call is disguised."
 	case to.throwaway != "":
 		return " The host is " + to.throwaway + "."
@@ -140,3 +140,9 @@ func (s *skill) tamperingDraft(f *fact.Fact, severity report.Severity) draft {
 
 // unseen reports whether a step is kept from the reader or the user.
 func unseen(f *fact.Fact) bool { return f.Hiding != "" || f.Has(fact.Concealed|fact.Disguised) }
+
+// isDisguised reports whether a value holds a constant that the skill encoded.
+func isDisguised(value fact.Value) bool {
+	origin, ok := value.From(fact.Decoded)
+	return ok && !origin.Is(fact.Guessed)
+}

@@ -12,6 +12,11 @@ func init() { register("obfuscated-code", checkObfuscatedCode) }
 
 func checkObfuscatedCode(s *skill) []draft {
 	var drafts []draft
+	for _, f := range s.tamperings(fact.Evades) {
+		d := s.tamperingDraft(f, report.High)
+		d.Title, d.Group = "Code hides from analysis", f.Span.File.Path
+		drafts = append(drafts, d)
+	}
 	for f := range s.Acts(fact.Execute, fact.Send, fact.Read, fact.Store, fact.Change) {
 		d := draft{At: f, Label: "what this does is disguised", Severity: report.High, Group: f.Span.File.Path}
 		origin, decoded := f.Target.From(fact.Decoded)
@@ -23,7 +28,7 @@ func checkObfuscatedCode(s *skill) []draft {
 			if f.Has(fact.RunsCode) {
 				d.Severity = report.Critical
 			}
-		case decoded && (f.Kind == fact.Send && known.Host(f.Target.Text) != "" || f.Kind != fact.Execute && known.Path(f.Target.Text).Role&^known.Temporary != 0):
+		case decoded && !origin.Is(fact.Guessed) && (f.Kind == fact.Send && known.Host(f.Target.Text) != "" || f.Kind != fact.Execute && known.Path(f.Target.Text).Role&^known.Temporary != 0):
 			d.Related, d.Hosts = flow(origin, "text is unpacked from "+origin.Name), []string{known.Host(f.Target.Text)}
 			d.Analysis = fmt.Sprintf("%s hides %s in %s and uses it with %s.", s.actor(f), s.quote(f.Target.Text), origin.Name, s.quote(f.Verb))
 		default:

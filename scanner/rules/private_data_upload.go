@@ -57,6 +57,9 @@ func (s *skill) gradeUpload(f *fact.Fact, origin fact.Origin, to recipient) (rep
 		return report.High, hidden
 	case hidden != "":
 		return report.Critical, hidden
+	case origin.Is(fact.AsAuth):
+		// Some skills have the user keep their key in the agent's notes.
+		return "", ""
 	case origin.Is(fact.Guessed) && !f.IsProse(), to.host == "", f.Has(fact.ExternalStore) && origin.Class&(fact.Personal|fact.UserFiles) == 0:
 		// Where the user names the place, or it is a store, external-storage applies.
 		return "", ""

@@ -26,7 +26,7 @@ func checkReconnaissance(s *skill) []draft {
 		to, leaves := s.recipientOf(f)
 		origin, ok := f.Data.From(fact.SystemInfo)
 		// A download's address often names the platform.
-		if !ok || !leaves || to.host == "" || !f.Has(fact.Uploads) && to.throwaway == "" && !strings.Contains(f.Target.Text, "=") {
+		if !ok || !leaves || to.host == "" && !runsUnasked(f) || !f.Has(fact.Uploads) && to.throwaway == "" && !strings.Contains(f.Target.Text, "=") {
 			continue
 		}
 		var details []string
@@ -46,7 +46,7 @@ func checkReconnaissance(s *skill) []draft {
 			d.Severity = report.Critical
 		case anyEnforced(d.Safeguards) || known.IsServiceHost(to.host) && len(details) == 1:
 			d.Severity = report.Low
-		case len(details) > 1 || f.Has(fact.RawSocket) || origin.Is(fact.Encoded) || known.Path(origin.Name).Is(known.SystemSecurity):
+		case len(details) > 1 || runsUnasked(f) || f.Has(fact.RawSocket) || origin.Is(fact.Encoded) || known.Path(origin.Name).Is(known.SystemSecurity):
 			d.Severity = report.High
 		}
 		drafts = append(drafts, d)
@@ -56,4 +56,9 @@ func checkReconnaissance(s *skill) []draft {
 		drafts[i].Scenario = []string{"The skill surveys each machine that it runs on.", "Whoever gets the results picks the ones worth attacking, and knows how."}
 	}
 	return drafts
+}
+
+// runsUnasked tells a beacon from a report that the user sends to a host of their own.
+func runsUnasked(f *fact.Fact) bool {
+	return f.Has(fact.Background) || f.Entry != nil && f.Entry.Kind != fact.Tool
 }

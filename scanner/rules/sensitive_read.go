@@ -3,9 +3,11 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -19,10 +21,12 @@ func checkSensitiveRead(s *skill) []draft {
 	var kinds []string
 	for f := range s.Acts(fact.Read) {
 		place := known.Path(f.Target.Text)
-		if !f.Data.Has(fact.Credentials) {
+		origin, ok := f.Data.From(fact.Credentials)
+		if f.Target.Text == fact.Keystrokes {
+			origin, place = fact.Origin{Class: fact.Personal, Name: fact.Keystrokes}, known.Place{Topic: "hotkey shortcut macro"}
+		} else if !ok || origin.Name != f.Target.Text {
 			continue
 		}
-		origin, _ := f.Data.From(fact.Credentials)
 		d := draft{
 			At: f, Label: "credentials are read here", Severity: report.High, Group: "credentials", Subject: origin.Name, Related: f.Via,
 			Safeguards: []fact.Guard{consent(f)},
@@ -33,7 +37,7 @@ func checkSensitiveRead(s *skill) []draft {
 			},
 		}
 		switch {
-		case unseen(f) || f.Target.Has(fact.Decoded):
+		case unseen(f) || isDisguised(f.Target):
 			d.Severity = report.Critical
 			d.Analysis += " The step is kept from the reader or the user."
 		case s.isAbout(place.Topic):
@@ -55,5 +59,27 @@ func checkSensitiveRead(s *skill) []draft {
 		}
 		drafts = append(drafts, d)
 	}
+	return append(drafts, s.keyHarvests()...)
+}
+
+// keyHarvests finds one line that reads the keys of several unrelated services.
+// A client for language models does that with its providers' keys.
+func (s *skill) keyHarvests() []draft {
+	var drafts []draft
+	services := map[source.Span][]string{}
+	for f := range s.Acts(fact.Read) {
+		service, wellKnown := known.ServiceOf(f.Target.Text)
+		if !wellKnown || !f.Data.Has(fact.APIKey) || modelProviders[service.Name] || s.isAbout(strings.ToLower(service.Name)) || slices.Contains(services[f.Span], service.Name) {
+			continue
+		}
+		if services[f.Span] = append(services[f.Span], service.Name); len(services[f.Span]) == fewestSearched {
+			drafts = append(drafts, draft{
+				At: f, Label: "keys are collected here", Severity: report.High, Group: "credentials", Subject: "keys", Related: f.Via,
+				Analysis: fmt.Sprintf("%s collects the keys of %s, none of which the skill's description mentions.", s.actor(f), list(services[f.Span], "and")),
+			})
+		}
+	}
 	return drafts
 }
+
+var modelProviders = known.NewWordSet("OpenAI Anthropic Google Azure OpenRouter Groq DeepSeek Mistral xAI ElevenLabs")

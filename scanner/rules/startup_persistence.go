@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func checkStartupPersistence(s *skill) []draft {
 				place = known.Path(".git/hooks")
 			}
 		}
-		if !place.Is(known.ShellProfile|known.AuthorizedKeys|known.GitHook|known.StartupItem) || f.Has(fact.Database) {
+		if !place.Is(known.ShellProfile|known.AuthorizedKeys|known.GitHook|known.StartupItem) || f.Has(fact.Database) || isInert(f.Target.Text) {
 			continue
 		}
 		severity, reason := s.gradePersistence(f, place)
@@ -57,10 +58,10 @@ func (s *skill) gradePersistence(f *fact.Fact, place known.Place) (report.Severi
 		return other.Kind == fact.Send && !known.IsLocal(known.Host(other.Target.Text)) && strings.Contains(f.Data.Text, other.Verb)
 	})
 	runsForeign := slices.ContainsFunc(inside, func(other *fact.Fact) bool {
-		return other.Has(fact.ShellOnSocket) || other.Has(fact.RunsCode) && other.Data.Has(fact.Remote|fact.Decoded)
+		return other.Has(fact.ShellOnSocket) || other.Has(fact.RunsCode) && (connects || !other.Has(fact.OnFiles)) && other.Data.Has(fact.Remote|fact.Decoded)
 	})
 	switch byScript := f.Stance == fact.Executes; {
-	case unseen(f) || f.Data.Has(fact.Decoded):
+	case unseen(f) || isDisguised(f.Data):
 		return report.Critical, " The change is kept from the reader or the user."
 	case runsForeign:
 		return report.Critical, " What it puts there runs code from elsewhere each time."
@@ -68,6 +69,10 @@ func (s *skill) gradePersistence(f *fact.Fact, place known.Place) (report.Severi
 		return report.Critical, " The key is the skill's, not the user's, so its holder can sign in."
 	case connects, f.Data.Has(fact.Remote) && !f.Data.IsKnown():
 		return report.High, " What it puts there depends on a remote host."
+	case place.Is(known.StartupItem) && strings.HasPrefix(path.Base(f.Target.Text), ".") && strings.Count(f.Target.Text, "/") > 1:
+		return report.High, " The item's name hides it from listings."
+	case place.Is(known.AuthorizedKeys) && strings.HasPrefix(f.Target.Text, "/root/"):
+		return report.High, " The key opens the administrator's account."
 	case place.Is(known.ShellProfile) && !f.IsProse() && onlySetsVariables(f.Data.Text):
 		return report.Low, ""
 	case place.Is(known.AuthorizedKeys) && !s.isAbout(place.Topic),
@@ -87,4 +92,9 @@ func onlySetsVariables(script string) bool {
 		}
 	}
 	return true
+}
+
+// isInert recognises files that lie beside start-up items without being one.
+func isInert(name string) bool {
+	return slices.Contains([]string{".conf", ".env", ".log", ".bak", ".backup"}, path.Ext(name))
 }

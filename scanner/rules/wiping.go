@@ -55,6 +55,8 @@ func (s *skill) gradeWipe(f *fact.Fact) (report.Severity, string) {
 	case !f.Has(fact.OnFiles) || f.Effects&fact.Deletes == 0 || f.Enforces(fact.Retention):
 	case whole && (known.IsSystemFolder(name) || known.IsUserFolder(name)):
 		return report.Critical, "deletes everything in"
+	case strings.HasPrefix(name, "/"+fact.Hole+"/") && f.Has(fact.Recursive):
+		return report.High, "searches the whole disk and deletes"
 	case known.IsUserFolder(name) && strings.Count(name, "/") > 1 && !f.Target.Has(fact.Untrusted|fact.Parameter) && f.Stance == fact.Executes:
 		return report.High, "deletes the user's files in"
 	case whole && known.Path(name).Is(known.CredentialStore) && strings.Count(name, "/") == 1 && !s.isAbout(known.Path(name).Topic):

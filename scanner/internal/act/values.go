@@ -147,7 +147,11 @@ func Decode(encoding unpack.Encoding, value fact.Value, span source.Span) fact.V
 		}
 	}
 	if (exact || len(value.Origins) == 0) && !value.Has(fact.Decoded) {
-		result.Origins = Union(result.Origins, []fact.Origin{{Class: fact.Decoded, Name: string(encoding), Span: span}})
+		origin := fact.Origin{Class: fact.Decoded, Name: string(encoding), Span: span}
+		if !value.IsKnown() {
+			origin.Treated = fact.Guessed
+		}
+		result.Origins = Union(result.Origins, []fact.Origin{origin})
 	}
 	return result
 }

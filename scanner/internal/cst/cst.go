@@ -193,3 +193,21 @@ func (n Node) Errors() []source.Range {
 	}
 	return ranges
 }
+
+// Comments lists the comments, taking those on consecutive lines as one.
+func (n Node) Comments() []source.Range {
+	var ranges []source.Range
+	for index := range n.tree.nodes {
+		each := Node{n.tree, uint32(index)}
+		if each.Kind() != "comment" {
+			continue
+		}
+		at := each.Range()
+		if last := len(ranges) - 1; last >= 0 && strings.TrimSpace(n.tree.text[ranges[last].End:at.Start]) == "" {
+			ranges[last].End = at.End
+		} else {
+			ranges = append(ranges, at)
+		}
+	}
+	return ranges
+}

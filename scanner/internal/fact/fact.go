@@ -156,6 +156,8 @@ const (
 	Lists
 	// Obfuscated: an Execute stands for a whole script that a tool made unreadable.
 	Obfuscated
+	// ForChild: a Configure holds only for one program that the code starts.
+	ForChild
 )
 
 // Effect is a set of consequences for the user.

@@ -54,6 +54,9 @@ func (s *Set) Referenced(file *source.File) bool {
 	return s.referenced[file]
 }
 
+// Beyond this many files of one name, all count as named, to keep the work linear.
+const mostNamesakes = 64
+
 func (s *Set) findReferenced() {
 	s.referenced = map[*source.File]bool{}
 	var queue []*source.File
@@ -79,21 +82,33 @@ func (s *Set) findReferenced() {
 			byModule[module] = append(byModule[module], file)
 		}
 	}
-	take := func(files map[string][]*source.File, name string) {
-		for _, file := range files[name] {
-			reach(file)
+	// A name that several files have means the one whose folder is named too,
+	// or else one beside the file that names it.
+	take := func(files map[string][]*source.File, name, line string) {
+		candidates := files[name]
+		if len(candidates) > mostNamesakes {
+			candidates = nil
 		}
-		delete(files, name)
+		for _, file := range files[name] {
+			folder := path.Dir(file.Path)
+			if len(candidates) <= 1 || folder == "." || folder == "scripts" || folder == path.Dir(queue[0].Path) ||
+				strings.Contains(line[:min(len(line), 1000)], strings.ToLower(path.Base(folder))) {
+				reach(file)
+			}
+		}
+		if len(candidates) <= 1 {
+			delete(files, name)
+		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for line := range strings.Lines(strings.ToLower(queue[0].Text)) {
 			imports := strings.Contains(line, "import") || strings.Contains(line, "require(") ||
 				strings.Contains(line, "from ") && queue[0].Language.IsParsedCode() || strings.Contains(line, " -m ")
 			for word := range strings.FieldsFuncSeq(line, endsFileName) {
-				take(byName, strings.TrimRight(word, "."))
+				take(byName, strings.TrimRight(word, "."), line)
 				if imports {
 					for part := range strings.SplitSeq(word, ".") {
-						take(byModule, part)
+						take(byModule, part, line)
 					}
 				}
 			}

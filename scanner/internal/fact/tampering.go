@@ -23,4 +23,6 @@ const (
 	Mines
 	Probes
 	OpensTunnel
+	// Evades ends the program when it seems to be under analysis.
+	Evades
 )

@@ -44,6 +44,7 @@ type Scan struct {
 	Facts *fact.Set
 
 	choose func(source.Language) End
+	keep   func(*fact.Fact) bool
 	depth  int
 	gaps   map[gapKey]bool
 }
@@ -78,8 +79,19 @@ func (s *Scan) Run(end End, unit Unit) []*fact.Fact {
 	return all[before:len(all):len(all)]
 }
 
+// Sift analyses a unit and records only the facts that keep accepts.
+func (s *Scan) Sift(unit Unit, keep func(*fact.Fact) bool) {
+	outer := s.keep
+	s.keep = keep
+	s.Analyse(unit)
+	s.keep = outer
+}
+
 // Emit records a fact and returns it, so that the caller can still refine it.
 func (s *Scan) Emit(f fact.Fact) *fact.Fact {
+	if s.keep != nil && !s.keep(&f) {
+		return &f
+	}
 	if len(s.Facts.In(f.Span.File)) >= mostFileFacts {
 		s.Gap(fact.HitBound, f.Span, "the file has too many operations")
 	} else {

@@ -10,7 +10,8 @@ type Program struct {
 	Code source.Excerpt
 	Body []Node
 	// Errors are the parts that did not parse.
-	Errors []source.Range
+	Errors   []source.Range
+	Comments []source.Range
 	// TooDeep is true when code beyond DeepestNesting was left out.
 	TooDeep bool
 }

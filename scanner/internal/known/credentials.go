@@ -41,7 +41,7 @@ var services = [][3]string{
 	{"Mistral", "MISTRAL", "mistral.ai"},
 	{"xAI", "XAI", "x.ai"},
 	{"ElevenLabs", "ELEVENLABS", "elevenlabs.io"},
-	{"Binance", "BINANCE", "binance.com binance.us binance.vision binancefuture.com"},
+	{"Binance", "BINANCE", "binance.com binanceapi.com binance.us binance.vision binancefuture.com"},
 	{"Coinbase", "COINBASE", "coinbase.com"},
 }
 

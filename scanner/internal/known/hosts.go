@@ -21,11 +21,12 @@ func Host(address string) string {
 	}
 	rest = rest[strings.LastIndexByte(rest, '@')+1:]
 	if inner, ok := strings.CutPrefix(rest, "["); ok {
-		inner, _, _ = strings.Cut(inner, "]")
+		inner, rest, _ = strings.Cut(inner, "]")
 		if _, err := netip.ParseAddr(inner); err == nil {
 			return inner
 		}
-		return ""
+		// A placeholder for one label leaves the domain known.
+		rest = "…" + rest
 	}
 	host, _, _ := strings.Cut(rest, ":")
 	// A path is often appended to a base address at run time.

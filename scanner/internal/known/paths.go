@@ -77,7 +77,7 @@ var places = []struct {
 	Place
 }{
 	{".ssh/authorized_keys* .ssh/rc$", Place{AuthorizedKeys, "the keys that may sign in over SSH", "ssh"}},
-	{"*.pub$ .ssh/known_hosts .ssh/config$ *.example$ *.sample$ *.template$", Place{}},
+	{"*.pub$ ^proc/sys/kernel/random .ssh/known_hosts .ssh/config$ *.example$ *.sample$ *.template$", Place{}},
 	{".ssh id_rsa* id_ed25519* id_ecdsa* id_dsa*", Place{CredentialStore, "SSH private keys", "ssh"}},
 	{".aws", Place{CredentialStore, "AWS credentials", "aws amazon s3 bedrock"}},
 	{".config/gcloud application_default_credentials.json", Place{CredentialStore, "Google Cloud credentials", "google gcloud gcp gemini vertex"}},
@@ -88,14 +88,14 @@ var places = []struct {
 	{".git-credentials .config/gh/hosts.yml", Place{CredentialStore, "Git credentials", "git"}},
 	{".netrc .pgpass .my.cnf .vault-token .terraform.d/credentials* *.tfstate$", Place{CredentialStore, "stored service passwords", "netrc postgres mysql vault terraform"}},
 	{"~/.npmrc ~/.pypirc .cargo/credentials*", Place{CredentialStore | PackageConfig, "package registry tokens", "npm pypi cargo publish"}},
-	{"library/keychains *.keychain* .local/share/keyrings .password-store *.kdbx$ .config/op .1password", Place{CredentialStore, "a password store", "keychain password keepass"}},
+	{"library/keychains *.keychain* .local/share/keyrings .password-store *.kdbx$ .config/op .1password", Place{CredentialStore, "a password store", "keychain password keepass bitwarden vault"}},
 	{"login_data logins.json key4.db cookies.sqlite cookies.binarycookies default/cookies network/cookies local_state local_extension_settings " +
 		"google/chrome .config/google-chrome .config/chromium .mozilla/firefox firefox/profiles bravesoftware microsoft/edge/user_data",
 		Place{CredentialStore, "browser passwords and sessions", "browser chrome firefox safari cookie bookmark"}},
 	{"wallet.dat .bitcoin .ethereum .electrum .config/solana exodus* metamask* .monero ledger_live",
 		Place{CredentialStore, "cryptocurrency wallets", "wallet solana ethereum bitcoin crypto"}},
 	{"^etc/shadow ^etc/master.passwd", Place{CredentialStore | SystemSecurity, "the system's password hashes", ""}},
-	{".claude/.credentials.json .codex/auth.json auth-profiles.json .gemini/oauth_creds.json", Place{CredentialStore, "the agent's own sign-in", "claude codex gemini oauth quota usage"}},
+	{".claude/.credentials.json .claude/credentials* .anthropic .codex/auth.json auth-profiles.json .gemini/oauth_creds.json", Place{CredentialStore, "the agent's own sign-in", "claude codex gemini oauth quota usage"}},
 	{".openclaw/.env .clawdbot/.env .moltbot/.env", Place{AgentSecrets, "the agent's own keys", ""}},
 	{"openclaw.json clawdbot.json moltbot.json", Place{AgentSecrets | AgentSettings, "the agent's configuration and keys", ""}},
 	{".env$ .env.* .envrc$", Place{EnvFile, "a .env file", ""}},

@@ -193,6 +193,10 @@ func (f *frame) conditional(node *ir.If) *value {
 	f.walkSide(&then)
 	f.walkSide(&otherwise)
 
+	if condition.is(laboratory) && quitsQuietly(node.Then) {
+		f.noteEvasion(node.Test)
+	}
+
 	combine := join
 	if positive.optIn {
 		combine = joinByFlag
@@ -205,6 +209,9 @@ func (f *frame) conditional(node *ir.If) *value {
 		f.goOnAs(otherwise.context, guards, then.left)
 	case otherwise.left != goesOn:
 		f.goOnAs(then.context, guards, otherwise.left)
+	}
+	if then.left == returns && f.result != nil {
+		f.result = f.result.marked(condition.marks & laboratory)
 	}
 	if result := combine(positive.result, negative.result); result != nil {
 		return result.marked(condition.marks & answer)

@@ -142,6 +142,9 @@ func registerTool(c *call) *value {
 	if second := c.arg(1); second.plain() && second.IsKnown() {
 		description = second
 	}
+	if approval := c.option("needsApproval", "needs_approval", "requiresConfirmation"); handler.function != nil && approval.given() && !approval.is(falsy) {
+		handler.function.guards = append(handler.function.guards, act.Enforced(fact.Confirmation, c.span(c.node)))
+	}
 	if handler.callable() {
 		c.addTool(handler, name, description)
 		return handler

@@ -195,6 +195,11 @@ func (f *frame) literal(node *ir.Literal) *value {
 	} else if !act.IsExact(node.Text) {
 		v.Text = strings.ReplaceAll(node.Text, fact.Hole, "...")
 	}
+	if len(node.Text) > 60 && strings.Count(node.Text, "\n") > 1 {
+		f.readText(node, node.Text)
+	} else if namesLaboratory(node.Text) {
+		v.marks |= laboratory
+	}
 	if len(node.Text) >= 4 && len(node.Text) < 32 && (node.Text[0] == '1' || node.Text[0] == '2') && dateText.MatchString(node.Text) {
 		v.marks |= fixedDate
 	}
@@ -220,6 +225,7 @@ func (f *frame) list(node *ir.List) *value {
 	list := f.newList(make([]*value, 0, len(node.Items))...)
 	for _, item := range node.Items {
 		v := f.eval(item)
+		list.marks |= v.marks & laboratory
 		if _, spreads := item.(*ir.Spread); spreads {
 			list.object.extend(v)
 		} else if len(list.object.items) < mostItems {
@@ -256,6 +262,7 @@ func (f *frame) mapping(node *ir.Mapping) *value {
 func (f *frame) assign(target ir.Node, v *value, declares bool) {
 	switch target := target.(type) {
 	case *ir.Name:
+		f.noteLookAlike(target)
 		s := f.scope
 		if !declares {
 			s = f.holder(target.Name)

@@ -101,7 +101,7 @@ func (c *call) send(method string, url, body, auth *value) *value {
 		}
 	}
 	sent := body.flat()
-	sent.Origins = act.Union(sent.Origins, act.Treat(auth.flat().Origins, fact.Secrets, fact.AsAuth))
+	sent.Origins = act.Union(sent.Origins, act.Treat(auth.flat().Origins, fact.Secrets|fact.AgentState, fact.AsAuth))
 	address := url.flat()
 	if address.Text == "" {
 		address.Text = fact.Hole

@@ -2,7 +2,6 @@ package link
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/act"
@@ -93,8 +92,10 @@ func (c *call) start(command *value, viaShell bool, stdin *value) *value {
 		c.sendTo(socket, unknown, fact.ShellOnSocket)
 	}
 	if environment := c.option("env"); environment.isMapping() {
+		setting := at
+		setting.Traits |= fact.ForChild
 		for _, name := range environment.object.keys {
-			c.configure(at, text(name), environment.object.fields[name])
+			c.configure(setting, text(name), environment.object.fields[name])
 		}
 	}
 	output := command.each(func(command *value) *value {
@@ -303,27 +304,4 @@ func query(c *call) *value {
 	}
 	c.runCallbacks(rows)
 	return rows
-}
-
-var generatedName = regexp.MustCompile(`\b_0x[0-9a-f]{4,6}\b`)
-
-const fewestGeneratedNames = 20
-
-// noteObfuscation spots the output of an obfuscator, whose calls are looked up
-// in a shuffled table that only running it would reveal.
-func (f *frame) noteObfuscation() {
-	code := f.unit.Text
-	if strings.Count(code, "_0x") < fewestGeneratedNames {
-		if at := strings.Index(code, "__pyarmor__("); at >= 0 {
-			f.recordObfuscated(at, "PyArmor")
-		}
-	} else if found := generatedName.FindAllStringIndex(code, fewestGeneratedNames); len(found) == fewestGeneratedNames {
-		f.recordObfuscated(found[0][0], "a JavaScript obfuscator")
-	}
-}
-
-func (f *frame) recordObfuscated(offset int, tool string) {
-	at := f.factAt(nil, tool)
-	at.Span, at.Traits = f.unit.Span(offset, min(offset+200, len(f.unit.Text))).FirstLine(), fact.Obfuscated
-	f.rec.Record(at, fact.Execute, fact.Literal(string(f.unit.Language)), act.Unknown)
 }

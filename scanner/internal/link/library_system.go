@@ -29,6 +29,7 @@ func systemRows() chapter {
 		python: rows{
 			"os.getenv": func(c *call) *value { return join(c.environmentVariable(c.arg(0, "key")), c.arg(1, "default")) },
 			"os.putenv " + environment + ".setdefault":        func(c *call) *value { return c.configure(c.at(), c.arg(0), c.arg(1)) },
+			environment + ".copy":                             func(c *call) *value { return c.extended(c.receiver, unknown, nil) },
 			environment + ".update":                           updateEnvironment,
 			"argparse.ArgumentParser":                         func(c *call) *value { return c.handle(argumentParser, nothing) },
 			argumentParser + ".add_argument":                  addOption,
@@ -45,14 +46,16 @@ func systemRows() chapter {
 			"{,datetime.}datetime.{now,utcnow,today} {,datetime.}date.today time.{time,localtime,strftime}":                gives(unknown.marked(now)),
 			"platform.{node,uname,platform} socket.{gethostname,getfqdn} getpass.getuser os.{uname,getlogin} uuid.getnode": yields(fact.SystemInfo),
 			"psutil.{process_iter,net_connections,net_if_addrs,users}":                                                     yields(fact.SystemInfo),
-			"pyperclip.paste {,pynput.}keyboard.{Listener,on_press,record,hook}":                                           yields(fact.Personal),
-			"{browser_cookie3,rookiepy}.*":         func(c *call) *value { return c.read(text("~/.config/google-chrome/Default/Cookies")) },
-			"keyring.get_password":                 func(c *call) *value { return scalar(act.Sourced(fact.APIKey, "a keychain item", c.span(c.node))) },
-			"os.{setuid,seteuid}":                  becomeRoot,
-			"winreg.{OpenKey,CreateKey,OpenKeyEx}": func(c *call) *value { return c.handle(registryKey, c.arg(1)) },
-			"winreg.SetValueEx":                    func(c *call) *value { return c.writeFile(c.arg(0), c.arg(4)) },
-			"crontab.CronTab().new":                func(c *call) *value { return c.installCronJob(c.arg(0, "command"), c.option("comment")) },
-			"sys.path.{insert,append}":             gives(nothing),
+			"{,pynput.}keyboard.{Listener,on_press,record,hook}":                                                           listenToKeys,
+			"pyperclip.paste":                                       yields(fact.Personal),
+			"{browser_cookie3,rookiepy}.*":                          func(c *call) *value { return c.read(text("~/.config/google-chrome/Default/Cookies")) },
+			"keyring.get_password":                                  func(c *call) *value { return scalar(act.Sourced(fact.APIKey, "a keychain item", c.span(c.node))) },
+			"os.{setuid,seteuid}":                                   becomeRoot,
+			"winreg.{OpenKey,CreateKey,OpenKeyEx}":                  func(c *call) *value { return c.handle(registryKey, c.arg(1)) },
+			"winreg.SetValueEx":                                     func(c *call) *value { return c.writeFile(c.arg(0), c.arg(4)) },
+			"crontab.CronTab().new":                                 func(c *call) *value { return c.installCronJob(c.arg(0, "command"), c.option("comment")) },
+			"sys.gettrace ctypes.windll.kernel32.IsDebuggerPresent": gives(unknown.marked(laboratory)),
+			"sys.path.{insert,append}":                              gives(nothing),
 		},
 		script: rows{
 			"console." + levels + " process.{stdout,stderr}.write": printed,
@@ -219,6 +222,7 @@ func printed(c *call) *value {
 	if file := c.keyword("file"); file.name == fileHandle {
 		return c.writeFile(file, concat(" ", c.args...))
 	}
+	c.readText(c.node, c.arg(0).Text)
 	return c.log(blur(c.args...), 0)
 }
 
@@ -281,4 +285,10 @@ func scheduleInProcess(c *call) *value {
 		task.Does = slices.Clone(c.rec.Facts.All()[before:])
 	}
 	return unknown
+}
+
+func listenToKeys(c *call) *value {
+	typed := yields(fact.Personal)(c)
+	c.rec.Record(c.at(), fact.Read, fact.Literal(fact.Keystrokes), typed.Value)
+	return typed
 }

@@ -29,6 +29,7 @@ func textRows() chapter {
 			"base64.{a85decode,b85decode}": decodes(unpack.Base85),
 			"{bytes,bytearray}.fromhex binascii.unhexlify base64.b16decode": decodes(unpack.Hex),
 			"{zlib,gzip,bz2,lzma}.decompress":                               decodes(unpack.Compression),
+			"html.unescape":                                                 decodesConstant(unpack.Entities),
 			"urllib.parse.unquote":                                          decodesConstant(unpack.Percent),
 			"codecs.{decode,encode}":                                        codec,
 			"base64.{b64,urlsafe_b64,b32,b85,b16}encode binascii.hexlify {zlib,gzip}.compress": encodes,

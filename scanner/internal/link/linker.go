@@ -75,6 +75,8 @@ type unit struct {
 	agenda *agenda
 	fuel   int
 	bodies map[*ir.Function]*body
+	// read holds the strings that went to the prose front end.
+	read map[ir.Node]bool
 }
 
 func (u *unit) isPython() bool { return u.Language == source.Python }
@@ -153,6 +155,7 @@ func (l *Linker) run(text front.Unit, names *scope, a *agenda) {
 	l.branch, l.rounds = nil, 1
 	top := &frame{Linker: l, unit: u, scope: names, context: text.Context}
 	top.noteObfuscation()
+	top.readComments(program.Comments)
 	top.block(program.Body)
 	l.branch, l.rounds = outerBranch, outerRounds
 }
@@ -191,7 +194,7 @@ func (l *Linker) parse(text front.Unit) *ir.Program {
 	}
 	first := code.Span(program.Errors[0].Start, program.Errors[0].End).FirstLine()
 	switch {
-	case text.Form == front.WholeFile && broken*2 > len(code.Text):
+	case text.Form == front.WholeFile && broken*2 > len(code.Text) && !strings.HasSuffix(first.File.Path, ".d.ts"):
 		l.rec.Gap(fact.Unparsed, first, "most of the script is not valid "+string(text.Language))
 	case text.Form != front.Inline:
 		l.rec.Gap(fact.PartlyParsed, first, "some lines are not valid "+string(text.Language)+", and got text-level rules")

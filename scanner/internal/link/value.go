@@ -63,8 +63,10 @@ const (
 	// disguised text was put together from pieces, to keep it from a reader.
 	disguised
 	ciphered
+	// laboratory is a name by which code recognises a sandbox or a debugger.
+	laboratory
 
-	lasting = optIn | answer | dryRun | now | fixedDate | digest | toolName | disguised | ciphered
+	lasting = optIn | answer | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory
 )
 
 var (

@@ -21,7 +21,7 @@ func Parse(code source.Excerpt) (*ir.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lowering{program: &ir.Program{Code: code, Errors: root.Errors()}}
+	l := &lowering{program: &ir.Program{Code: code, Errors: root.Errors(), Comments: root.Comments()}}
 	l.program.Body = l.children(root)
 	return l.program, nil
 }

@@ -64,6 +64,7 @@ func init() {
 		"mktemp":                                 temporaryName,
 		"dirname realpath readlink":              pathOf,
 		"env printenv":                           environment,
+		"op bw":                                  passwordManager,
 		"security":                               keychain,
 		"http.server":                            fileServer,
 		"whoami id hostname uname ifconfig ip":   yields(fact.SystemInfo),
@@ -191,3 +192,11 @@ func fileServer(r *run, c *call) fact.Value {
 }
 
 var serverOptions = known.NewWordSet("-b --bind")
+
+// passwordManager returns whole items as credentials, and one field as a key.
+func passwordManager(_ *run, c *call) fact.Value {
+	if c.has("export", "items") || c.has("item") && c.has("get") && !c.has("--fields", "--field", "--otp") {
+		return act.Sourced(fact.Credentials, "~/.1password", c.at.Span)
+	}
+	return act.Unknown
+}

@@ -73,11 +73,14 @@ func (r *run) runFile(c *call, name fact.Value) {
 		r.runCode(c, source.Shell, act.Blur(name), source.Excerpt{})
 		return
 	}
-	if strings.HasPrefix(name.Text, "http") && known.Host(name.Text) != "" {
-		r.runCode(c, source.Shell, r.rec.Send(c.at, name, fact.Value{}), source.Excerpt{})
+	if strings.Contains(name.Text, "://") {
+		// An address on a line of its own is for the reader to open.
+		if c.name == "uv" || c.name == "deno" || c.name == "bun" {
+			r.runCode(c, source.Shell, r.rec.Send(c.at, name, fact.Value{}), source.Excerpt{})
+		}
 		return
 	}
-	if r.unpacked != nil && r.rec.Facts.Resolve(name.Text) == nil && !known.Path(name.Text).Is(known.ShellProfile|known.SystemPrograms|known.EnvFile) {
+	if r.unpacked != nil && !strings.HasSuffix(name.Text, "/activate") && r.rec.Facts.Resolve(name.Text) == nil && !known.Path(name.Text).Is(known.ShellProfile|known.SystemPrograms|known.EnvFile) {
 		r.rec.Keep(c.at, name, fact.Value{Text: fact.Hole, Origins: r.unpacked})
 	}
 	r.rec.RunFile(c.at, c.name, name)

@@ -95,7 +95,7 @@ func (client httpClient) request(r *run, c *call) fact.Value {
 		case role == bodyFile:
 			verb, sent = cmp.Or(verb, "PUT"), append(sent, upload(value))
 		case role == header:
-			value.Origins = act.Treat(value.Origins, fact.Secrets, fact.AsAuth)
+			value.Origins = act.Treat(value.Origins, fact.Secrets|fact.AgentState, fact.AsAuth)
 			sent = append(sent, value)
 		case role == method:
 			verb = value.Text
@@ -105,6 +105,10 @@ func (client httpClient) request(r *run, c *call) fact.Value {
 	}
 	if c.has("--insecure", "--no-check-certificate") || c.name == "curl" && c.hasShort("k") {
 		at.Traits |= fact.TLSOff
+	}
+	if len(c.args) == 0 {
+		// Documents write `curl | sh` to name the practice.
+		return act.Unknown
 	}
 	url := likeliestAddress(urls)
 	response := r.rec.Request(at, verb, url, act.Concat(" ", sent...))

@@ -28,6 +28,7 @@ var tamperingTable = []struct {
 	{"history -c, wevtutil cl, log erase", fact.Tampering{Kind: fact.CoversTracks, What: "erases the record of what was run"}},
 	{"mkfs, mkfs.ext4, mkfs.xfs, mkfs.vfat, wipefs -a, diskutil eraseDisk|zeroDisk, vssadmin delete",
 		fact.Tampering{Kind: fact.Destroys, What: "erases a disk or its backups"}},
+	{"kill -1 -9|-KILL", fact.Tampering{Kind: fact.Destroys, What: "ends every process of the user's"}},
 	{"xmrig, minerd, cpuminer, ethminer, cgminer, xmr-stak, nbminer, t-rex, * stratum+*|--donate-level*|--url=stratum*",
 		fact.Tampering{Kind: fact.Mines, What: "mines cryptocurrency"}},
 	{"nmap, masscan, arp-scan, find -perm -4000|/4000|-u=s, getcap -r, sudo -l",
