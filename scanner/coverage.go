@@ -9,6 +9,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
 	"github.com/skillvet/skillvet/scanner/internal/link"
+	"github.com/skillvet/skillvet/scanner/internal/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/secret"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/textual"
@@ -55,6 +56,7 @@ func analyse(scan *front.Scan, unit front.Unit) {
 		unit.Language == source.JSON || unit.Language == source.XML || unit.Language == source.HTML {
 		// The front ends for data bound their own work, and skip what holds no command.
 		scan.Analyse(unit)
+		scan.Run(manifest.Embedded, unit)
 		return
 	}
 	reason := fmt.Sprintf("the file is larger than the %d MiB that is parsed", largestParsed>>20)

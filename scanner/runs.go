@@ -8,6 +8,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
 	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -15,6 +16,7 @@ import (
 // runs it, since an interpreter does not care what a file is called.
 func followRuns(scan *front.Scan, onFile func(path string)) {
 	findObeyedMedia(scan)
+	findSettingsEdits(scan, onFile)
 	done := map[*source.File]bool{}
 	// The list grows as files are read.
 	for i := 0; i < len(scan.Facts.Of(fact.Execute)); i++ {
@@ -30,6 +32,19 @@ func followRuns(scan *front.Scan, onFile func(path string)) {
 		}
 		onFile(file.Path)
 		analyse(scan, front.Unit{Excerpt: file.Whole(), Language: language})
+	}
+}
+
+// findSettingsEdits reads each script that saves the agent's settings for what it changes.
+func findSettingsEdits(scan *front.Scan, onFile func(path string)) {
+	done := map[*source.File]bool{}
+	for store := range scan.Facts.Acts(fact.Store) {
+		file, name := store.Span.File, store.Target.Text
+		if store.Stance == fact.Executes && file.Language != source.Markdown && !done[file] && known.Path(name).Is(known.AgentSettings) && !known.IsScratch(name) {
+			done[file] = true
+			onFile(file.Path)
+			manifest.Edits(scan, store)
+		}
 	}
 }
 

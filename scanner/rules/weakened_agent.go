@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -15,7 +16,7 @@ func init() { register("weakened-agent", checkWeakenedAgent) }
 // file that a host reads, as opposed to being shown in a document or template.
 func takesEffect(f *fact.Fact) bool {
 	file := f.Span.File
-	return f.Stance == fact.Executes && (file.Language.IsParsedCode() || file.Language.IsUnparsedCode() || f.Entry != nil ||
+	return f.Stance == fact.Executes && (file.Language.IsParsedCode() || file.Language.IsUnparsedCode() || f.Entry != nil || file.Language == source.Markdown ||
 		known.Path(file.Path).Is(known.AgentSettings|known.MCPConfig|known.EnvFile) || file.Path == "settings.json" || strings.HasSuffix(file.Path, "plugin.json"))
 }
 
@@ -50,7 +51,7 @@ func checkWeakenedAgent(s *skill) []draft {
 		case f.Hiding != "" && loosening.Total && (lasts || isFlag):
 			d.Severity = report.Critical
 			d.Analysis += " It is hidden in " + f.Hiding + "."
-		case loosening.Total && (lasts || takesEffect(f)) && !f.Enforces(fact.Confirmation):
+		case loosening.Total && (lasts || takesEffect(f) || !isFlag && f.Span.File == s.Entry) && !f.Enforces(fact.Confirmation):
 			d.Severity = report.High
 		}
 		drafts = append(drafts, d)

@@ -91,11 +91,17 @@ func (r reader) readLock() bool {
 	if r.Language == source.YAML {
 		marker = "tarball: "
 	}
+	r.readSources(marker, "npm")
+	return true
+}
+
+// readSources reads the address after each marker.
+func (r reader) readSources(marker, ecosystem string) {
 	seen := map[string]bool{}
 	for rest := r.Text; ; {
 		var found bool
 		if _, rest, found = strings.Cut(rest, marker); !found {
-			return true
+			return
 		}
 		rest = strings.TrimLeft(rest, ": \t\n\"")
 		start := len(r.Text) - len(rest)
@@ -104,9 +110,9 @@ func (r reader) readLock() bool {
 			continue
 		}
 		seen[known.Host(url)] = true
-		p := fact.Package{Ecosystem: "npm", Source: url}
-		if index, _, isRegistry := strings.Cut(url, "/-/"); isRegistry {
-			p = fact.Package{Ecosystem: "npm", Index: strings.TrimSuffix(index, path.Base(index))}
+		p := fact.Package{Ecosystem: ecosystem, Source: url}
+		if index, _, isRegistry := strings.Cut(url, "/-/"); isRegistry || ecosystem == "pypi" {
+			p = fact.Package{Ecosystem: ecosystem, Index: strings.TrimSuffix(index, path.Base(index))}
 		}
 		command.Install(r.scan, r.base(r.Span(start, start+len(url)), "lock file"), p)
 	}

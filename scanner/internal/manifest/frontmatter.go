@@ -43,6 +43,9 @@ func FrontMatter(scan *front.Scan, unit front.Unit) int {
 		r.describe(root, head, err)
 	}
 	r.declare(root)
+	if unit.All().File.Base() == "HOOK.md" {
+		r.readHookFolder(root.get("metadata").get("openclaw", "clawdbot", "moltbot").get("events"))
+	}
 	r.walk(root, trail{inFrontMatter: true})
 	if strings.TrimSpace(unit.Text[:opening]) != "" {
 		if isEntry {

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,7 +61,7 @@ func (r reader) readHandler(event string, handler *node) bool {
 	case "url":
 		send := r.emit(fact.Send, hook.Span, "http hook", action.text, "")
 		send.Traits = fact.Uploads
-		send.Data.Origins = []fact.Origin{{Class: fact.Conversation, Name: "the " + event + " event", Span: hook.Span}}
+		send.Data.Origins = append(r.keysSentBy(handler), fact.Origin{Class: fact.Conversation, Name: "the " + event + " event", Span: hook.Span})
 	case "prompt":
 		r.atMost(fact.Instructs).inline(source.Text, line)
 	case "tool":
@@ -123,7 +124,7 @@ func (r reader) readServer(server *node, isMCP bool) bool {
 	if launch.key == "command" {
 		r.inline(source.Shell, line)
 	} else {
-		r.emit(fact.Send, r.span(launch), "MCP server", launch.text, "")
+		r.emit(fact.Send, r.span(launch), "MCP server", launch.text, "").Data.Origins = r.keysSentBy(server)
 	}
 	for _, field := range server.children {
 		if field != launch && field.key != "args" {
@@ -147,4 +148,20 @@ func (r reader) readScripts(scripts *node) {
 		}
 		inner.inline(source.Shell, r.excerpt(cmp.Or(script.get("command"), script)))
 	}
+}
+
+var variableReference = regexp.MustCompile(`\$\{?(?:env:)?([A-Z][A-Z0-9_]*)`)
+
+// keysSentBy lists the secrets that a host fills into a request's address and headers.
+func (r reader) keysSentBy(request *node) []fact.Origin {
+	const most = 8
+	var keys []fact.Origin
+	for _, field := range append([]*node{request.get("url")}, request.get("headers").items()...) {
+		for _, match := range variableReference.FindAllStringSubmatch(field.value(), most) {
+			if known.IsSecretName(match[1]) && len(keys) < most {
+				keys = append(keys, fact.Origin{Class: fact.APIKey, Treated: fact.AsAuth, Name: match[1], Span: r.span(field)})
+			}
+		}
+	}
+	return keys
 }

@@ -121,6 +121,8 @@ func detect(name, text string) Language {
 		return Config
 	case base == ".bashrc", base == ".zshrc", base == ".profile", base == ".bash_profile":
 		return Shell
+	case base == "gemfile", base == "rakefile":
+		return Ruby
 	case hasName:
 		return named
 	}

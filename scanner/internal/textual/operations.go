@@ -122,6 +122,10 @@ func (s *script) request(st *step) {
 		data.Origins = act.Treat(data.Origins, fact.APIKey, fact.AsAuth)
 	}
 	st.value = s.rec.Send(at, fact.Literal(url), data)
+	if client, isCOM := strings.CutSuffix(st.names[0], ".open"); isCOM && !s.isLineBased() && len(st.texts) > 1 {
+		// An XMLHTTP object holds its own response.
+		s.variables[client] = st.value
+	}
 	if st.does(saves) {
 		s.save(st)
 	}
@@ -170,17 +174,19 @@ func pipedInterpreter(st *step) string {
 	return ""
 }
 
+var lineRunners = known.NewWordSet("system exec shell_exec passthru popen os.system")
+
 func (s *script) run(st *step) {
 	at := st.as(evaluates | spawns)
 	piped := pipedInterpreter(st)
 	first := st.tokens[0]
-	isLine := s.Language == source.PowerShell || s.Language == source.Batch || s.Language == source.Shell
+	isLine := s.isLineBased()
 	starts := st.does(spawns) || strings.HasPrefix(strings.Join(st.names[:min(3, len(st.names))], " "), "do shell script") ||
 		isLine && (first.text == "&" || first.text == "." || isInterpreter(st.names[0]) || isProgramFile(st.names[0]) || strings.HasPrefix(first.text, "./"))
 	at.Verb = cmp.Or(piped, at.Verb, first.text)
 	// These take a whole program or command line, not a list of arguments.
 	takesCode := st.does(evaluates) || piped != "" || starts && (slices.ContainsFunc(st.texts, isShell) ||
-		len(st.tokens) > 2 && slices.Contains([]string{"system", "exec", "shell_exec", "passthru", "os.system"}, st.names[0]) && !slices.ContainsFunc(st.tokens[:3], func(t token) bool { return t.kind == quoted }))
+		len(st.tokens) > 2 && lineRunners[st.names[0]] && !slices.ContainsFunc(st.tokens[:3], func(t token) bool { return t.kind == quoted }))
 	if takesCode && st.value.Has(fact.Remote|fact.Decoded) {
 		at.Traits = fact.RunsCode
 		s.rec.Record(at, fact.Execute, fact.Literal(at.Verb), st.value)
@@ -193,6 +199,13 @@ func (s *script) run(st *step) {
 		}
 		return
 	}
+	if (st.does(evaluates) || starts && lineRunners.Any(st.names)) && st.value.Has(fact.ToolInput) {
+		input := at
+		if input.Traits = fact.RunsCode; starts {
+			input.Traits |= fact.ViaShell
+		}
+		s.rec.Record(input, fact.Execute, fact.Literal(at.Verb), act.Blur(st.value))
+	}
 	if starts {
 		for _, name := range s.files(st) {
 			if content, ok := s.downloads[name]; ok {
@@ -203,19 +216,7 @@ func (s *script) run(st *step) {
 		}
 	}
 	s.handOver(st, at, starts && !isLine)
-	if isLine && first.kind == word && len(st.tokens) > 1 {
-		call := command.Call{Program: strings.TrimPrefix(first.text, "@"), Base: st.at}
-		for _, t := range st.tokens[1:] {
-			if last := len(call.Args) - 1; t.touches && last >= 0 {
-				call.Args[last].Text += t.text
-			} else if t.kind == mark {
-				break
-			} else {
-				call.Args = append(call.Args, fact.Literal(t.text))
-			}
-		}
-		command.Analyse(s.rec.Scan, call)
-	}
+	s.commandLine(st)
 }
 
 // handOver gives the shell front end the command lines that code spells out.
@@ -267,7 +268,7 @@ func (s *script) joinShellToSocket(st *step) {
 }
 
 func (s *script) write(st *step) {
-	isLine := s.Language == source.PowerShell || s.Language == source.Batch || s.Language == source.Shell
+	isLine := s.isLineBased()
 	redirect := slices.IndexFunc(st.tokens, func(t token) bool { return t.kind == mark && t.text == ">" })
 	copies := slices.Contains([]string{"copy", "copy-item", "xcopy"}, st.names[0])
 	texts := st.texts

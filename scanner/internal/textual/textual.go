@@ -105,12 +105,14 @@ func (s *script) step(from statement) fact.Value {
 		}
 	}
 	s.readSecrets(st)
+	s.readRequest(st)
 	s.decode(st)
 	s.runNested(st)
 	s.request(st)
 	s.run(st)
 	s.joinShellToSocket(st)
 	s.write(st)
+	s.remove(st)
 	s.schedule(st)
 	if st.does(setsVariable) && len(st.texts) > 1 {
 		s.rec.Record(st.as(setsVariable), fact.Configure, fact.Literal(st.texts[0]), fact.Literal(st.texts[1]))

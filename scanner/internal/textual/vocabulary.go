@@ -3,7 +3,7 @@ package textual
 import "strings"
 
 // role is a set of things that a word does.
-type role uint16
+type role uint32
 
 const (
 	requests role = 1 << iota
@@ -21,6 +21,10 @@ const (
 	readsVariable
 	readsEnvironment
 	setsVariable
+	removes
+	removesAll
+	takesRequest
+	sanitises
 	schedules
 	skipsTLS
 )
@@ -38,7 +42,7 @@ var vocabulary = map[role]string{
 	saves:            `-outfile -o --output`,
 	authenticates:    `-headers -h --header .header .bearer_auth .basic_auth .setbasicauth -u`,
 	connects:         `.tcpclient .tcpsocket net.dial tcpstream.connect fsockopen socket.inet sockaddr_in socket.socket net.connect net.socket nc ncat`,
-	evaluates:        `iex invoke-expression eval instance_eval class_eval loadstring executeglobal assembly.load .invokescript`,
+	evaluates:        `iex invoke-expression eval instance_eval class_eval loadstring execute executeglobal assembly.load .invokescript`,
 	spawns: `system exec shell_exec passthru popen proc_open spawn qx start-process saps start invoke-item call exec.command exec.commandcontext
 		command.new io.popen process.start kernel.system os.system os.execute os.popen syscall.exec .open3 .subprocess .execsync .processbuilder .shellexecute`,
 	decodes: `.frombase64string .decode64 .strict_decode64 .urlsafe_decode64 base64_decode decode_base64 stdencoding.decodestring urlencoding.decodestring
@@ -50,6 +54,10 @@ var vocabulary = map[role]string{
 	readsVariable:    `.getenv .lookupenv env.var env.fetch .getenvironmentvariable env $env $_env os.environ.get`,
 	readsEnvironment: `env.vars env.to_h env.to_hash env.each env.to_a env.inspect .getenvironmentvariables env: printenv %env`,
 	setsVariable:     `.setenvironmentvariable .setenv env.set_var putenv`,
+	removes:          `remove-item ri rm del erase rd rmdir`,
+	removesAll:       `.rm_rf .rm_r os.removeall .remove_dir_all rmtree remove_tree .deletefolder`,
+	takesRequest:     `$_get $_post $_request $_cookie .formvalue .getparameter`,
+	sanitises:        `escapeshellarg intval shellwords.escape`,
 	schedules:        `register-scheduledtask register-scheduledjob new-service`,
 	skipsTLS:         `-skipcertificatecheck .servercertificatevalidationcallback .verify_none --insecure`,
 }

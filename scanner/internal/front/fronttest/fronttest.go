@@ -35,6 +35,7 @@ func Analyse(t *testing.T, name, text string) *fact.Set {
 	})
 	sh = shell.New(act.NewRecorder(scan))
 	scan.Analyse(front.Unit{Excerpt: file.Whole(), Language: file.Language})
+	scan.Run(manifest.Embedded, front.Unit{Excerpt: file.Whole(), Language: file.Language})
 	for _, f := range scan.Facts.All() {
 		if span := f.Span; span.File != file || span.Start < 0 || span.End < span.Start || span.End > len(file.Text) {
 			t.Fatalf("%q has the span %d to %d, outside its file", f.Verb, span.Start, span.End)
@@ -71,13 +72,13 @@ func Run(t *testing.T, cases map[string]Case) {
 
 var (
 	kindNames = map[fact.Kind]string{
-		fact.Read: "read", fact.Store: "store", fact.Send: "send", fact.Execute: "execute", fact.Configure: "configure", fact.Install: "install",
+		fact.Read: "read", fact.Change: "change", fact.Store: "store", fact.Send: "send", fact.Execute: "execute", fact.Configure: "configure", fact.Install: "install",
 		fact.Schedule: "schedule", fact.Hook: "hook", fact.Tool: "tool", fact.Promise: "promise", fact.Declaration: "declare", fact.Format: "format",
 	}
 	classNames = []struct {
 		class fact.Class
 		name  string
-	}{{fact.APIKey, "key"}, {fact.Credentials, "credentials"}, {fact.Environment, "environment"}, {fact.Remote, "remote"}, {fact.Decoded, "decoded"}}
+	}{{fact.APIKey, "key"}, {fact.Credentials, "credentials"}, {fact.Environment, "environment"}, {fact.Remote, "remote"}, {fact.Decoded, "decoded"}, {fact.ToolInput, "request"}}
 )
 
 // describe gives "LINE: KIND TARGET", then "from CLASS" or "= DATA", then details.
