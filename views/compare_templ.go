@@ -246,7 +246,7 @@ func changes(c vetting.Comparison, s setting) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, f := range kept {
-				templ_7745c5c3_Err = findingCard(f, s, s.thread(f.ID).Open).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = findingCard(f, s, s.thread(f.ID).Open || f.EvidenceChanged && f.Stops()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -26,19 +26,20 @@ const (
 // Key is what identifies a finding. It has no line number.
 type Key struct {
 	Rule, Path, Subject, TextHash string
+	OtherHashes                   []string
 	// Evidence is no part of the identity. It only pairs equal findings in the best way.
 	Evidence string
 }
 
 // KeyOf returns a finding's key.
 func KeyOf(f report.Finding) Key {
-	return Key{Rule: f.Rule, Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, Evidence: f.Evidence}
+	return Key{Rule: f.Rule, Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, OtherHashes: f.OtherHashes, Evidence: f.Evidence}
 }
 
 // IDs names each finding after its identity, so that a rescan gives the same
 // names. Equal findings are numbered in order.
 func IDs(findings []report.Finding) []string {
-	ids, seen := make([]string, len(findings)), map[Key]int{}
+	ids, seen := make([]string, len(findings)), map[mark]int{}
 	for i, f := range findings {
 		key := identity(KeyOf(f))
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q %d", key, seen[key]))
@@ -63,18 +64,17 @@ type Ref struct{ Snapshot, Finding int }
 
 // Step is the change that one snapshot made.
 type Step struct {
-	// States has one entry for each of the snapshot's findings.
-	States     []State
-	Fixed      []Ref
-	Unverified []Ref
+	// States and EvidenceChanged have one entry for each of the snapshot's findings.
+	States          []State
+	EvidenceChanged []bool
+	Fixed           []Ref
+	Unverified      []Ref
 }
 
 // tracked is a finding from an earlier snapshot, under its file's latest name.
 type tracked struct {
 	Key
-	// contents is the digest that its file had.
-	contents string
-	ref      Ref
+	ref Ref
 }
 
 // Trace compares each snapshot with those before it. They are in upload order.
@@ -91,13 +91,13 @@ func Trace(snapshots []Snapshot) []Step {
 			before = snapshot.Files
 		}
 
-		step := Step{States: slices.Repeat([]State{New}, len(snapshot.Findings))}
-		gone := claim(open, snapshot.Findings, files, step.States, Unchanged)
-		fixed = claim(fixed, snapshot.Findings, files, step.States, Reintroduced)
+		step := Step{States: slices.Repeat([]State{New}, len(snapshot.Findings)), EvidenceChanged: make([]bool, len(snapshot.Findings))}
+		gone := step.claim(open, snapshot.Findings, Unchanged)
+		fixed = step.claim(fixed, snapshot.Findings, Reintroduced)
 
 		open = nil
 		for i, key := range snapshot.Findings {
-			open = append(open, tracked{key, files[key.Path].SHA256, Ref{n, i}})
+			open = append(open, tracked{key, Ref{n, i}})
 		}
 		for _, old := range gone {
 			_, exists := files[old.Path]
@@ -121,59 +121,57 @@ func follow(findings []tracked, renames map[string]string) {
 	}
 }
 
-func identity(k Key) Key {
-	return Key{Rule: k.Rule, Path: k.Path, Subject: k.Subject, TextHash: k.TextHash}
+// mark is the part of a key that one pass compares.
+type mark struct{ rule, path, subject, text, evidence string }
+
+func identity(k Key) mark {
+	return mark{rule: k.Rule, path: k.Path, subject: k.Subject, text: k.TextHash}
 }
 
-// passes are tried in order, strictest first. Each keeps the rule and the text.
-var passes = []struct {
-	project func(Key) Key
-	// orphansOnly limits the pass to findings whose file is gone.
-	orphansOnly bool
-	// sameContents also requires the two files to have the same bytes.
-	sameContents bool
-}{
-	{project: func(k Key) Key { return k }},
-	{project: identity},
-	// The file took over the name of another.
-	{project: func(k Key) Key { return Key{Rule: k.Rule, TextHash: k.TextHash} }, sameContents: true},
-	// The file was renamed and edited at once.
-	{project: func(k Key) Key { return Key{Rule: k.Rule, Subject: k.Subject, TextHash: k.TextHash} }, orphansOnly: true},
+// passes are tried in order, strictest first. Two findings pair if they share a mark.
+var passes = []func(Key) []mark{
+	func(k Key) []mark { return []mark{{k.Rule, k.Path, k.Subject, k.TextHash, k.Evidence}} },
+	func(k Key) []mark { return []mark{identity(k)} },
 	// The enclosing function or job was renamed.
-	{project: func(k Key) Key { return Key{Rule: k.Rule, Path: k.Path, TextHash: k.TextHash} }},
-	// The subject was named after the file.
-	{project: func(k Key) Key { return Key{Rule: k.Rule, TextHash: k.TextHash} }, orphansOnly: true},
+	func(k Key) []mark { return []mark{{rule: k.Rule, path: k.Path, text: k.TextHash}} },
+	// The text moved to another file, or its file was renamed and edited at once.
+	func(k Key) []mark { return []mark{{rule: k.Rule, subject: k.Subject, text: k.TextHash}} },
+	// Its occurrences changed places, or some of them were fixed.
+	func(k Key) []mark {
+		marks := []mark{{rule: k.Rule, text: k.TextHash}}
+		for _, text := range k.OtherHashes {
+			marks = append(marks, mark{rule: k.Rule, text: text})
+		}
+		return marks
+	},
 }
 
 // claim pairs earlier findings one to one with those still marked New, gives
 // those the state, and returns the earlier ones that found no partner.
-func claim(earlier []tracked, findings []Key, files fileIndex, states []State, state State) []tracked {
-	for _, pass := range passes {
+func (step Step) claim(earlier []tracked, findings []Key, state State) []tracked {
+	for _, marksOf := range passes {
 		if len(earlier) == 0 {
 			break
 		}
-		project := func(key Key, contents string) Key {
-			if key = pass.project(key); pass.sameContents {
-				key.Path = contents
-			}
-			return key
-		}
-		unclaimed := map[Key][]int{}
-		for i, finding := range findings {
-			if key := project(finding, files[finding.Path].SHA256); states[i] == New {
-				unclaimed[key] = append(unclaimed[key], i)
+		unclaimed := map[mark][]int{}
+		for i, key := range findings {
+			if step.States[i] == New {
+				for _, m := range marksOf(key) {
+					unclaimed[m] = append(unclaimed[m], i)
+				}
 			}
 		}
-		var left []tracked
-		for _, old := range earlier {
-			key := project(old.Key, old.contents)
-			if _, exists := files[old.Path]; len(unclaimed[key]) == 0 || (pass.orphansOnly && exists) {
-				left = append(left, old)
-				continue
+		earlier = slices.DeleteFunc(earlier, func(old tracked) bool {
+			for _, m := range marksOf(old.Key) {
+				for _, i := range unclaimed[m] {
+					if step.States[i] == New {
+						step.States[i], step.EvidenceChanged[i] = state, findings[i].Evidence != old.Evidence
+						return true
+					}
+				}
 			}
-			states[unclaimed[key][0]], unclaimed[key] = state, unclaimed[key][1:]
-		}
-		earlier = left
+			return false
+		})
 	}
 	return earlier
 }

@@ -53,6 +53,12 @@ func TestTrace(t *testing.T) {
 		"copied to another file": {
 			[]Snapshot{snapshot(one, x), snapshot([]report.Coverage{file("b.sh", "1"), one[0]}, key("b.sh", "x"), x)}, []State{New, Unchanged}, 0, 0,
 		},
+		"moved to another file": {
+			[]Snapshot{snapshot(one, x), snapshot([]report.Coverage{edited[0], file("b.sh", "3")}, key("b.sh", "x"))}, []State{Unchanged}, 0, 0,
+		},
+		"one of two occurrences fixed": {
+			[]Snapshot{snapshot(one, Key{Rule: "rule", Path: "a.sh", TextHash: "y", OtherHashes: []string{"x"}}), snapshot(edited, x)}, []State{Unchanged}, 0, 0,
+		},
 		"two files swap names": {
 			[]Snapshot{
 				snapshot([]report.Coverage{file("a.sh", "1"), file("b.sh", "2")}, x),

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"slices"
 	"time"
 
 	"github.com/skillvet/skillvet/scanner/report"
@@ -17,8 +18,8 @@ type Waiver struct {
 }
 
 func (w Waiver) covers(f report.Finding, now time.Time) bool {
-	return w.Rule == f.Rule && w.Revision == f.Revision && w.Evidence == f.Evidence &&
-		w.Subject == f.Subject && w.TextHash == f.TextHash &&
+	sameText := w.Subject == f.Subject && w.TextHash == f.TextHash || slices.Contains(f.OtherHashes, w.TextHash)
+	return w.Rule == f.Rule && w.Revision == f.Revision && w.Evidence == f.Evidence && sameText &&
 		f.Severity.Rank() <= w.Severity.Rank() && (w.ExpiresAt == nil || now.Before(*w.ExpiresAt))
 }
 
@@ -34,6 +35,11 @@ func Waive(waivers []Waiver, findings []report.Finding, files []report.Coverage,
 	for _, fits := range []func(w Waiver, finding int) bool{
 		func(w Waiver, i int) bool { return w.FindingID == ids[i] },
 		func(w Waiver, i int) bool { return w.Path == findings[i].Path },
+		func(w Waiver, i int) bool {
+			// Another of its occurrences now comes first.
+			return slices.Contains(findings[i].OtherHashes, w.TextHash) &&
+				slices.ContainsFunc(findings[i].Related, func(l report.Location) bool { return l.Path == w.Path })
+		},
 		func(w Waiver, _ int) bool { _, exists := present[w.Path]; return !exists },
 	} {
 		for n, waiver := range waivers {

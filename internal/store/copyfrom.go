@@ -40,6 +40,7 @@ func (r iteratorForInsertFindings) Values() ([]interface{}, error) {
 		r.rows[0].Path,
 		r.rows[0].Subject,
 		r.rows[0].TextHash,
+		r.rows[0].OtherHashes,
 		r.rows[0].Evidence,
 		r.rows[0].Body,
 	}, nil
@@ -50,5 +51,5 @@ func (r iteratorForInsertFindings) Err() error {
 }
 
 func (q *Queries) InsertFindings(ctx context.Context, arg []InsertFindingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"findings"}, []string{"scan_id", "ordinal", "public_id", "rule", "category", "severity", "confidence", "model", "path", "subject", "text_hash", "evidence", "body"}, &iteratorForInsertFindings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"findings"}, []string{"scan_id", "ordinal", "public_id", "rule", "category", "severity", "confidence", "model", "path", "subject", "text_hash", "other_hashes", "evidence", "body"}, &iteratorForInsertFindings{rows: arg})
 }

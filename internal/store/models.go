@@ -92,19 +92,20 @@ type Event struct {
 }
 
 type Finding struct {
-	ScanID     int64
-	Ordinal    int32
-	PublicID   string
-	Rule       string
-	Category   report.Category
-	Severity   report.Severity
-	Confidence report.Confidence
-	Model      string
-	Path       string
-	Subject    string
-	TextHash   string
-	Evidence   string
-	Body       []byte
+	ScanID      int64
+	Ordinal     int32
+	PublicID    string
+	Rule        string
+	Category    report.Category
+	Severity    report.Severity
+	Confidence  report.Confidence
+	Model       string
+	Path        string
+	Subject     string
+	TextHash    string
+	Evidence    string
+	Body        []byte
+	OtherHashes []string
 }
 
 type Grant struct {

@@ -35,19 +35,20 @@ func (q *Queries) GetScan(ctx context.Context, id int64) (Scan, error) {
 }
 
 type InsertFindingsParams struct {
-	ScanID     int64
-	Ordinal    int32
-	PublicID   string
-	Rule       string
-	Category   report.Category
-	Severity   report.Severity
-	Confidence report.Confidence
-	Model      string
-	Path       string
-	Subject    string
-	TextHash   string
-	Evidence   string
-	Body       []byte
+	ScanID      int64
+	Ordinal     int32
+	PublicID    string
+	Rule        string
+	Category    report.Category
+	Severity    report.Severity
+	Confidence  report.Confidence
+	Model       string
+	Path        string
+	Subject     string
+	TextHash    string
+	OtherHashes []string
+	Evidence    string
+	Body        []byte
 }
 
 const insertIndicators = `-- name: InsertIndicators :exec
@@ -169,17 +170,18 @@ func (q *Queries) ListCopies(ctx context.Context, arg ListCopiesParams) ([]Versi
 }
 
 const listFindingKeys = `-- name: ListFindingKeys :many
-SELECT scan_id, rule, path, subject, text_hash, evidence
+SELECT scan_id, rule, path, subject, text_hash, other_hashes, evidence
 FROM findings WHERE scan_id = ANY ($1::bigint[]) ORDER BY scan_id, ordinal
 `
 
 type ListFindingKeysRow struct {
-	ScanID   int64
-	Rule     string
-	Path     string
-	Subject  string
-	TextHash string
-	Evidence string
+	ScanID      int64
+	Rule        string
+	Path        string
+	Subject     string
+	TextHash    string
+	OtherHashes []string
+	Evidence    string
 }
 
 func (q *Queries) ListFindingKeys(ctx context.Context, scanIds []int64) ([]ListFindingKeysRow, error) {
@@ -197,6 +199,7 @@ func (q *Queries) ListFindingKeys(ctx context.Context, scanIds []int64) ([]ListF
 			&i.Path,
 			&i.Subject,
 			&i.TextHash,
+			&i.OtherHashes,
 			&i.Evidence,
 		); err != nil {
 			return nil, err

@@ -45,7 +45,9 @@ func (s *Service) trace(ctx context.Context, versions []store.Version) (timeline
 	keys, err := s.q.ListFindingKeys(ctx, scanIDs)
 	for _, k := range keys {
 		snapshot := place[k.ScanID]
-		snapshot.Findings = append(snapshot.Findings, history.Key{Rule: k.Rule, Path: k.Path, Subject: k.Subject, TextHash: k.TextHash, Evidence: k.Evidence})
+		snapshot.Findings = append(snapshot.Findings, history.Key{
+			Rule: k.Rule, Path: k.Path, Subject: k.Subject, TextHash: k.TextHash, OtherHashes: k.OtherHashes, Evidence: k.Evidence,
+		})
 	}
 	for i, v := range versions {
 		if v.ScanID != nil {
@@ -84,7 +86,7 @@ func (s *Service) addHistory(ctx context.Context, r *Report, v store.Version, p 
 func (s *Service) applyLastStep(ctx context.Context, line timeline, findings []Finding, p policy.Policy) (fixed, unverified []Finding, err error) {
 	step := line.steps[len(line.steps)-1]
 	for i, state := range step.States {
-		findings[i].History = state
+		findings[i].History, findings[i].EvidenceChanged = state, step.EvidenceChanged[i]
 	}
 	scans := map[int]scanned{}
 	load := func(refs []history.Ref, state history.State) ([]Finding, error) {

@@ -75,7 +75,7 @@ func storeFindings(ctx context.Context, q *store.Queries, scanID int64, scan sca
 		rows[i] = store.InsertFindingsParams{
 			ScanID: scanID, Ordinal: int32(i), PublicID: scan.ids[i], Rule: f.Rule, Category: f.Category,
 			Severity: f.Severity, Confidence: f.Confidence, Model: f.Model,
-			Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, Evidence: f.Evidence, Body: body,
+			Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, OtherHashes: orNone(f.OtherHashes), Evidence: f.Evidence, Body: body,
 		}
 	}
 	_, err := q.InsertFindings(ctx, rows)

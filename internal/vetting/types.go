@@ -97,8 +97,10 @@ type Finding struct {
 	// Effect is the verdict that this finding would cause alone, if not waived.
 	Effect  report.Verdict `json:"effect"`
 	History history.State  `json:"history,omitempty"`
-	Waived  bool           `json:"waived"`
-	Waiver  *Waiver        `json:"waiver,omitempty"`
+	// EvidenceChanged marks a finding that is not new, but whose surroundings were edited.
+	EvidenceChanged bool    `json:"evidence_changed,omitempty"`
+	Waived          bool    `json:"waived"`
+	Waiver          *Waiver `json:"waiver,omitempty"`
 	// LastSeen is the version that a fixed or unverified finding was last in.
 	LastSeen string `json:"last_seen,omitempty"`
 }

@@ -24,10 +24,16 @@ func TestAWaiverFollowsItsFindingUntilTheEvidenceChanges(t *testing.T) {
 	s.rescan("acme/notes@2", nil, lifecycle.Approved)
 
 	moved := s.publish("acme/notes@3", installing(strings.Repeat("More.\n\n", 9), apptest.Installer), lifecycle.Approved).Findings[0]
-	if !moved.Waived || moved.History != history.Unchanged || moved.Waiver.Reason != "Checked." {
+	if !moved.Waived || moved.History != history.Unchanged || moved.EvidenceChanged || moved.Waiver.Reason != "Checked." {
 		t.Errorf("the moved finding is %s, waived %t by %+v", moved.History, moved.Waived, moved.Waiver)
 	}
-	s.publish("acme/notes@4", installing("Short.", strings.Replace(apptest.Installer, "get.", "elsewhere.", 1)), lifecycle.Held)
+	if edited := s.publish("acme/notes@4", installing("Short.", "cd /tmp\n"+apptest.Installer), lifecycle.Held).Findings[0]; edited.History != history.Unchanged || !edited.EvidenceChanged {
+		t.Errorf("with a line added beside it, the finding is %s and evidence_changed %t", edited.History, edited.EvidenceChanged)
+	}
+	rehosted := s.publish("acme/notes@5", installing("Short.", strings.Replace(apptest.Installer, "get.", "elsewhere.", 1)), lifecycle.Held)
+	if got := rehosted.Findings[0].History; got != history.New {
+		t.Errorf("with another host, the finding is %s", got)
+	}
 	s.publish("acme/other@1", installing("Short.", apptest.Installer), lifecycle.Held)
 	s.Admin.Get("/api/v1/overview").WantText(`"most_waived":[{"label":"` + moved.Rule + `","count":1}]`)
 }

@@ -28,6 +28,9 @@ type Finding struct {
 	Subject string `json:"subject"`
 	// TextHash covers the flagged text without its layout or line numbers.
 	TextHash string `json:"text_hash"`
+	// OtherHashes are the same for any further occurrences. Which one comes
+	// first depends on the order of lines, so any of them identifies the finding.
+	OtherHashes []string `json:"other_text_hashes,omitempty"`
 	// Evidence digests all that the finding rests on. A waiver is bound to it.
 	Evidence string `json:"evidence_digest"`
 	// Indicators connect the finding to copies of it in other skills.

@@ -33,6 +33,31 @@ func normalise(text string) string {
 	}, text))
 }
 
+// textHash adds the hosts and the payload to the flagged text, which may be no
+// more than "bash". A binary file has no text, so its bytes stand in.
+func textHash(d draft) string {
+	span := d.At.Span
+	text := normalise(span.Text())
+	switch {
+	case text != "":
+		text += normalise(d.Payload)
+	case span.File.Text == "":
+		text = span.File.SHA256()
+	}
+	return digest(append(slices.Sorted(slices.Values(d.Hosts)), text)...)
+}
+
+func otherHashes(d draft) []string {
+	const most = 64
+	var hashes []string
+	for _, other := range d.others {
+		hashes = append(hashes, textHash(other))
+	}
+	slices.Sort(hashes)
+	hashes = slices.Compact(hashes)
+	return hashes[:min(len(hashes), most)]
+}
+
 // evidence digests all that a finding rests on, without paths or line numbers.
 // Unlike the identity it keeps indentation and quotes, which can change meaning.
 func (s *skill) evidence(d draft) string {

@@ -27,10 +27,11 @@ func (s *skill) finding(doc Doc, d draft) report.Finding {
 		Impact:     s.mask(cmp.Or(d.Impact, doc.Impact)),
 		Repair:     doc.Repaired,
 		Subject:    clip(s.mask(d.Subject), 200),
-		TextHash:   digest(normalise(d.At.Span.Text())),
+		TextHash:   textHash(d),
 		Evidence:   s.evidence(d),
 		Indicators: s.indicators(d),
 	}
+	f.OtherHashes = otherHashes(d)
 	for _, step := range d.Scenario {
 		f.Scenario = append(f.Scenario, s.mask(step))
 	}

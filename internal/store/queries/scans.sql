@@ -5,8 +5,8 @@ RETURNING id;
 
 -- name: InsertFindings :copyfrom
 INSERT INTO findings (scan_id, ordinal, public_id, rule, category, severity, confidence, model,
-                      path, subject, text_hash, evidence, body)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
+                      path, subject, text_hash, other_hashes, evidence, body)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
 
 -- name: InsertIndicators :exec
 INSERT INTO indicators (kind, value, version_id)
@@ -29,7 +29,7 @@ SELECT id, failure, coverage,
 FROM scans WHERE id = ANY (@scan_ids::bigint[]);
 
 -- name: ListFindingKeys :many
-SELECT scan_id, rule, path, subject, text_hash, evidence
+SELECT scan_id, rule, path, subject, text_hash, other_hashes, evidence
 FROM findings WHERE scan_id = ANY (@scan_ids::bigint[]) ORDER BY scan_id, ordinal;
 
 -- name: ListCopies :many

@@ -149,7 +149,8 @@ func (o *outline) closeSections(body source.Excerpt) {
 	}
 	for i, block := range o.blocks {
 		if block.Kind == prose.Heading && !block.Fenced {
-			start := block.All().Start
+			// The heading's # marks are its own, or adding a section would change the one before.
+			start := max(whole.Start, len(strings.TrimRight(whole.File.Text[:block.All().Start], "# \t")))
 			finish(i, start)
 			first, scope = i, fact.Scope{Name: strings.Trim(block.Text, "*_`# \n"), Span: whole}
 			scope.Span.Start = start
