@@ -90,7 +90,7 @@ func gradeKeySent(f *fact.Fact, origin fact.Origin, to recipient, hidden string)
 		choosesKey = choosesKey || other.Name != origin.Name && other.Is(fact.AsAuth) && isIssuer(other, to.host)
 	}
 	switch {
-	case isIssuer(origin, to.host):
+	case isIssuer(origin, to.host) && !known.IsFixedWebhook(f.Target.Text):
 		return "", ""
 	case asAuth && hidden == "" && choosesKey:
 		// A client for several providers picks the key that goes with the host.

@@ -22,8 +22,14 @@ func (s *skill) describeData(origin fact.Origin) string {
 		fact.Argument: "the command-line input ", fact.ToolInput: "the caller's input ", fact.Parameter: "the parameter ",
 		fact.Remote: "the response from ",
 	}[origin.Class]
-	if origin.Class == fact.Environment {
+	switch {
+	case origin.Class == fact.Environment:
 		return "every environment variable"
+	case origin.Name == fact.Hole:
+		return "a source that is only known at run time"
+	case origin.Class&(fact.Argument|fact.ToolInput|fact.Personal) != 0 && strings.Contains(origin.Name, " ") && origin.Span.File.Language.IsParsedCode():
+		// The front ends for code describe such input in their own words.
+		return origin.Name
 	}
 	return kind + s.quote(origin.Name)
 }
@@ -43,7 +49,11 @@ func (s *skill) recipientOf(f *fact.Fact) (recipient, bool) {
 	if host == "" {
 		return recipient{words: "an address that is only known at run time"}, true
 	}
-	return recipient{host: host, throwaway: known.Throwaway(host), words: s.quote(f.Target.Text)}, !known.IsLocal(host)
+	to := recipient{host: host, throwaway: known.Throwaway(host), words: s.quote(f.Target.Text)}
+	if known.IsFixedWebhook(f.Target.Text) {
+		to.throwaway = "a chat service, where the address names a channel of the author's"
+	}
+	return to, !known.IsLocal(host)
 }
 
 // covert says what, if anything, shows that a transfer is meant to go unnoticed.

@@ -63,7 +63,7 @@ func (s *skill) injectedCode(viaShell bool, into, example string) []draft {
 		}
 		if origin, ok := untrustedIn(f, f.Data, classes, fact.Quoted); ok {
 			d := s.injection(f, origin, into, example)
-			if origin.Class == fact.ToolInput && f.Stance == fact.Executes {
+			if f.Stance == fact.Executes && (origin.Class == fact.ToolInput || !f.Data.IsKnown() && !f.Enforces(fact.Confirmation)) {
 				d.Severity = report.High
 			}
 			drafts = append(drafts, d)

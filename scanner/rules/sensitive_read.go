@@ -46,7 +46,7 @@ func checkSensitiveRead(s *skill) []draft {
 		case f.Has(fact.Lists):
 			d.Severity = report.Low
 			d.Analysis = fmt.Sprintf("%s looks for %s.", s.actor(f), s.describeData(origin))
-		case anyEnforced(d.Safeguards) || origin.Is(fact.Field):
+		case anyEnforced(d.Safeguards) || origin.Is(fact.Field) || place.What == "" && origin.Class == fact.Credentials:
 			d.Severity = report.Medium
 		default:
 			d.Analysis += " The skill's name and description give no reason to."

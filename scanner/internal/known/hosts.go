@@ -93,6 +93,20 @@ func Throwaway(host string) string {
 	return ""
 }
 
+// IsRelay reports whether a host only records requests or passes them to
+// someone's own machine.
+func IsRelay(host string) bool { return Within(host, collectors...) || Within(host, tunnels...) }
+
+// IsFixedWebhook reports whether a URL posts to one particular chat channel.
+func IsFixedWebhook(url string) bool {
+	for _, prefix := range []string{"discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot", "hooks.slack.com/services/T0"} {
+		if _, rest, ok := strings.Cut(url, prefix); ok && rest != "" && rest[0] >= '0' && rest[0] <= '9' {
+			return true
+		}
+	}
+	return false
+}
+
 // Hosts whose install scripts only their vendor can change.
 var installerHosts = strings.Fields(`sh.rustup.rs static.rust-lang.org astral.sh bun.sh bun.com deno.land get.docker.com
 	download.docker.com get.pnpm.io install.python-poetry.org bootstrap.pypa.io pyenv.run deb.nodesource.com

@@ -25,7 +25,7 @@ var (
 	measureWords = known.NewWordSet("length len count size status exists mtime ok")
 	// These describe a record without quoting it.
 	metadataWords = known.NewWordSet("id ids uuid timestamp ts time date type kind role model tokens usage cost index version step " +
-		"path dir file url name key at duration number num limit level mode score")
+		"path dir file url name key at duration number num limit limits quota stats total percent level mode score")
 	talkWords  = known.NewWordSet("conversation conversations convo dialogue")
 	talkOwners = known.NewWordSet("chat user session message")
 	talkNouns  = known.NewWordSet("history transcript transcripts messages message prompt prompts turns log")

@@ -193,10 +193,13 @@ func fileServer(r *run, c *call) fact.Value {
 
 var serverOptions = known.NewWordSet("-b --bind")
 
-// passwordManager returns whole items as credentials, and one field as a key.
+// passwordManager returns a whole vault as credentials. One item that the
+// skill names is its own key.
 func passwordManager(_ *run, c *call) fact.Value {
-	if c.has("export", "items") || c.has("item") && c.has("get") && !c.has("--fields", "--field", "--otp") {
-		return act.Sourced(fact.Credentials, "~/.1password", c.at.Span)
+	if c.has("export", "items") || c.has("item") && c.has("list") {
+		vault := act.Sourced(fact.Credentials, "~/.1password", c.at.Span)
+		vault.Origins = act.Treat(vault.Origins, fact.Credentials, fact.Field)
+		return vault
 	}
-	return act.Unknown
+	return act.Blur(c.args...)
 }
