@@ -31,7 +31,7 @@ func TestARetryKeepsItsIDAndIsLogged(t *testing.T) {
 		t.Error("the retry has the first attempt's timestamp")
 	}
 	log := e.attempts("event=" + first.id())
-	if oldest := log[len(log)-1]; len(log) != len(calls) || !log[0].Delivered || oldest.StatusCode != 500 || !strings.Contains(oldest.Error, "full") || oldest.Name != "notes" {
+	if oldest := log[len(log)-1]; len(log) != len(calls) || !log[0].Delivered || oldest.StatusCode != http.StatusInternalServerError || !strings.Contains(oldest.Error, "full") || oldest.Name != "notes" {
 		t.Errorf("%d requests are logged as %+v", len(calls), log)
 	}
 }

@@ -3,6 +3,7 @@ package views
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -71,7 +72,7 @@ func tagAnchor(tag openapi.Tag) string {
 // curlExample is a command that calls the operation, with its variable parts in capitals.
 func curlExample(base string, op *openapi.Operation) string {
 	command := []string{"curl"}
-	if op.Method != "GET" {
+	if op.Method != http.MethodGet {
 		command[0] += " -X " + op.Method
 	}
 	if len(op.Security) > 0 {

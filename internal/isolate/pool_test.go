@@ -50,7 +50,7 @@ func misbehave(_ context.Context, bundle *archive.Bundle, options scanner.Option
 		case "panic":
 			panic("a parser's fault")
 		case "recurse":
-			recurse(0)
+			os.Exit(recurse(0))
 		case "allocate":
 			var kept [][]byte
 			for range 40 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"compress/gzip"
+	"errors"
 	"io"
 )
 
@@ -76,7 +77,7 @@ func (g *gzipMembers) Read(p []byte) (int, error) {
 		g.open = true
 	}
 	n, err := g.member.Read(p)
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		g.open = false
 		return n, nil
 	}
