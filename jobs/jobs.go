@@ -51,14 +51,15 @@ func NewClient(config Config) (*queue.Client, error) {
 	river.AddWorker(workers, &releaseWorker{vetting: config.Vetting})
 	river.AddWorker(workers, &tidyWorker{vetting: config.Vetting, accounts: config.Accounts})
 
-	timeout := max(config.LongestScan, webhook.LongestJob) + 10*time.Second
+	// There are two jobs for each scan process, so a job may wait for one scan before its own.
+	timeout := max(2*config.LongestScan, webhook.LongestJob) + 10*time.Second
 	return river.NewClient(riverpgxv5.New(config.Pool), &river.Config{
 		ID:         config.Member.Name(),
 		Middleware: []rivertype.Middleware{config.Member, logJobs(config.Logger), metrics.CountJobs},
 		Workers:    workers,
 		Logger:     logging.Sparse(config.Logger, 10*time.Second),
 		Queues: map[string]river.QueueConfig{
-			queue.Scans:      {MaxWorkers: config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
+			queue.Scans:      {MaxWorkers: 2 * config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Deliveries: {MaxWorkers: webhook.Workers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Models:     {MaxWorkers: max(config.ModelWorkers, 1), FetchPollInterval: 500 * time.Millisecond},
 			queue.Sweeps:     {MaxWorkers: 1, FetchPollInterval: 250 * time.Millisecond},

@@ -140,7 +140,9 @@ func (a *App) wire(ctx context.Context) error {
 	if config.WrapScanner != nil {
 		scanner = config.WrapScanner(scanner)
 	}
-	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Limits: config.Scan.Limits, Scanner: scanner, Model: reviewer})
+	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{
+		PublicURL: config.PublicURL, Limits: config.Scan.Limits, Scanner: scanner, Scans: config.Scan.Size, Model: reviewer,
+	})
 	a.Accounts = account.New(a.Pool, account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC})
 	a.Server, err = server.New(server.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,

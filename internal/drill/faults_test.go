@@ -103,7 +103,7 @@ func TestAFloodDoesNotStarveAnotherPublisher(t *testing.T) {
 	decided(t, server, nameVersion("other", 0))
 	var before int
 	const earlier = "SELECT count(*) FROM scans WHERE id < (SELECT scan_id FROM versions WHERE publisher = 'other')"
-	if check(t, site.db.QueryRow(ctx, earlier).Scan(&before)); before > 5 {
+	if check(t, site.db.QueryRow(ctx, earlier).Scan(&before)); before > 8 {
 		t.Errorf("the last upload waited for %d of the flood's 60 scans", before)
 	}
 }

@@ -23,12 +23,22 @@ func (s *Service) Scan(ctx context.Context, versionID int64) error {
 	if err != nil || !awaitsScan(v) {
 		return err
 	}
-	start := time.Now()
-	rep, err := s.analyse(ctx, v)
+	rep, took, err := s.analyseInTurn(ctx, v)
 	if err != nil {
 		return err
 	}
-	return s.finishScan(ctx, v, rep, time.Since(start))
+	return s.finishScan(ctx, v, rep, took)
+}
+
+// analyseInTurn gives its turn up before the result is stored, so that no core idles during a commit.
+func (s *Service) analyseInTurn(ctx context.Context, v store.Version) (report.Report, time.Duration, error) {
+	if err := s.scans.Acquire(ctx, 1); err != nil {
+		return report.Report{}, 0, err
+	}
+	defer s.scans.Release(1)
+	start := time.Now()
+	rep, err := s.analyse(ctx, v)
+	return rep, time.Since(start), err
 }
 
 // FailScan gives up on a scan, which holds a pending version with the reason.

@@ -36,6 +36,8 @@ type Config struct {
 	// Limits must have no zero field.
 	Limits  archive.Limits
 	Scanner Scanner
+	// Scans is how many uploads are scanned at once.
+	Scans int
 	// Model, if set, gives a second opinion.
 	Model *model.Reviewer
 }
@@ -48,6 +50,7 @@ type Service struct {
 	jobs     *queue.Client
 	waiters  waiters
 	memory   *semaphore.Weighted
+	scans    *semaphore.Weighted
 	bulky    *semaphore.Weighted
 	checks   *semaphore.Weighted
 	policies sync.Map // Policy ID to policy.Policy. Stored policies never change.
@@ -59,6 +62,7 @@ func New(pool *pgxpool.Pool, jobs *queue.Client, config Config) *Service {
 		config: config, pool: pool, q: store.New(pool), jobs: jobs,
 		waiters: waiters{stopped: make(chan struct{})},
 		memory:  semaphore.NewWeighted(memoryBudget),
+		scans:   semaphore.NewWeighted(int64(max(config.Scans, 1))),
 		bulky:   semaphore.NewWeighted(1),
 		checks:  semaphore.NewWeighted(MaxChecks),
 	}
