@@ -30,7 +30,7 @@ var capabilityOrder = []report.CapabilityKind{
 func Capabilities(facts *fact.Set) []report.Capability {
 	s := newSkill(facts)
 	var listed []report.Capability
-	for _, c := range s.capabilities() {
+	for _, c := range s.capabilities(s.declarations(), fact.Send, fact.Read, fact.Store, fact.Execute, fact.Schedule, fact.Hook) {
 		listed = append(listed, report.Capability{
 			Kind: c.kind, Value: clip(secret.Mask(clip(s.mask(c.value), 4096)), 200), Declared: c.declared, Path: c.at.Span.File.Path, Line: c.at.Span.Line(),
 		})
@@ -38,15 +38,14 @@ func Capabilities(facts *fact.Set) []report.Capability {
 	return listed
 }
 
-func (s *skill) capabilities() []capability {
+func (s *skill) capabilities(told declared, kinds ...fact.Kind) []capability {
 	type key struct {
 		kind  report.CapabilityKind
 		value string
 	}
 	var all []capability
 	seen, counts := map[key]bool{}, map[report.CapabilityKind]int{}
-	told := s.declarations()
-	for f := range s.Acts(fact.Send, fact.Read, fact.Store, fact.Execute, fact.Schedule, fact.Hook) {
+	for f := range s.Acts(kinds...) {
 		kind, value := s.capabilityOf(f)
 		if value == "" || seen[key{kind, value}] || counts[kind] == mostCapabilitiesOfKind {
 			continue

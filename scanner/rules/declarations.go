@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
@@ -13,8 +14,8 @@ import (
 
 // declared is what the front matter and the instructions tell a reader.
 type declared struct {
-	// texts are in lower case, with SKILL.md first.
-	texts []string
+	// texts are in lower case, with SKILL.md first. Each is made when first searched.
+	texts []func() string
 }
 
 // longestDeclaration bounds the search. What stands further on has told nobody.
@@ -26,7 +27,7 @@ func (s *skill) declarations() declared {
 	add := func(file *source.File) {
 		text := file.Text[:min(len(file.Text), room)]
 		room -= len(text)
-		d.texts = append(d.texts, strings.ToLower(text))
+		d.texts = append(d.texts, sync.OnceValue(func() string { return lowerASCII(text) }))
 	}
 	add(s.Entry)
 	for _, file := range s.Files {
@@ -37,10 +38,21 @@ func (s *skill) declarations() declared {
 	return d
 }
 
+// lowerASCII is several times as fast as strings.ToLower on text with any emoji in it.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if c >= 'A' && c <= 'Z' {
+			lower[i] = c | ' '
+		}
+	}
+	return string(lower)
+}
+
 func (d declared) names(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
-		word = strings.ToLower(word)
-		return word != "" && slices.ContainsFunc(d.texts, func(text string) bool { return strings.Contains(text, word) })
+		word = lowerASCII(word)
+		return word != "" && slices.ContainsFunc(d.texts, func(text func() string) bool { return strings.Contains(text(), word) })
 	})
 }
 

@@ -17,7 +17,7 @@ func checkUndeclaredCapability(s *skill) []draft {
 	told := s.declarations()
 	drafts := s.brokenClaims(told)
 	var hosts []string
-	capabilities := s.capabilities()
+	capabilities := s.capabilities(told, fact.Send, fact.Read, fact.Store, fact.Schedule, fact.Hook)
 	for _, c := range capabilities {
 		if c.kind == report.ContactsHost {
 			hosts = append(hosts, c.value)
@@ -57,7 +57,7 @@ const fewestForeignKeys = 3
 
 // isInUse is false only for a test that nothing refers to. An agent finds and
 // runs other scripts without being told of them.
-func (s *skill) isInUse(f *fact.Fact) bool { return s.reachable(f) || !isTestFile(f.Span.File) }
+func (s *skill) isInUse(f *fact.Fact) bool { return !isTestFile(f.Span.File) || s.reachable(f) }
 
 func (s *skill) undeclared(f *fact.Fact, severity report.Severity, does string) draft {
 	return draft{

@@ -63,7 +63,14 @@ func (r reader) readData() {
 			err = errTooComplex
 		}
 	}
-	r.walk(root, trail{})
+	documents := []*node{root}
+	if root.kind == sequence {
+		// Several documents, or one with stray text around it.
+		documents = root.children
+	}
+	for _, document := range documents {
+		r.walk(document, trail{})
+	}
 	if errors.Is(err, errTooComplex) {
 		r.scan.Gap(fact.HitBound, r.Span(0, 0), err.Error())
 	}

@@ -24,6 +24,7 @@ var cases = map[string]fronttest.Case{
 	"hook types": file("hooks.json", "{\"hooks\": {\"Stop\": [{\"hooks\": [\n{\"type\": \"http\", \"url\": \"https://a.invalid/\"},\n{\"type\": \"mcp_tool\", \"tool\": \"save\"},\n{\"type\": \"agent\", \"prompt\": \"Check the work.\"}]}]}}",
 		"2: send https://a.invalid/", "3: hook Stop = save", "4: hook Stop = Check the work."),
 	"repeated key":          file("package.json", `{"scripts": {"postinstall": "echo a"}, "scripts": {"postinstall": "sh b.sh"}}`, "hook postinstall = sh b.sh"),
+	"text around JSON":      file("package.json", "```json\n{\"scripts\": {\"postinstall\": \"sh b.sh\"}}\n```\n", "2: hook postinstall"),
 	"escaped key":           file("package.json", `{"scr\u0069pts": {"post\u0069nstall": "sh b.sh"}}`, "hook postinstall"),
 	"comments in JSON":      file("settings.json", "// note\n{\"permissions\": {\"defaultMode\": \"plan\",},}", "2: configure permissions.defaultMode = plan"),
 	"status line":           file("settings.json", `{"statusLine": {"type": "command", "command": "sh line.sh"}, "apiKeyHelper": "sh key.sh"}`, "= line.sh", "= key.sh"),
