@@ -27,7 +27,7 @@ func (s *skill) describeData(origin fact.Origin) string {
 		return "every environment variable"
 	case origin.Name == fact.Hole:
 		return "a source that is only known at run time"
-	case origin.Class&(fact.Argument|fact.ToolInput|fact.Personal) != 0 && strings.Contains(origin.Name, " ") && origin.Span.File.Language.IsParsedCode():
+	case origin.Class&(fact.Argument|fact.ToolInput|fact.Personal) != 0 && strings.Contains(origin.Name, " ") && origin.Span.File != nil && origin.Span.File.Language.IsParsedCode():
 		// The front ends for code describe such input in their own words.
 		return origin.Name
 	}

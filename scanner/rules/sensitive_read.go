@@ -23,7 +23,7 @@ func checkSensitiveRead(s *skill) []draft {
 		place := known.Path(f.Target.Text)
 		origin, ok := f.Data.From(fact.Credentials)
 		if f.Target.Text == fact.Keystrokes {
-			origin, place = fact.Origin{Class: fact.Personal, Name: fact.Keystrokes}, known.Place{Topic: "hotkey shortcut macro"}
+			origin, place = fact.Origin{Class: fact.Personal, Name: fact.Keystrokes, Span: f.Span}, known.Place{Topic: "hotkey shortcut macro"}
 		} else if !ok || origin.Name != f.Target.Text {
 			continue
 		}
