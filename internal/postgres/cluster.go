@@ -109,7 +109,7 @@ func (c *cluster) create(ctx context.Context, password string) error {
 	if err := home.WriteFile(passwordFile, []byte(password), 0o600); err != nil {
 		return err
 	}
-	defer home.Remove(passwordFile)
+	defer func() { _ = home.Remove(passwordFile) }()
 	if c.account != nil {
 		if err := home.Lchown(passwordFile, int(c.account.Uid), int(c.account.Gid)); err != nil {
 			return err
