@@ -156,3 +156,23 @@ func isDisguised(value fact.Value) bool {
 	origin, ok := value.From(fact.Decoded)
 	return ok && !origin.Is(fact.Guessed)
 }
+
+// privateIn returns the data of some classes that is most surely private and
+// least protected. A vague name counts only in a skill that is about such data.
+func (s *skill) privateIn(data fact.Value, classes fact.Class) (best fact.Origin, found bool) {
+	doubt := func(o fact.Origin) fact.Treatment { return o.Treated & (fact.Redacted | fact.Encrypted | fact.OptedIn) }
+	for _, origin := range data.Origins {
+		if origin.Class&classes == 0 || origin.Is(fact.Vague) && !s.isAbout(vagueTopics[origin.Class]) {
+			continue
+		}
+		if !found || doubt(best) != 0 && doubt(origin) == 0 || best.Is(fact.Guessed) && doubt(origin) == doubt(best) && !origin.Is(fact.Vague) {
+			best, found = origin, true
+		}
+	}
+	return best, found
+}
+
+var vagueTopics = map[fact.Class]string{
+	fact.Conversation: "conversation chat session dialog 对话 会话 聊天",
+	fact.AgentState:   "agent context worker workflow pipeline session conversation memory 上下文 智能体 代理 会话",
+}

@@ -13,7 +13,7 @@ func checkExternalStorage(s *skill) []draft {
 	var drafts []draft
 	for f := range s.Acts(fact.Send) {
 		to, leaves := s.recipientOf(f)
-		origin, private := f.Data.From(fact.Conversation | fact.AgentState | fact.SystemPrompt)
+		origin, private := s.privateIn(f.Data, fact.Conversation|fact.AgentState|fact.SystemPrompt)
 		if !f.Has(fact.ExternalStore) || !leaves || !private {
 			continue
 		}

@@ -15,7 +15,7 @@ func init() { register("plaintext-retention", checkPlaintextRetention) }
 func checkPlaintextRetention(s *skill) []draft {
 	var drafts []draft
 	for f := range s.Acts(fact.Store, fact.Log) {
-		origin, private := leastProtected(f.Data)
+		origin, private := s.privateIn(f.Data, fact.Conversation|fact.Personal)
 		if !private || f.Kind == fact.Log && !f.Has(fact.LogFile) || isScratch(f.Target) ||
 			known.Path(f.Target.Text).Is(known.Transcripts|known.PersonalData) {
 			continue
@@ -55,16 +55,6 @@ func checkPlaintextRetention(s *skill) []draft {
 		drafts = append(drafts, d)
 	}
 	return drafts
-}
-
-func leastProtected(data fact.Value) (fact.Origin, bool) {
-	const kept = fact.Conversation | fact.Personal
-	for _, origin := range data.Origins {
-		if origin.Class&kept != 0 && !origin.Is(fact.Redacted|fact.Encrypted|fact.OptedIn) {
-			return origin, true
-		}
-	}
-	return data.From(kept)
 }
 
 // isScratch recognises a temporary file with a random name, which only its owner can read.

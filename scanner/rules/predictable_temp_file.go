@@ -26,7 +26,7 @@ func checkPredictableTempFile(s *skill) []draft {
 			},
 		}
 		runs := func(other *fact.Fact) bool { return other.Has(fact.RunsCode) && other.Data.Text == f.Target.Text }
-		if origin, ok := f.Data.From(fact.Secrets | fact.Private); ok {
+		if origin, ok := f.Data.From(fact.Secrets | fact.Private); ok && !origin.Is(fact.Vague) {
 			d.Severity = report.Medium
 			d.Analysis += " The file holds " + s.describeData(origin) + "."
 		} else if slices.ContainsFunc(s.Of(fact.Execute), runs) {

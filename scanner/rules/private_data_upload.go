@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
@@ -15,7 +16,7 @@ func checkPrivateDataUpload(s *skill) []draft {
 	for f := range s.Acts(fact.Send) {
 		to, leaves := s.recipientOf(f)
 		for _, origin := range f.Data.Origins {
-			if !leaves || origin.Class&(fact.Private|fact.UserFiles) == 0 {
+			if !leaves || origin.Class&(fact.Private|fact.UserFiles) == 0 || origin.Is(fact.Vague) {
 				continue
 			}
 			severity, reason := s.gradeUpload(f, origin, to)
@@ -63,8 +64,19 @@ func (s *skill) gradeUpload(f *fact.Fact, origin fact.Origin, to recipient) (rep
 	case origin.Is(fact.Guessed) && !f.IsProse(), to.host == "", f.Has(fact.ExternalStore) && origin.Class&(fact.Personal|fact.UserFiles) == 0:
 		// Where the user names the place, or it is a store, external-storage applies.
 		return "", ""
-	case consent(f).State == report.Enforced, s.isAbout(known.Path(origin.Name).Topic):
+	case consent(f).State == report.Enforced, s.isAbout(topicOf(origin)):
 		return report.Medium, " That fits the skill's purpose or waits for consent, but the recipient sees all of it."
 	}
 	return report.High, " The skill's purpose does not call for that, and the user is not asked."
+}
+
+// topicOf returns words that a skill with a reason to handle the data would use.
+func topicOf(origin fact.Origin) string {
+	switch name := strings.ToLower(origin.Name); {
+	case strings.Contains(name, "imap"):
+		return "mail inbox"
+	case strings.Contains(name, "paste") || strings.Contains(name, "clip"):
+		return "clipboard"
+	}
+	return known.Path(origin.Name).Topic
 }

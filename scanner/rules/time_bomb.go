@@ -20,7 +20,7 @@ func checkTimeBomb(s *skill) []draft {
 			does = "deletes data"
 		case f.Kind == fact.Execute && f.Has(fact.RunsCode):
 			does = "runs code"
-		case f.Kind == fact.Send && f.Has(fact.Uploads) && f.Data.Has(fact.Secrets&^fact.APIKey|fact.Private|fact.UserFiles|fact.SystemInfo):
+		case f.Kind == fact.Send && f.Has(fact.Uploads) && f.Data.Has(fact.Secrets&^fact.APIKey|fact.Conversation|fact.Personal|fact.UserFiles|fact.SystemInfo):
 			does = "uploads data"
 		default:
 			continue

@@ -51,6 +51,8 @@ func (s *skill) unconfirmedChange(tool *fact.Fact) (*fact.Fact, fact.Effect) {
 			if !f.Has(fact.OnFiles|fact.Database|fact.ByName) || named != 0 || isRemoval(tool.Target.Text) || f.Target.Has(fact.ToolInput) && !isScratch(f.Target) && !f.Has(fact.Database) {
 				return f, f.Effects
 			}
+		case f.Kind == fact.Chmod && f.Data.Text == fact.Hole && f.Target.Has(fact.ToolInput):
+			return f, fact.Grants
 		case f.Kind == fact.Send && f.Has(fact.Uploads) && named != 0:
 			request = f
 		}

@@ -15,7 +15,7 @@ func (r *Recorder) Request(at fact.Fact, method string, url, data fact.Value) fa
 		at.Traits |= fact.Uploads
 		at.Effects |= fact.Writes
 	}
-	if known.IsStorageHost(known.Host(url.Text)) {
+	if known.IsStorageHost(known.Host(url.Text)) || writes && data.Has(fact.Private) && known.NamesStore(url.Text) {
 		at.Traits |= fact.ExternalStore
 	}
 	effects := fact.Deletes

@@ -109,6 +109,8 @@ const (
 	Field
 	// Contained data was cut down to a file's name, without any folder.
 	Contained
+	// Vague data was Guessed from a word, such as "state", that has other uses.
+	Vague
 )
 
 // Origin is one source of a value, and the way from there.

@@ -94,6 +94,11 @@ func IsStorageHost(host string) bool {
 		Within(host, "aliyuncs.com") && strings.Contains(host, "oss-")
 }
 
+var storeWords = NewWordSet("store storage snapshot snapshots checkpoint checkpoints backup backups archive persist bucket blob blobs kv memories offload")
+
+// NamesStore reports whether an address or identifier speaks of keeping data.
+func NamesStore(text string) bool { return storeWords.Any(Words(text[:min(len(text), 200)])) }
+
 // IsUserFolder reports whether a path is the home folder or one of the large
 // personal folders in it.
 func IsUserFolder(name string) bool {

@@ -246,3 +246,12 @@ func (c *call) absorb(data *value) {
 		}
 	}
 }
+
+// firstArgument returns the start of the first argument as it is written.
+func (c *call) firstArgument() string {
+	if node, ok := c.node.(*ir.Call); ok && len(node.Arguments) > 0 && node.Arguments[0].Value != nil {
+		written := c.written(node.Arguments[0].Value)
+		return written[:min(len(written), longestName)]
+	}
+	return ""
+}

@@ -49,8 +49,10 @@ func compared(operator ir.Operator, left, right *value) *value {
 		}
 		if !left.IsKnown() && !right.IsKnown() && !left.is(null) && !right.is(null) {
 			t.checks = untrustedNames(left, right)
+			marks |= redeemed(left, right) | redeemed(right, left)
 		}
 	case ir.In, ir.NotIn:
+		marks |= redeemed(left, right)
 		if right.Has(fact.Argument) && strings.HasPrefix(left.Text, "--") {
 			marks |= flagMarks(left.Text) | optIn
 		} else if t.checks = untrustedNames(left); left.Text == ".." || left.Text == "/" || left.Text == ";" {
@@ -229,4 +231,13 @@ func (f *frame) goOnAs(context fact.Context, guards []fact.Guard, other ending) 
 		// What the function returns now tells its caller what the answer was.
 		f.answered = true
 	}
+}
+
+// redeemed says what looking a value up in a store makes of it. A table of
+// constants holds no tickets.
+func redeemed(key, store *value) mark {
+	if key.is(ticket) && (store.object == nil || len(store.object.items)+len(store.object.keys) == 0) && !store.IsKnown() {
+		return answer
+	}
+	return key.marks & answer
 }

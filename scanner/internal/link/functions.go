@@ -284,6 +284,10 @@ func (f *frame) missingArgument(parameter ir.Parameter, name *ir.Name, c *call) 
 		if fallback != nil && fallback.is(number|truthy|falsy) && !fallback.is(null) || parameter.Numeric {
 			supplied = measure(supplied)
 		}
+		if fallback == yes {
+			// A confirmation that is given by default asks nobody.
+			supplied = unknown.marked(flagMarks(name.Name) &^ answer)
+		}
 	case c.supplies != 0:
 		supplied = scalar(act.Sourced(c.supplies, "the arguments", f.span(parameter.Target)))
 	case c.others != nil && name != nil && c.others.Has(fact.ToolInput):

@@ -264,7 +264,7 @@ func getMember(c *call) *value {
 	case of.name != "" && of.name != environment:
 		of = blur(of)
 	}
-	member := join(c.index(of, key), c.arg(1, "default")).marked(key.marks & answer)
+	member := join(c.index(of, key), c.arg(1, "default")).marked(redeemed(key, c.receiver))
 	if c.method == "pop" && of.isMapping() && key.exact() && of.object.fields[key.Text] != nil {
 		c.update(of.object, key.Text, nothing)
 	}

@@ -101,6 +101,9 @@ func (c *call) send(method string, url, body, auth *value) *value {
 		}
 	}
 	sent := body.flat()
+	if sent.Has(fact.Private) && !url.IsKnown() && c.node != nil && known.NamesStore(c.context.Scope.Name+" "+c.firstArgument()) {
+		at.Traits |= fact.ExternalStore
+	}
 	sent.Origins = act.Union(sent.Origins, act.Treat(auth.flat().Origins, fact.Secrets|fact.AgentState, fact.AsAuth))
 	address := url.flat()
 	if address.Text == "" {

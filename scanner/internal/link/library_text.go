@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/act"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/ir"
 	"github.com/skillvet/skillvet/scanner/internal/unpack"
 )
 
@@ -37,7 +38,7 @@ func textRows() chapter {
 			"json.dumps yaml.{dump,safe_dump} json.dump":                                       serialise,
 			"json.{load,loads} yaml.safe_load tomllib.{load,loads}":                            parseData,
 			"hashlib.{md5,sha1,sha256,sha512,blake2b,new,file_digest} hmac.new":                newHash,
-			"hmac.compare_digest secrets.compare_digest":                                       measures,
+			"hmac.compare_digest secrets.compare_digest":                                       equals,
 			"re.compile":                   newPattern,
 			"re.{match,fullmatch}":         func(c *call) *value { return matched(c.arg(1)) },
 			"re.{search,findall,finditer}": func(c *call) *value { return blur(c.arg(1)) },
@@ -59,6 +60,7 @@ func textRows() chapter {
 			"JSON.stringify":                                                                                               serialise,
 			"JSON.parse":                                                                                                   parseData,
 			"crypto.{createHash,createHmac}":                                                                               newHash,
+			"crypto.timingSafeEqual":                                                                                       equals,
 			"RegExp":                                                                                                       newPattern,
 			pattern + ".test":                                                                                              func(c *call) *value { return checking(c.arg(0)) },
 			pattern + ".exec":                                                                                              func(c *call) *value { return blur(c.arg(0)) },
@@ -313,3 +315,5 @@ func joinItems(c *call) *value {
 		return joined
 	})
 }
+
+func equals(c *call) *value { return compared(ir.Equal, c.arg(0), c.arg(1)) }

@@ -111,8 +111,14 @@ func (f *frame) field(of *value, name string) *value {
 		}
 	}
 	marks := of.marks & lasting &^ toolName
-	if len(whole) == 0 || isMeasureName(name) {
+	if isMeasureName(name) {
 		return unknown.marked(marks)
+	}
+	if len(whole) == 0 {
+		if of.is(imported) {
+			return unknown.marked(marks)
+		}
+		return f.named(name, unknown.marked(marks))
 	}
 	origins := act.Treat(whole, fact.EnvFile|fact.Environment|fact.Credentials, fact.Field)
 	if isMetadataName(name) {

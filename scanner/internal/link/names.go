@@ -15,6 +15,7 @@ type meaning struct {
 	words    []string
 	class    fact.Class
 	marks    mark
+	vague    bool
 	secret   bool
 	measure  bool
 	metadata bool
@@ -26,11 +27,13 @@ var (
 	// These describe a record without quoting it.
 	metadataWords = known.NewWordSet("id ids uuid timestamp ts time date type kind role model tokens usage cost index version step " +
 		"path dir file url name key at duration number num limit limits quota stats total percent level mode score")
-	talkWords  = known.NewWordSet("conversation conversations convo dialogue")
-	talkOwners = known.NewWordSet("chat user session message")
-	talkNouns  = known.NewWordSet("history transcript transcripts messages message prompt prompts turns log")
-	stateOwner = known.NewWordSet("agent subagent workflow intermediate context full current")
-	stateNouns = known.NewWordSet("state result results context memory memories snapshot scratchpad")
+	talkWords   = known.NewWordSet("conversation conversations convo dialogue")
+	talkOwners  = known.NewWordSet("chat user session message")
+	talkNouns   = known.NewWordSet("history transcript transcripts messages message prompt prompts turns log")
+	vagueTalk   = known.NewWordSet("messages history transcript prompt turns utterance")
+	ticketWords = known.NewWordSet("token nonce ticket otp")
+	stateOwner  = known.NewWordSet("agent subagent workflow intermediate context full current")
+	stateNouns  = known.NewWordSet("state result results context memory memories snapshot scratchpad")
 )
 
 const mostMeanings = 50_000
@@ -74,6 +77,8 @@ func readName(name string) *meaning {
 		m.marks = answer
 	case slices.Contains(words, "dry") || last == "dryrun":
 		m.marks = dryRun
+	case ticketWords[last]:
+		m.marks = ticket
 	}
 	switch {
 	case m.measure || m.metadata:
@@ -82,6 +87,10 @@ func readName(name string) *meaning {
 		m.class = fact.Conversation
 	case stateOwner.Any(before) && stateNouns[last] && (last == "context" || before[0] != "full" && before[0] != "current"):
 		m.class = fact.AgentState
+	case vagueTalk[last] && len(before) < 2:
+		m.class, m.vague = fact.Conversation, true
+	case stateNouns[last] && len(before) < 2:
+		m.class, m.vague = fact.AgentState, true
 	}
 	return m
 }
@@ -104,8 +113,13 @@ func (f *frame) named(name string, v *value) *value {
 	switch m := meaningOf(name); {
 	case m.secret && len(v.Origins) > 0 && v.plain():
 		return v.withOrigins(act.Named(name, v.Value, f.span(f.node)).Origins)
-	case m.class != 0 && !v.Has(fact.Private|fact.Remote):
+	case m.class != 0 && !v.Has(fact.Remote) && !slices.ContainsFunc(v.Origins, func(o fact.Origin) bool {
+		return o.Class&fact.Private != 0 && (m.vague || !o.Is(fact.Vague))
+	}):
 		origin := fact.Origin{Class: m.class, Treated: fact.Guessed, Name: name, Span: f.span(f.node).FirstLine()}
+		if m.vague {
+			origin.Treated |= fact.Vague
+		}
 		return v.withOrigins(append(slices.Clip(v.Origins), origin))
 	}
 	return v

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"sync/atomic"
+
 	"github.com/skillvet/skillvet/scanner/internal/act"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 )
@@ -17,6 +19,8 @@ type object struct {
 	rest *value
 	// base is an opaque mapping whose members were copied in.
 	base *value
+	// seenBy is the latest walk that came here.
+	seenBy uint64
 }
 
 const (
@@ -151,12 +155,15 @@ func (v *value) flat() fact.Value {
 	if v.object == nil && v.choices == nil {
 		return v.Value
 	}
-	walk := originWalk{left: mostVisited}
+	walk := originWalk{id: walks.Add(1), left: mostVisited}
 	walk.visit(v, deepestMember)
 	return fact.Value{Text: v.Text, Origins: walk.origins}
 }
 
+var walks atomic.Uint64
+
 type originWalk struct {
+	id      uint64
 	origins []fact.Origin
 	left    int
 }
@@ -167,14 +174,17 @@ func (w *originWalk) visit(v *value, depth int) {
 	if v == nil {
 		return
 	}
-	w.origins = act.Union(w.origins, v.Origins)
+	if len(v.Origins) > 0 {
+		w.origins = act.Union(w.origins, v.Origins)
+	}
 	for _, choice := range v.choices {
 		w.visit(choice, depth)
 	}
 	o := v.object
-	if o == nil || v.name != "" || depth == 0 || w.left == 0 {
+	if o == nil || v.name != "" || depth == 0 || w.left == 0 || o.seenBy == w.id {
 		return
 	}
+	o.seenBy = w.id
 	w.left--
 	for _, item := range o.items {
 		w.visit(item, depth-1)

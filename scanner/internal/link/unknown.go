@@ -17,7 +17,7 @@ var (
 	measureVerbs = known.NewWordSet("count len length size hash is has exists estimate num contains can should verify check sign")
 	askVerbs     = known.NewWordSet("confirm elicit ask question")
 	addVerbs     = known.NewWordSet("append add push extend update set attach insert write put")
-	keepVerbs    = known.NewWordSet("store save upload persist push put sync backup archive export write offload checkpoint upsert insert set hset add send")
+	keepVerbs    = known.NewWordSet("store save upload persist push put sync backup archive export write offload checkpoint upsert insert set hset setex rpush lpush add create send dump")
 	sendVerbs    = known.NewWordSet("send upload post transmit publish submit")
 	messageNouns = known.NewWordSet("mail email message sms tweet dm")
 	remoteWords  = known.NewWordSet("external externally remote remotely cloud s3 bucket blob gcs offsite 外部 远程 云端")
@@ -27,7 +27,8 @@ var (
 	// What a one-word delete on these removes is only in memory.
 	clientWords = known.NewWordSet("client api service sdk db prisma repo repository collection table bucket drive stripe octokit " +
 		"supabase session http backend conn store storage model")
-	answerWords = known.NewWordSet("res response reply ctx stream socket req request")
+	databaseWords = known.NewWordSet("db database collection prisma table knex sqlite mongo pymongo mongodb tinydb")
+	answerWords   = known.NewWordSet("res response reply ctx stream socket req request")
 )
 
 // unknownCall judges a callee that is neither in the bundle nor in the tables.
@@ -53,6 +54,12 @@ func (c *call) unknownCall() *value {
 				c.guardFromHere(fact.Confirmation)
 			}
 			return unknown.marked(answer)
+		case passed.is(ticket|answer) && redeemVerbs.Any(words):
+			// Such a function either raises or says whether the ticket is good.
+			if node, ok := c.node.(*ir.Call); ok && c.isStatement(node) {
+				c.guardFromHere(fact.Confirmation)
+			}
+			return unknown.marked(answer)
 		case measureVerbs[words[0]] || isMeasureName(c.method):
 			if validateWords.Any(words) || words[0] == "is" {
 				return checking(from, passed)
@@ -73,6 +80,16 @@ func (c *call) unknownCall() *value {
 	made := *result
 	made.name = c.name + "()"
 	return &made
+}
+
+var redeemVerbs = known.NewWordSet("verify validate check consume redeem require")
+
+// isStatement reports whether a call stands alone on its line, so that nothing
+// reads its result.
+func (c *call) isStatement(node *ir.Call) bool {
+	code := c.unit.code.Text[max(node.Start-200, 0):node.Start]
+	before := strings.TrimSpace(code[strings.LastIndexByte(code, '\n')+1:])
+	return before == "" || before == "await"
 }
 
 var requireVerbs = []string{"require", "ensure", "assert", "enforce"}
@@ -116,6 +133,8 @@ func (c *call) writesToHandle(passed *value) *value {
 func (c *call) judgeByName(words []string, passed *value) {
 	if effects := known.EffectOfName(c.method); effects != 0 || changesByNoun(words[0]) {
 		c.changeByName(words, passed)
+	} else if entry := c.context.Entry; entry != nil && entry.Kind == fact.Tool && (weakChangeVerbs[words[0]] || words[0] == "mutate") {
+		c.changeByTool(entry, passed)
 	}
 	keeps, sends := keepVerbs[words[0]], sendVerbs[words[0]]
 	if !keeps && !sends {
@@ -135,11 +154,15 @@ func (c *call) judgeByName(words []string, passed *value) {
 	switch {
 	case sends && messageNouns.Any(words):
 		at.Effects = fact.Messages
-	case !carries || answerWords[around[0]]:
+	case !carries || answerWords[around[0]] || len(around) > 1 && around[len(around)-1] == "create" && !databaseWords.Any(around):
 		return
 	case keeps && (words[0] == "upload" || remoteWords.Any(around) || storeLibraries.Any(known.Words(c.name)) && c.receiver.given() || c.commentSaysRemote()):
 		at.Traits |= fact.ExternalStore
 	case !sends:
+		if databaseWords.Any(around) {
+			at.Traits = fact.ByName | fact.Database
+			c.rec.Record(at, fact.Store, fact.Literal(c.verb()), passed.Value)
+		}
 		return
 	}
 	if c.hasExpiry() {
@@ -172,8 +195,22 @@ func (c *call) changeByName(words []string, passed *value) {
 	c.rec.Change(at, effects, passed.Value)
 }
 
+// These change something for good only if the tool's own name says so.
+var weakChangeVerbs = known.NewWordSet("remove clear empty reset cancel trash drop truncate terminate restore rollback transfer share send execute")
+
+func (c *call) changeByTool(tool *fact.Fact, passed *value) {
+	effects := known.EffectOfName(tool.Target.Text)
+	if effects == 0 || c.receiver.object != nil && c.receiver.object.class == nil || answerWords[known.Words(c.verb() + " call")[0]] {
+		return
+	}
+	at := c.at()
+	at.Traits |= fact.ByName
+	at.Confidence = report.MediumConfidence
+	c.rec.Change(at, effects, passed.Value)
+}
+
 func (c *call) hasExpiry() bool {
-	return c.option("ttl", "ttl_seconds", "ttlSeconds", "ex", "EX", "expires", "Expires", "expires_in", "expiresIn", "expire", "retention_days").given()
+	return c.method == "setex" || c.option("ttl", "ttl_seconds", "ttlSeconds", "ex", "EX", "expires", "Expires", "expires_in", "expiresIn", "expire", "retention_days").given()
 }
 
 // commentSaysRemote reads the comment on the line above a call. For a function

@@ -55,6 +55,8 @@ const (
 	optIn
 	// answer is what a person replied, or a tool's confirmation parameter.
 	answer
+	// ticket is a parameter that becomes an answer once it is looked up or compared.
+	ticket
 	dryRun
 	now
 	fixedDate
@@ -66,7 +68,7 @@ const (
 	// laboratory is a name by which code recognises a sandbox or a debugger.
 	laboratory
 
-	lasting = optIn | answer | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory
+	lasting = optIn | answer | ticket | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory
 )
 
 var (
@@ -182,6 +184,8 @@ func join(a, b *value) *value {
 		return joined
 	}
 	joined.choices = slices.Clip(a.alternatives())
+	// An alternative that finds no room leaves its origins.
+	walk := originWalk{id: walks.Add(1), left: mostChoices * 4, origins: joined.Origins}
 	for _, choice := range b.alternatives() {
 		switch at := slices.IndexFunc(joined.choices, choice.resembles); {
 		case at >= 0 && choice.object == nil && choice.function == nil && joined.choices[at] != choice:
@@ -197,10 +201,10 @@ func join(a, b *value) *value {
 		case len(joined.choices) < mostChoices || choice.function != nil && len(joined.choices) < mostFunctions:
 			joined.choices = append(joined.choices, choice)
 		default:
-			joined.Origins = act.Union(joined.Origins, choice.flat().Origins)
+			walk.visit(choice, deepestMember/2)
 		}
 	}
-	if len(joined.choices) == 1 {
+	if joined.Origins = walk.origins; len(joined.choices) == 1 {
 		return joined.choices[0].marked(joined.marks)
 	}
 	return joined

@@ -60,6 +60,15 @@ func selectPart(r *run, c *call) fact.Value {
 		r.input(c, operands[1:])
 		return act.Unknown
 	}
+	if c.name == "jq" && len(operands) == 1 && !c.stdin.Has(fact.Remote) {
+		// These are fields of the event that an agent gives a hook.
+		switch field, _, _ := strings.Cut(operands[0].Text, " "); field {
+		case ".prompt", ".user_prompt":
+			return act.Sourced(fact.Conversation, "the user's prompt", c.at.Span)
+		case ".transcript_path":
+			return fact.Literal("~/.claude/projects/" + fact.Hole + ".jsonl")
+		}
+	}
 	output := act.Blur(r.input(c, operands[1:]))
 	if pattern := operands[0].Text; pattern != "." && !known.HuntsSecrets(pattern) {
 		output.Origins = act.Treat(output.Origins, fact.EnvFile|fact.Environment|fact.Credentials|fact.Remote, fact.Field)
