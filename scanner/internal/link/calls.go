@@ -228,8 +228,8 @@ func (c *call) callMethod(receiver *value, method string) *value {
 }
 
 // handle returns an object of a library that the tables know the methods of.
-func (c *call) handle(kind string, target *value) *value {
-	h := c.newMapping()
+func (l *Linker) handle(kind string, target *value) *value {
+	h := l.newMapping()
 	h.name, h.target = kind, target
 	return h
 }

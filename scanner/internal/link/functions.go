@@ -189,9 +189,11 @@ func (fn *function) signature(receiver *value, c *call, context fact.Context, ea
 	for _, argument := range c.all() {
 		flat := argument.flat()
 		if earlier >= mostCloseCalls {
+			var classes fact.Class
 			for _, origin := range flat.Origins {
-				hash |= uint64(origin.Class) << 40
+				classes |= origin.Class
 			}
+			hash = hash*1099511628211 + uint64(classes)
 			if act.Interest(flat.Text) > 3 || argument.is(literal) && looksEncoded(flat.Text) {
 				hash = act.Mix(hash, flat.Text)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/act"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/link"
 	"github.com/skillvet/skillvet/scanner/internal/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/markdown"
 	"github.com/skillvet/skillvet/scanner/internal/shell"
@@ -22,10 +23,13 @@ func Analyse(t *testing.T, name, text string) *fact.Set {
 	t.Helper()
 	file := source.NewFile(name, []byte(text))
 	var sh *shell.Shell
+	var linker *link.Linker
 	scan := front.NewScan(fact.NewSet(name, []*source.File{file}), func(language source.Language) front.End {
 		switch language {
 		case source.Shell:
 			return sh.Analyse
+		case source.Python, source.JavaScript, source.TypeScript:
+			return linker.Analyse
 		case source.Markdown, source.Text:
 			return markdown.Analyse
 		case source.JSON, source.YAML, source.TOML, source.XML, source.HTML, source.Config:
@@ -33,8 +37,11 @@ func Analyse(t *testing.T, name, text string) *fact.Set {
 		}
 		return textual.Analyse
 	})
-	sh = shell.New(act.NewRecorder(scan))
+	recorder := act.NewRecorder(scan)
+	sh = shell.New(recorder)
+	linker = link.New(recorder, sh, func(string) {})
 	scan.Analyse(front.Unit{Excerpt: file.Whole(), Language: file.Language})
+	linker.Finish()
 	scan.Run(manifest.Embedded, front.Unit{Excerpt: file.Whole(), Language: file.Language})
 	for _, f := range scan.Facts.All() {
 		if span := f.Span; span.File != file || span.Start < 0 || span.End < span.Start || span.End > len(file.Text) {
@@ -49,6 +56,16 @@ func Analyse(t *testing.T, name, text string) *fact.Set {
 type Case struct {
 	File, Text string
 	Want       []string
+}
+
+// Fuzz checks that no text in a file of the name crashes its front end.
+func Fuzz(f *testing.F, name string, seeds map[string]Case) {
+	for _, c := range seeds {
+		if c.File == name {
+			f.Add(c.Text)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) { Analyse(t, name, text) })
 }
 
 // Run checks each case in a subtest.
