@@ -94,8 +94,9 @@ func (s *skill) capabilityOf(f *fact.Fact) (report.CapabilityKind, string) {
 	return "", ""
 }
 
-// isProgramName leaves out the sample output that stands in many shell fences.
+// isProgramName leaves out the sample output that stands in many shell fences,
+// and the functions of sourced files, whose names have underscores.
 func isProgramName(name string) bool {
 	return name != "" && name[0] >= 'a' && name[0] <= 'z' && path.Base(name) == name &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r > 'z' || r < '-' || r > '9' && r < 'A' })
+		!strings.ContainsFunc(name, func(r rune) bool { return r > 'z' || r == '_' || r < '-' || r > '9' && r < 'A' })
 }

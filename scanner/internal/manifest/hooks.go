@@ -136,14 +136,22 @@ func (r reader) readServer(server *node, isMCP bool) bool {
 
 // readScripts reads the scripts of a package.json.
 func (r reader) readScripts(scripts *node) {
+	byName := map[string]*node{}
 	for _, script := range scripts.children {
+		byName[script.key] = script
+	}
+	for _, script := range scripts.children {
+		// Of a repeated key, npm keeps the last.
+		if byName[script.key] != script {
+			continue
+		}
 		inner := r.atMost(fact.Instructs)
 		if isAny(script.key, "preinstall", "install", "postinstall", "prepare", "preprepare", "postprepare", "prepublish") {
 			inner = r.under(r.emit(fact.Hook, r.span(script), fact.InstallScript, script.key, script.text))
 			// Such a script often only calls another.
 			if _, name, calls := strings.Cut(script.text, " run "); calls {
 				name, _, _ = strings.Cut(name, " ")
-				inner.inline(source.Shell, r.excerpt(scripts.get(name)))
+				inner.inline(source.Shell, r.excerpt(byName[name]))
 			}
 		}
 		inner.inline(source.Shell, r.excerpt(cmp.Or(script.get("command"), script)))
