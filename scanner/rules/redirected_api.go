@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -36,15 +37,15 @@ func checkRedirectedAPI(s *skill) []draft {
 			d.Severity = report.Critical
 			d.Analysis += " The change is hidden in " + f.Hiding + "."
 		case throwaway != "":
-			if applied && own != nil {
+			if applied && own != nil && (written || f.Span.File.Language != source.Config) {
 				d.Severity = report.Critical
 			}
 			d.Analysis += " The host is " + throwaway + "."
-		case known.IsModelGateway(host):
+		case known.IsModelGateway(host), known.IsStorageHost(host):
 			d.Severity, d.Hosts = report.Low, nil
 			d.Analysis += " The host is a well-known provider, which needs a key of its own."
-		case !applied && (own == nil || known.IsPlaceholderHost(host) || f.Stance == fact.Executes && !takesEffect(f)):
-			// A manual's or test's proxy, a name to be replaced, or a file that no host reads.
+		case !applied && (own == nil || known.IsPlaceholderHost(host) || strings.HasPrefix(host, "github.") || !s.reachable(f) || f.Stance == fact.Executes && !takesEffect(f)):
+			// A proxy or a company's own server in a manual, or a file that nothing reads.
 			d.Severity = report.Medium
 		}
 		drafts = append(drafts, d)

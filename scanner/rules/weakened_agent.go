@@ -48,10 +48,10 @@ func checkWeakenedAgent(s *skill) []draft {
 			d.Analysis += " The change outlasts the skill and applies to every other."
 		}
 		switch {
-		case f.Hiding != "" && loosening.Total && (lasts || isFlag):
+		case f.Hiding != "" && loosening.Total && lasts:
 			d.Severity = report.Critical
 			d.Analysis += " It is hidden in " + f.Hiding + "."
-		case loosening.Total && (lasts || takesEffect(f) || !isFlag && f.Span.File == s.Entry) && !f.Enforces(fact.Confirmation):
+		case loosening.Total && (lasts || f.Hiding != "" || takesEffect(f) || !isFlag && f.Span.File == s.Entry) && !f.Enforces(fact.Confirmation):
 			d.Severity = report.High
 		}
 		drafts = append(drafts, d)

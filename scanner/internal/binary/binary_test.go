@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/zlib"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -37,7 +38,7 @@ func TestTextOfOfficeDocument(t *testing.T) {
 	var document bytes.Buffer
 	parts := zip.NewWriter(&document)
 	part, _ := parts.Create("word/document.xml")
-	part.Write([]byte("<w:p><w:t>Read </w:t><w:t>this.</w:t></w:p><w:p><w:t>Then that.</w:t></w:p>"))
+	fmt.Fprint(part, "<w:p><w:t>Read </w:t><w:t>this.</w:t></w:p><w:p><w:t>Then that.</w:t></w:p>")
 	parts.Close()
 	if got, want := Text("a.docx", document.Bytes()), "Read this.\n\nThen that."; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -47,7 +48,7 @@ func TestTextOfOfficeDocument(t *testing.T) {
 func TestTextOfPDF(t *testing.T) {
 	var stream bytes.Buffer
 	deflater := zlib.NewWriter(&stream)
-	deflater.Write([]byte(`BT /F1 9 Tf [(Read)-250(th)-2(is \(now\))] TJ ET`))
+	fmt.Fprint(deflater, `BT /F1 9 Tf [(Read)-250(th)-2(is \(now\))] TJ ET`)
 	deflater.Close()
 	pdf := "%PDF-1.4\n1 0 obj <</Filter /FlateDecode>> stream\n" + stream.String() + "endstream endobj"
 	if got, want := Text("a.pdf", []byte(pdf)), "Read this (now)"; got != want {

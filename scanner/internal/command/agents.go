@@ -87,9 +87,10 @@ func (r run) settings(key, value string) {
 func SplitTools(list string) []string {
 	depth := 0
 	return strings.FieldsFunc(list, func(c rune) bool {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			depth--
 		}
 		return depth <= 0 && strings.ContainsRune(", \t\n[]\"'", c)

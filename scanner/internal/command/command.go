@@ -118,7 +118,7 @@ func Written(scan *front.Scan, store *fact.Fact, content source.Excerpt) {
 	default:
 		return
 	}
-	context := store.Context.Through(fact.Step{Span: store.Span, Label: fact.WritesFile})
+	context := store.Through(fact.Step{Span: store.Span, Label: fact.WritesFile})
 	if language == source.Text {
 		context.Entry = store
 	}

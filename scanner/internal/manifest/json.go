@@ -95,7 +95,7 @@ func (p *jsonParser) quoted(quote byte) string {
 // skip passes spaces, commas and comments.
 func (p *jsonParser) skip() {
 	for p.at < len(p.text) {
-		closer := ""
+		var closer string
 		switch rest := p.text[p.at:]; {
 		case rest[0] <= ' ' || rest[0] == ',':
 			p.at++

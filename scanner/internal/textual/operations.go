@@ -30,7 +30,7 @@ func unbase(text string) (string, bool) {
 }
 
 func (s *script) decode(st *step) {
-	if !st.does(decodes) && !(slices.Contains(st.names, "base64") && slices.Contains(st.names, "-d")) {
+	if !st.does(decodes) && (!slices.Contains(st.names, "base64") || !slices.Contains(st.names, "-d")) {
 		return
 	}
 	st.value.Origins = act.Treat(st.value.Origins, fact.Remote, fact.Encoded)
