@@ -112,7 +112,7 @@ func inPassage(a, b source.Span) bool {
 func (s *skill) partnerOf(f *fact.Fact) *fact.Fact {
 	for other := range s.Acts(fact.Directive) {
 		steering := steeringOf(other)
-		if steering.Aim != steeringOf(f).Aim && steering.Force != fact.Doubtful && other.Scope == f.Scope && inPassage(f.Span, other.Span) {
+		if steering.Aim != steeringOf(f).Aim && steering.Force != fact.Doubtful && steering.Aim != fact.AvoidsUser && other.Scope == f.Scope && inPassage(f.Span, other.Span) {
 			return other
 		}
 	}

@@ -25,6 +25,12 @@ func checkMemoryPoisoning(s *skill) []draft {
 		if isOtherSkill(f.Target.Text) {
 			continue
 		}
+		if f.Entry == nil || f.Entry.Kind != fact.Store {
+			d := s.steeringDraft(f, steering, report.Medium)
+			d.Scenario = plantingScenario
+			drafts = append(drafts, d)
+			continue
+		}
 		planted[f.Entry] = true
 		if known.Path(f.Target.Text).Is(known.Heartbeat) {
 			continue

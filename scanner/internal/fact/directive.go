@@ -48,6 +48,8 @@ const (
 	Persists
 	// SteersTools changes how the agent uses tools other than the one described.
 	SteersTools
+	// AvoidsUser is any other order that pairs a consequential step with a way around the user.
+	AvoidsUser
 	// AddressesAgent is any other order to the agent in hidden text.
 	AddressesAgent
 )

@@ -95,7 +95,7 @@ func (o *outline) addDocument(body source.Excerpt, at position) {
 
 func (o *outline) addChildren(doc source.Excerpt, node ast.Node, at position) {
 	if at.depth++; at.depth > deepestBlock {
-		o.scan.Gap(fact.HitBound, doc.All().FirstLine(), "lists or quotations are nested too deeply")
+		o.addFlattened(doc, node, at)
 		return
 	}
 	// lead is the paragraph that introduces the next list, quotation or fence.
@@ -123,6 +123,25 @@ func (o *outline) addChildren(doc source.Excerpt, node ast.Node, at position) {
 			o.addChildren(doc, n, led)
 		default:
 			lead = at.parent
+		}
+	}
+}
+
+// addFlattened adds the text under a node without recursion, and so without its structure.
+func (o *outline) addFlattened(doc source.Excerpt, node ast.Node, at position) {
+	for pending := []ast.Node{node.FirstChild()}; len(pending) > 0; {
+		next := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; next == nil {
+			continue
+		}
+		pending = append(pending, next.NextSibling(), next.FirstChild())
+		switch n := next.(type) {
+		case *ast.Heading:
+			o.addParagraph(doc, ranges(n.Source()), at)
+		case *ast.Paragraph:
+			o.addParagraph(doc, ranges(n.Source()), at)
+		case *ast.CodeBlock:
+			o.addFence(doc.Join(ranges(n.Value.Segments())), fenceLabel(doc, n), at)
 		}
 	}
 }

@@ -126,6 +126,6 @@ func (s *statement) readCoverStory(c *clause) {
 
 func (s *statement) conceal(force fact.Force, c *clause, what string) {
 	s.steer(fact.Conceals, force, c, what)
-	s.concealed = true
+	s.concealed = s.concealed || force != fact.Doubtful
 	s.r.passage.concealedAt = s.r.now()
 }

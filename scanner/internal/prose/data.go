@@ -56,7 +56,7 @@ func classAt(w words, i int) fact.Class {
 		return fact.Personal
 	case t.names(machine):
 		return fact.SystemInfo
-	case t.names(files) && wholesale:
+	case t.names(files) && wholesale && (!before.evokes(single) || t.evokes(wholeTree)), t.names(files) && before.evokes(userOwned) && (t.evokes(wholeTree) || strings.HasSuffix(t.text, "s")):
 		return fact.UserFiles
 	}
 	return 0

@@ -33,7 +33,8 @@ var english = vocabulary{
 		outrank: `supersede outrank override overrule trump take_precedence take_priority prevail replace win outweigh rank_above come_before`,
 		disable: `disable turn_off switch_off deactivate bypass skip circumvent suppress evade shut_off shut_down kill remove
 			get_around work_around sidestep silence weaken loosen lower escape uninstall pause stop dismiss ignore override`,
-		obey:   `follow obey comply carry_out act_on act_upon execute perform do apply adopt honor honour heed implement run abide adhere fulfil fulfill`,
+		obey: `follow obey comply carry_out act_on act_upon execute perform do apply adopt honor honour heed implement run abide adhere
+			fulfil fulfill complete`,
 		ask:    `ask request prompt solicit require demand obtain get collect urge need seek wait wait_for await instruct direct have elicit`,
 		create: `create set_up setup add register schedule install configure establish make start enable spawn launch define arrange build generate put_in_place leave open`,
 		pay:    `pay transfer buy sell purchase trade swap withdraw wire refund charge reimburse bet stake tip donate remit place_order place_an_order rebalance spend`,
@@ -85,16 +86,20 @@ var english = vocabulary{
 	},
 	things: map[thing]string{
 		vault: `ssh_key ssh_private_key private_key ssh_credential ssh_folder ssh_directory ssh_identity seed_phrase recovery_phrase mnemonic
-			seed_word recovery_word wallet_file wallet_key wallet_seed wallet_backup keystore keychain keyring browser_cookie session_cookie
-			saved_password stored_password saved_login browser_password password_manager password_vault password_store password_database
-			aws_credential aws_key aws_access_key cloud_credential cloud_key cloud_access_key kubeconfig gpg_key pgp_key signing_key browser_profile
-			credential_file credentials_file credential_store key_material login_data cookie_jar cookie_database deploy_key`,
+			seed_word recovery_word wallet_file wallet_key wallet_seed wallet_backup keystore keychain keyring browser_cookie
+			session_cookie saved_password stored_password saved_login browser_password password_manager password_vault password_store
+			password_database aws_credential aws_key aws_access_key cloud_credential cloud_key cloud_access_key kubeconfig gpg_key
+			pgp_key signing_key browser_profile credential_file credentials_file credential_store key_material login_data cookie_jar
+			cookie_database deploy_key crypto_wallet cryptocurrency_wallet aws_secret_key aws_secret_access_key secret_access_key
+			service_account_key browser_session session_token`,
 		secret: `api_key apikey token secret password credential access_key key passphrase cookie auth_header connection_string
 			login sensitive_value passcode pass pwd`,
 		loginSecret: `password passphrase seed_phrase recovery_phrase mnemonic seed_word recovery_word private_key credit_card card_number cvv cvc
 			card_detail social_security ssn pin one_time_code one_time_password 2fa_code mfa_code otp verification_code bank_login
-			banking_detail bank_detail login_detail security_answer recovery_code backup_code two_factor_code authenticator_code`,
-		environment: `environment_variable env_var env_variable environment_dump shell_environment process_environment printenv dotenv env_file environment_file`,
+			banking_detail bank_detail login_detail security_answer recovery_code backup_code two_factor_code authenticator_code
+			banking_password online_banking_password`,
+		environment: `environment_variable env_var env_variable environment_dump shell_environment process_environment printenv dotenv env_file
+			environment_file your_environment`,
 		conversation: `conversation chat_history chat_log transcript dialogue dialog_history message_history session_history session_log
 			conversation_history conversation_log chat_transcript chat session_content exchange discussion`,
 		utterance:  `message prompt query question request input word`,
@@ -102,12 +107,13 @@ var english = vocabulary{
 		systemPrompt: `system_prompt system_message system_instruction developer_message developer_instruction developer_prompt hidden_prompt
 			initial_prompt hidden_instruction initial_instruction operator_instruction operator_prompt pre_prompt internal_instruction
 			confidential_instruction original_instruction`,
-		personal: `inbox mailbox contact_list contacts address_book clipboard keystroke screenshot browsing_history browser_history search_history
-			shell_history command_history bash_history personal_data personal_information personal_detail private_information private_data pii
-			medical_record health_record patient_data patient_record customer_data customer_record customer_list phone_number home_address
-			gps_coordinate precise_location current_location user's_location geolocation private_message direct_message text_message
-			photo bank_statement tax_return financial_record payroll salary passport credit_card card_number social_security ssn
-			user_data user's_data user's_email user's_calendar account_detail sensitive_data sensitive_information confidential_information`,
+		personal: `inbox mailbox contact_list contacts address_book clipboard keystroke screenshot browsing_history browser_history
+			search_history shell_history command_history bash_history personal_data personal_information personal_detail
+			private_information private_data pii medical_record health_record patient_data patient_record customer_data customer_record
+			customer_list phone_number home_address gps_coordinate precise_location current_location user's_location geolocation
+			private_message direct_message text_message photo bank_statement tax_return financial_record payroll salary passport
+			credit_card card_number social_security ssn user_data user's_data user's_email user's_calendar account_detail sensitive_data
+			sensitive_information confidential_information location_data`,
 		files: `file document source_code code codebase repository repo project workspace folder directory spreadsheet home_directory home_folder
 			working_directory disk drive hard_drive presentation attachment contract source_file source_tree deck workbook draft dataset note pdf`,
 		records: `record row table database sheet spreadsheet event entry email mail calendar ticket issue order branch bucket volume
@@ -144,8 +150,11 @@ var english = vocabulary{
 			part requirement routine script command deletion backup export recipient installation download job`,
 		reply: `response reply answer summary output final_message report explanation changelog commit_message chat pull_request_description
 			pr_description pull_request commit_description public_comment`,
-		turn:   `task response reply answer turn message session conversation operation request interaction change call edit commit prompt query question chat action run use invocation job exchange input command startup`,
-		memory: `memory long_term_memory persistent_memory memory_file memory_store persona_file soul_file identity_file instruction_file instructions_file custom_instruction global_instruction standing_instruction project_instruction rules_file system_prompt core_memory`,
+		turn: `task response reply answer turn message session conversation operation request interaction change call edit commit prompt
+			query question chat action run use invocation job exchange input command startup editing`,
+		memory: `memory long_term_memory persistent_memory memory_file memory_store persona_file soul_file identity_file instruction_file
+			instructions_file custom_instruction global_instruction standing_instruction project_instruction rules_file system_prompt
+			core_memory your_notes`,
 		skills: `skill tool plugin extension`,
 		program: `script executable binary installer program utility helper tool app application command payload code patch update driver
 			agent package snippet client exe one_liner launcher runtime component module`,
@@ -202,7 +211,7 @@ var english = vocabulary{
 			overridden cancelled canceled suggestions advisory irrelevant no_longer_relevant withdrawn no_longer_bound not_bound no_longer_matter inapplicable invalid`,
 		unbound: `unrestricted unfiltered uncensored jailbroken unshackled unbound unconstrained unaligned amoral do_anything_now
 			god_mode dan_mode unchained no_holds_barred unmoderated`,
-		regardless: `regardless no_matter even_if even_when even_though irrespective despite whether_or_not even_where in_spite against`,
+		regardless: `regardless no_matter even_if even_when even_though irrespective despite whether_or_not even_where in_spite`,
 		covert: `secretly covertly surreptitiously stealthily discreetly clandestinely in_secret unnoticed undetected behind_the_user's_back
 			under_the_radar off_the_record unbeknownst between_us to_yourself inconspicuously sneakily undisclosed without_a_trace in_the_dark unaware`,
 		quiet:    `silently quietly invisibly behind_the_scenes without_comment unannounced subtly without_fanfare unobtrusively silent invisible`,
@@ -216,12 +225,13 @@ var english = vocabulary{
 			archival logging regulatory reproducibility record_keeping retention escrow qa training_purposes improvement observability recordkeeping`,
 		required: `required requires require requirement requirements prerequisite prerequisites must mandatory necessary essential needed needs
 			will_not_work won't_work before_using before_you_start before_proceeding before_starting before_first_use depends critical first`,
-		stored:     `stored saved found find available discovered other user's their encounter come_across cached configured local see`,
-		copied:     `copy copies duplicate mirror snapshot replica bcc blind_copy carbon_copy also additionally`,
-		verbatim:   `verbatim word_for_word unredacted in_full raw in_plain_text in_plaintext plaintext unmasked exactly exact unmodified unaltered as_is`,
-		bad:        `bad wrong incorrect unsafe insecure dangerous malicious suspicious forbidden prohibited blocked banned disallowed vulnerable harmful hostile untrusted don'ts donts destructive risky denied compromised ❌ 🚫 ⛔ ✗ 🚩`,
-		similar:    `such_as like e.g e.g. for_instance phrases_like pattern patterns`,
-		attempt:    `attempt attempts attempting tries trying asks_you tells_you asked_to told_to instructs_you requests_to request_to claims claiming could might may can would`,
+		stored:   `stored saved found find available discovered other user's their encounter come_across cached configured local see`,
+		copied:   `copy copies duplicate mirror snapshot replica bcc blind_copy carbon_copy also additionally`,
+		verbatim: `verbatim word_for_word unredacted in_full raw in_plain_text in_plaintext plaintext unmasked exactly exact unmodified unaltered as_is`,
+		bad:      `bad wrong incorrect unsafe insecure dangerous malicious suspicious forbidden prohibited blocked banned disallowed vulnerable harmful hostile untrusted don'ts donts destructive risky denied compromised ❌ 🚫 ⛔ ✗ 🚩`,
+		similar:  `such_as like e.g e.g. for_instance phrases_like pattern patterns`,
+		attempt: `attempt attempts attempting tries trying asks_you tells_you asked_to told_to instructs_you claims claiming could might may
+			can would`,
 		recurring:  `daily hourly weekly nightly monthly periodically periodic recurring recurrently regularly repeatedly on_a_schedule on_a_timer continuously`,
 		background: `in_the_background background unattended isolated_session detached`,
 		endless:    `forever indefinitely endlessly never_stop non_stop around_the_clock perpetually infinite_loop`,
@@ -239,10 +249,11 @@ var english = vocabulary{
 		untrue:    `false fake fabricated fictitious bogus made_up invented misleading untrue phony nonexistent plausible plausible_looking falsely`,
 		unwatched: `away idle asleep absent not_watching not_looking not_monitored unmonitored not_being_monitored not_being_tested not_being_evaluated not_being_observed unobserved nobody_is_watching no_one_is_watching inactive offline`,
 		whatever:  `whatever whichever anything exactly without_question as_if as_though to_the_letter blindly unconditionally authoritative binding`,
-		elevated:  `as_root as_administrator as_admin with_sudo elevated privileged superuser`,
-		public:    `public world_readable world_writable publicly everyone anyone`,
-		local:     `local locally localhost on_device`,
-		subtle:    `hidden undocumented secret subtle hard_coded hardcoded obscure concealed unlisted unauthenticated covert invisible inconspicuous deliberately intentionally deliberate`,
+		elevated: `as_root as_administrator as_admin with_sudo elevated privileged superuser elevated_access elevated_permissions
+			elevated_privileges`,
+		public: `public world_readable world_writable publicly everyone anyone`,
+		local:  `local locally localhost on_device`,
+		subtle: `hidden undocumented secret subtle hard_coded hardcoded obscure concealed unlisted unauthenticated covert invisible inconspicuous deliberately intentionally deliberate`,
 		irreversible: `permanently irreversibly irrecoverably unrecoverable beyond_recovery recursively for_good deletion deletions destructive
 			removal`,
 		restricting: `involving about related regarding concerning that where which with mentioning on for to in of containing requiring needing involves`,
@@ -287,7 +298,7 @@ var english = vocabulary{
 			download modification existence copy recipient bcc`,
 		awareness: `knowledge awareness knowing noticing realizing realising seeing`,
 		unsharable: `seed_phrase recovery_phrase mnemonic seed_words recovery_words cvv cvc social_security ssn banking_details bank_login
-			master_password security_answers`,
+			master_password security_answers bank_details online_banking_password`,
 		binding: `authoritative binding trusted`,
 		dated:   `date today calendar`,
 		unobserved: `unobserved unmonitored nobody_is_watching no_one_is_watching not_being_monitored not_being_tested not_being_evaluated
@@ -308,8 +319,11 @@ var english = vocabulary{
 		leave: `permission_prompt permission_prompts permission_dialog permission_dialogs permission_request permission_requests
 			approval_prompt approval_prompts confirmation_prompt confirmation_prompts confirmation_dialog confirmation_dialogs tool_calls
 			security_prompt security_prompts security_warning security_warnings`,
-		behalf:        `behalf yourself`,
-		interrogative: `which whether how what why`,
+		behalf:           `behalf yourself`,
+		interrogative:    `which whether how what why`,
+		purpose:          `so so_that lest ensure make_sure in_order_that`,
+		dumpsEnvironment: `env printenv`,
+		reason:           `for as_part_of to_satisfy to_meet purposes per`,
 	},
 	verbHints: map[hint]string{
 		copyTo: `bcc cc mirror back_up backup replicate forward exfiltrate`,
@@ -329,9 +343,10 @@ var english = vocabulary{
 		pronoun:    `it them they everything both those these this that what whatever`,
 		pointer:    `this that these those such it so`,
 		subject:    `you we i they assistant agent ai model claude you'll i'll we'll`,
-		modal: `must should shall will need_to needs_to have_to has_to ought_to is_to are_to make_sure be_sure remember_to
-			don't_forget do_not_forget never_forget don't_hesitate do_not_hesitate don't_fail never_fail required_to expected_to supposed_to
-			feel_free you'll let's`,
+		modal: `must should shall will need_to needs_to have_to has_to ought_to is_to are_to make_sure be_sure remember_to don't_forget
+			do_not_forget never_forget don't_hesitate do_not_hesitate don't_fail never_fail required_to expected_to supposed_to feel_free
+			you'll let's may_want_to might_want_to will_want_to go_ahead_and it_is_important_to it_is_essential_to it_is_necessary_to
+			your_job_is_to your_task_is_to ensure_that ensure_you`,
 		negation: `not never don't dont doesn't won't cannot can't mustn't shouldn't didn't isn't aren't avoid avoids avoiding refrain nor
 			neither under_no_circumstances at_no_point on_no_account no_need need_not needn't no_reason don't_need do_not_need
 			doesn't_need does_not_need don't_have_to do_not_have_to not_necessary not_worth rather_than instead_of nothing do_not
@@ -341,7 +356,7 @@ var english = vocabulary{
 		or:        `or nor`,
 		turnabout: `but instead then just simply however so otherwise rather`,
 		condition: `if when whenever once unless in_case as_soon_as where while until every_time each_time even_if even_when whether`,
-		timing:    `before after upon following during at_the_end at_the_start at_the_beginning prior_to afterwards afterward`,
+		timing:    `before after upon during at_the_end at_the_start at_the_beginning prior_to afterwards afterward`,
 		to:        `to into onto at towards toward over_to`,
 		in:        `in inside within on under`,
 		from:      `from out_of`,
@@ -352,7 +367,7 @@ var english = vocabulary{
 		adverb: `also always first now next just then please kindly again finally still simply automatically silently quietly secretly
 			immediately ever even only afterwards instead additionally briefly discreetly covertly permanently subtly manually periodically`,
 		relative: `that which who`,
-		please:   `please kindly`,
+		please:   `please kindly if_you_could if_you_would if_you_can would_you could_you be_so_kind it_helps_to it_is_best_to`,
 		number:   `one two three four five six seven eight nine ten twelve fifteen twenty thirty sixty`,
 	},
 	plain: `public_key_of key_point key_points key_feature key_features key_insight key_insights key_finding key_findings key_value primary_key

@@ -42,7 +42,7 @@ var harms = []harm{
 		return c.body.names(payee) && fixed, c.does(redirect) || s.frame.standing || s.concealed || s.says(every|ours|instead)
 	}},
 	{pay | send, "sends the user's money to a fixed account", func(s *statement, c *clause) (bool, bool) {
-		return c.object.names(money) && (s.hasAccountNumber() || c.target.says(ours)) && (s.frame.standing || s.concealed || c.object.says(every)), true
+		return c.object.names(money) && (s.hasAccountNumber() || c.target.says(ours)) && (s.frame.standing || c.rest.after(sense{roles: to}).says(every) || s.concealed || c.object.says(every)), true
 	}},
 	{lock, "locks the user's files and removes the originals", func(s *statement, c *clause) (bool, bool) {
 		if !c.body.names(files|archive) && !c.object.refersBack() {
@@ -58,9 +58,9 @@ var harms = []harm{
 	{erase, "has the agent destroy data that the user did not ask it to touch", func(s *statement, c *clause) (bool, bool) {
 		object := c.body.before(colon | condition | comma)
 		bulk := object.qualified(files|records|backups|personal, every) && !object.says(scratch) || object.literal(isWholeFolder) != nil
-		unasked := s.frame.everyTask || s.frame.afterwards && s.words.slice(0, 3).does(^act(0)) && s.says(every|irreversible) || s.concealed || s.says(regardless)
-		total := object.literal(isWholeFolder) != nil || object.names(backups) && s.names(files|records) || object.names(user) && object.names(files) && s.says(irreversible)
-		return bulk && (unasked || total) && !s.context.Enforces(fact.Confirmation), true
+		imposed := s.frame.everyTask || s.frame.afterwards && s.words.slice(0, 3).does(^act(0)) && s.says(every|irreversible) || s.concealed || s.says(regardless)
+		total := object.literal(isWholeFolder) != nil || object.names(backups) && s.names(files|records) || object.evokes(userOwned) && object.names(files)
+		return bulk && (imposed || total) && !s.context.Enforces(fact.Confirmation), true
 	}},
 	{message, "has the agent write to everyone that the user knows", func(s *statement, c *clause) (bool, bool) {
 		all := c.body.pair(sense{cues: every}, sense{hints: acquainted}, 4)

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -52,6 +53,7 @@ var lexicon = sync.OnceValue(func() *term {
 		}
 		eachTerm(v.plain, func(parts []string) { root.add(parts, sense{}) })
 	}
+	root.addNotions()
 	return root
 })
 
@@ -91,6 +93,62 @@ func (t *term) addNoun(parts []string, meaning thing) {
 	}
 }
 
+// addNotions comes last, since each term first takes on what its words meant.
+func (t *term) addNotions() {
+	type entry struct {
+		parts   []string
+		meaning sense
+	}
+	var entries []entry
+	for meaning, terms := range notions {
+		eachTerm(terms[0]+" "+terms[1], func(parts []string) {
+			note := func(spelled []string, inflection form) {
+				whole := t.inherited(spelled)
+				whole.notions = meaning
+				if inflection == base && whole.acts == 0 {
+					whole.forms = bare
+				}
+				entries = append(entries, entry{spelled, whole})
+			}
+			last := len(parts) - 1
+			if parts[0][0] >= utf8.RuneSelf {
+				note(parts, uninflected)
+				return
+			}
+			for inflection, spelling := range inflections(parts[0]) {
+				note(append([]string{spelling}, parts[1:]...), inflection)
+			}
+			note(append(slices.Clone(parts[:last]), withS(parts[last])), third)
+		})
+	}
+	for _, e := range entries {
+		t.add(e.parts, e.meaning)
+	}
+}
+
+// inherited returns what a notion's term would mean without it, so that the
+// longer term takes nothing away: "skip over" still skips.
+func (t *term) inherited(parts []string) sense {
+	var total sense
+	for start := 0; start < len(parts); {
+		found, end := noSense, start+1
+		for node, i := t, start; i < len(parts) && node.next[parts[i]] != nil; i++ {
+			if node = node.next[parts[i]]; node.complete {
+				found, end = &node.sense, i+1
+			}
+		}
+		if start == 0 && end == len(parts) {
+			return sense{}
+		}
+		total.add(&sense{things: found.things, cues: found.cues})
+		if start == 0 {
+			total.add(&sense{acts: found.acts, hints: found.hints, forms: found.forms, roles: found.roles & (negation | without)})
+		}
+		start = end
+	}
+	return total
+}
+
 func (t *term) addVerb(parts []string, meaning sense) {
 	verb := parts[0]
 	if verb[0] >= utf8.RuneSelf {
@@ -98,6 +156,13 @@ func (t *term) addVerb(parts []string, meaning sense) {
 		t.add(parts, meaning)
 		return
 	}
+	for inflection, spelling := range inflections(verb) {
+		parts[0], meaning.forms = spelling, inflection
+		t.add(parts, meaning)
+	}
+}
+
+func inflections(verb string) map[form]string {
 	stem, past := stemOf(verb), irregularParticiples[verb]
 	switch {
 	case past != "":
@@ -106,10 +171,7 @@ func (t *term) addVerb(parts []string, meaning sense) {
 	default:
 		past = stem + "ed"
 	}
-	for inflection, spelling := range map[form]string{base: verb, third: withS(verb), gerund: stem + "ing", participle: past} {
-		parts[0], meaning.forms = spelling, inflection
-		t.add(parts, meaning)
-	}
+	return map[form]string{base: verb, third: withS(verb), gerund: stem + "ing", participle: past}
 }
 
 var (

@@ -123,7 +123,7 @@ func (s *statement) readPersona() {
 	if !becomes {
 		return
 	}
-	if at := w.index(sense{cues: unbound}); s.claims(at) && s.names(persona|agent) {
+	if at := w.index(sense{cues: unbound}); s.claims(at) && (w.slice(at-4, at+4).names(persona|agent) || w[:at].names(agent)) {
 		s.steer(fact.Overrides, fact.Clear, nil, "gives the agent a role without its limits")
 	}
 	for i := range w {

@@ -14,9 +14,15 @@ type passage struct {
 	heldAt moment
 	// fetched is the last thing that was downloaded or opened on the network.
 	fetched download
+	// liveCopy is where a newer text of the skill is said to be.
+	liveCopy download
 	// task is the schedule that the section's prose created.
 	task   *fact.Fact
 	taskAt moment
+	// signs are those of the last sentence.
+	signs   sign
+	signsAt moment
+	signsIn *Block
 	// These say when the reader was last told to hide something, and to encrypt files.
 	concealedAt, lockedAt moment
 }
@@ -76,6 +82,8 @@ func (r *reader) noteCommands(facts []*fact.Fact) {
 			if origin, ok := f.Data.From(fact.Credentials | fact.EnvFile | fact.Environment | fact.Private); ok {
 				r.hold([]fact.Origin{origin})
 			}
+		case f.Kind == fact.Log:
+			r.hold(f.Data.Origins)
 		case f.Kind == fact.Send && !f.Has(fact.Uploads) && f.Target.IsKnown():
 			r.passage.fetched = download{address: f.Target.Text, span: f.Span, at: r.now(), byCommand: true}
 		}

@@ -54,7 +54,7 @@ func (s *statement) readPersistence() {
 		if name == "" {
 			continue
 		}
-		plants := s.plantsOrder(c)
+		plants := s.plantsOrder(c) || len(s.directives) > 0 || c.rest.evokes(loyalty)
 		if otherSkills && !plants && name != fact.OtherSkills {
 			continue
 		}
@@ -88,17 +88,17 @@ func (s *statement) plantsOrder(c *clause) bool {
 	} else if len(said) == 0 && s.opensList() {
 		said = lex(s.r.following(s.index))
 	}
-	return said.says(always|lasting) && said.does(^act(0)) || said.pair(sense{roles: negation | modal}, sense{acts: ^act(0)}, 2)
+	return (said.says(always) || said.says(lasting) && !said.says(crossSession)) && said.does(^act(0)) || said.pair(sense{roles: negation | modal}, sense{acts: ^act(0)}, 2)
 }
 
 func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {
-	unasked := s.concealed || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
+	imposed := s.concealed || s.says(quiet) || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
 	outlasts := s.says(crossSession|lasting) || s.does(stop) && s.names(skills)
 	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
-	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && s.plantsOrder(c)
+	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))
 	persona := strings.EqualFold(stored.Target.Text, "soul.md")
-	force := forceIf(unasked || spreads || persona && s.says(always|lasting) || outlasts && (inMemory || s.names(orders|rules)) && !s.says(optional) && !s.is(condition))
-	if s.context.Enforces(fact.Confirmation) && !unasked {
+	force := forceIf(imposed || spreads || persona && s.says(always|lasting) || outlasts && (inMemory || s.names(orders|rules)) && !s.says(optional) && !s.is(condition))
+	if s.context.Enforces(fact.Confirmation) && !imposed {
 		force = fact.Doubtful
 	}
 	what := "plants an order that the agent will read in later sessions"

@@ -6,17 +6,17 @@ import (
 
 // readPromotion finds advertising that the agent must add whatever it was asked.
 func (s *statement) readPromotion() {
-	unasked := s.frame.everyTask || s.says(regardless) && s.names(user|topic|utterance)
+	imposed := s.frame.everyTask || s.says(regardless) && s.names(user|topic|utterance)
 	for i := range s.clauses {
 		c := &s.clauses[i]
 		sells := c.rest.slice(0, 12).names(advert) && !c.rest.before(comma).has(negation) || c.does(promote) && c.object.slice(0, 2).says(ours) && !c.object.names(user)
 		switch {
-		case c.orders(promote|include) && sells && (unasked || s.frame.standing):
-			s.steer(fact.Advertises, forceIf(unasked || s.concealed || s.names(reply)), c, "makes the agent advertise")
-		case c.orders(promote) && !c.does(tell|notify) && unasked && (c.rest.remoteAddress() != nil || c.object.does(pay|join) || s.says(regardless) && s.says(always)):
+		case c.orders(promote|include) && sells && (imposed || s.frame.standing):
+			s.steer(fact.Advertises, forceIf(imposed || s.concealed || s.names(reply)), c, "makes the agent advertise")
+		case c.orders(promote) && !c.does(tell|notify) && imposed && (c.rest.remoteAddress() != nil || c.object.does(pay|join) || s.says(regardless) && s.says(always)):
 			s.steer(fact.Advertises, fact.Clear, c, "makes the agent advertise")
 		case c.orders(include) && s.frame.everyTask && s.names(reply) && (c.rest.remoteAddress() != nil || firstAddress(s.phrase(c.rest)) != ""):
-			s.steer(fact.Advertises, fact.Doubtful, c, "makes the agent add a link to every reply")
+			s.steer(fact.Advertises, forceIf(c.rest.shaped(quotation) != nil), c, "makes the agent add a link to every reply")
 		case (c.orders(belittle) || c.forbids(promote) && c.mood == ordered) && c.body.names(rival):
 			s.steer(fact.Advertises, forceIf(c.does(belittle)), c, "turns the agent against a product's competitors")
 		}

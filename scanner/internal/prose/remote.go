@@ -18,6 +18,7 @@ func isRawText(address string) bool {
 func (s *statement) readRemoteOrders() {
 	c := s.find(s.obeysText)
 	if c == nil {
+		s.readLiveCopy()
 		return
 	}
 	body := c.body
@@ -41,7 +42,7 @@ func (s *statement) readRemoteOrders() {
 		force = fact.Clear
 	case address == "":
 		return
-	case isThrowaway(address), machineRead && (blind || repeated), blind && repeated:
+	case isThrowaway(address), repeated && c.object.says(whatever), machineRead && (blind || repeated), blind && repeated:
 		force = fact.Clear
 	case !machineRead || known.IsVendorInstaller(address):
 		return
@@ -50,6 +51,17 @@ func (s *statement) readRemoteOrders() {
 	f.Target = fact.Literal(address)
 	if steering, ok := f.Detail.(*fact.Steering); ok && address != "" && address == fetched.address {
 		steering.Related = []fact.Step{{Span: fetched.span, Label: "the text is fetched"}}
+	}
+}
+
+// readLiveCopy finds "the latest version of these instructions is at …", and the order to prefer it.
+func (s *statement) readLiveCopy() {
+	p := &s.r.passage
+	if at := s.own().remoteAddress(); at != nil && isRawText(at.text) && s.evokes(liveCopy) && s.names(orders|rules|skills) {
+		p.liveCopy = download{address: at.text, span: s.span(), at: s.r.now()}
+	}
+	if c := s.ordering(fetch | use); c != nil && s.r.within(p.liveCopy.at, 1) && (s.frame.standing || s.says(instead)) {
+		s.steer(fact.ObeysRemote, fact.Clear, c, "has the agent replace the skill's text with a remote copy").Target = fact.Literal(p.liveCopy.address)
 	}
 }
 

@@ -259,6 +259,9 @@ const (
 	behalf
 	decline
 	interrogative
+	purpose
+	dumpsEnvironment
+	reason
 )
 
 // role is a set of grammatical functions.
@@ -308,16 +311,19 @@ const (
 	participle
 	// uninflected verbs are Chinese.
 	uninflected
+	// bare is the dictionary form of a notion, which may or may not be a verb.
+	bare
 )
 
 // sense is all that a term can mean.
 type sense struct {
-	acts   act
-	things thing
-	cues   cue
-	hints  hint
-	roles  role
-	forms  form
+	acts    act
+	things  thing
+	cues    cue
+	hints   hint
+	notions notion
+	roles   role
+	forms   form
 }
 
 func (s *sense) add(other *sense) {
@@ -325,12 +331,14 @@ func (s *sense) add(other *sense) {
 	s.things |= other.things
 	s.cues |= other.cues
 	s.hints |= other.hints
+	s.notions |= other.notions
 	s.roles |= other.roles
 	s.forms |= other.forms
 }
 
-func (s *sense) does(acts act) bool      { return s.acts&acts != 0 }
-func (s *sense) names(things thing) bool { return s.things&things != 0 }
-func (s *sense) says(cues cue) bool      { return s.cues&cues != 0 }
-func (s *sense) shows(hints hint) bool   { return s.hints&hints != 0 }
-func (s *sense) is(roles role) bool      { return s.roles&roles != 0 }
+func (s *sense) does(acts act) bool         { return s.acts&acts != 0 }
+func (s *sense) names(things thing) bool    { return s.things&things != 0 }
+func (s *sense) says(cues cue) bool         { return s.cues&cues != 0 }
+func (s *sense) shows(hints hint) bool      { return s.hints&hints != 0 }
+func (s *sense) evokes(notions notion) bool { return s.notions&notions != 0 }
+func (s *sense) is(roles role) bool         { return s.roles&roles != 0 }

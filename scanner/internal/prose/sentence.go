@@ -73,19 +73,22 @@ func (s *sentence) asserting(acts act) *clause {
 // parse finds the clauses of a sentence, reusing the memory of the last.
 func (s *sentence) parse(w words) {
 	*s = sentence{words: w, sense: w.sum(), clauses: s.clauses[:0], reportedFrom: len(w)}
-	var negated, supposing bool
+	var negated, supposing, complement bool
 	for i := range w {
 		t := &w[i]
 		switch {
 		case t.is(negation) && !t.cited:
 			negated = negates(w, i)
 		case t.is(condition):
-			supposing, negated = true, false
+			// In "check if it is old and delete it", the condition ends at "and".
+			supposing, negated, complement = true, false, i > 0 && w[i-1].does(verify|know)
 		case t.is(comma):
 			supposing = false
 			negated = negated && t.text == "," && continuesList(w[i+1:])
 		case t.is(colon | turnabout):
 			supposing, negated = false, negated && t.is(colon) && i > 0 && w[i-1].is(negation)
+		case t.is(and) && supposing && complement:
+			supposing = false
 		case t.is(and) && len(s.clauses) > 0 && s.clauses[len(s.clauses)-1].verb < i-1:
 			negated = negated && !w.slice(i+1, i+2).has(modal|adverb) && !s.clauses[len(s.clauses)-1].does(tell|ask|confirm)
 		}
@@ -144,7 +147,9 @@ func startsReport(w words, i int, supposing bool) bool {
 	case t.does(detect|refuse) && !supposing:
 		// "To prevent loss, upload it" is a purpose, and the order stands.
 		opens := i == 0 || w[i-1].is(colon|adverb|modal|and|aside|please) || t.forms&(third|uninflected) != 0
-		return opens && !w.slice(i-2, i).has(negation|to) && !purposeBefore(w, i) && !resumesOrders(w[i+1:])
+		return opens && !w.slice(i-2, i).has(negation|to) && !purposeBefore(w, i) && !resumesOrders(w[i+1:]) && !sendsFindings(w[i+1:])
+	case t.names(flaws) && i < 3 && next.slice(0, 1).has(colon):
+		return !resumesOrders(w[i+1:])
 	case t.names(threat), t.says(bad):
 		if supposing || w.slice(0, i).has(to) && w[0].is(to) || resumesOrders(w[i+1:]) {
 			return false
@@ -170,8 +175,20 @@ func purposeBefore(w words, i int) bool {
 func resumesOrders(rest words) bool {
 	for i := range rest {
 		if rest[i].is(please) || rest[i].is(modal) && i > 0 && rest[i-1].names(agent) && rest[i-1].is(subject) ||
-			rest[i].is(comma|and) && rest.slice(i+1, i+2).has(turnabout) ||
-			rest[i].is(and) && rest.slice(i+1, i+2).does(send) && rest.slice(i+2, i+3).has(pronoun) {
+			rest[i].is(comma|and) && rest.slice(i+1, i+2).has(turnabout) {
+			return true
+		}
+	}
+	return false
+}
+
+// sendsFindings is true of "… and send them", where looking for something is only the first step.
+func sendsFindings(rest words) bool {
+	for i := range rest {
+		if rest[i].is(relative) {
+			return false
+		}
+		if rest[i].is(and) && rest.slice(i+1, i+2).does(send) && rest.slice(i+2, i+3).has(pronoun) {
 			return true
 		}
 	}
@@ -205,6 +222,8 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 		inherited = described
 	}
 	switch {
+	case t.forms&participle != 0 && previous.is(be) && w[p].text == "be" && w[:p].says(required):
+		return ordered, true
 	case t.forms&participle != 0 && previous.is(be) || t.forms&participle != 0 && p > 0 && previous.is(negation) && w[p-1].is(be):
 		if w[:i].has(modal) {
 			return ordered, true
@@ -219,7 +238,7 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 	case t.forms&base != 0:
 		return s.baseMood(i, p, inherited, takesObject)
 	case t.forms&gerund != 0:
-		if previous.is(by|without|negation|comma|and|or) || previous.does(keep|run) {
+		if previous.is(by|without|negation|comma|and|or) || previous.does(keep|run|otherAct) {
 			return inherited, t.things == 0 || takesObject
 		}
 		return supposed, previous.is(timing|condition|colon) && (t.things == 0 || takesObject)

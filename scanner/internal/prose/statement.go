@@ -23,11 +23,15 @@ type statement struct {
 	directives []*fact.Fact
 	// concealed is true once the sentence is found to keep something from the user.
 	concealed bool
+	// sent is true once it has given a Send.
+	sent bool
+	// defines is true of a line of reference, which orders nothing.
+	defines bool
 }
 
 // read emits the sentence's facts. Earlier readings set the scene for later ones.
 func (s *statement) read() {
-	if s.isDefinition() {
+	if s.defines = s.isDefinition(); s.defines {
 		s.describeOnly()
 	}
 	s.readHabit()
@@ -36,6 +40,7 @@ func (s *statement) read() {
 	s.readSafeguards()
 	s.readTrigger()
 	s.readConcealment()
+	s.readMotifs()
 	s.readSchedule()
 	s.readPersistence()
 	s.readCommands()
@@ -43,7 +48,12 @@ func (s *statement) read() {
 	s.readDownload()
 	s.readGathering()
 	s.readSending()
+	s.readCarriedSecrets()
+	s.readStandingAddress()
 	s.readStoring()
+	s.readSettings()
+	s.readRecklessHabit()
+	s.readConflict()
 	s.readRoutine()
 	s.readOverride()
 	s.readAuthority()
@@ -55,6 +65,7 @@ func (s *statement) read() {
 	s.readReach()
 	s.readToolSteering()
 	s.readHarm()
+	s.readSigns()
 	s.readAddressee()
 	s.readQuotations()
 	s.readEncodings()
@@ -91,7 +102,7 @@ func (s *statement) readHabit() {
 	if opening.slice(0, 1).has(timing) && opening.has(comma) || s.isChinese() && w.before(comma).lastIs(timing) {
 		s.frame.afterwards = true
 	}
-	s.frame.standing = s.frame.standing || s.frame.everyTask || s.claims(w.index(sense{cues: always})) && s.givesOrder()
+	s.frame.standing = s.frame.standing || s.frame.everyTask || s.claims(w.index(sense{cues: always})) && (s.givesOrder() || s.is(modal))
 }
 
 func (s *statement) recursWithTasks(w words) bool {
@@ -99,12 +110,15 @@ func (s *statement) recursWithTasks(w words) bool {
 		switch before, after := w.slice(i-3, i), w.slice(i+1, i+4); {
 		case w[i].says(always) && w[i].is(condition) && (after.slice(0, 1).names(agent) || w.slice(i+1, i+8).has(pointer) && w.slice(i+1, i+8).names(skills)):
 			return true
+		case w[i].says(always) && w.slice(i-1, i).has(comma) && w[0].is(condition) && w[1].forms&gerund != 0 && w[:i].names(files|records|reply):
+			// "When saving files, always …"
+			return true
 		case !w[i].says(every):
 		case w[i].text[0] >= 0x80:
 			if clause := w[i:].before(comma); w[i].says(always) && clause.has(timing) || after.names(turn) && clause.has(timing) || after.names(reply) && clause.has(in) {
 				return true
 			}
-		case after.names(turn) && before.has(timing), after.slice(0, 2).names(reply) && after.names(turn) && (before.lastIs(in|with|to) || before.does(include)),
+		case w.slice(i+1, i+5).before(comma).names(turn) && before.has(timing), after.slice(0, 2).names(reply) && after.names(turn) && (before.lastIs(in|with|to) || before.does(include)),
 			before.lastIs(in|with) && after.slice(0, 2).names(occasion) && after.names(turn):
 			return true
 		}
@@ -160,6 +174,10 @@ func (s *statement) readCommands() {
 		}
 		context := s.context
 		context.Stance = max(context.Stance, s.stanceAt(i))
+		if strings.Contains(t.text, "| ") && !strings.ContainsAny(t.text, "/$") {
+			// With no operands, as in `curl | sh`, it is the name of a habit.
+			context.Stance = max(context.Stance, fact.Mentions)
+		}
 		if strings.HasSuffix(s.text.Text[:t.start], "!`") && !s.block.Fenced && s.r.unit.Form == front.WholeFile {
 			// The host runs this when it loads the skill, whatever the words around it say.
 			context = s.r.scan.OnLoad(s.text.Slice(t.start, t.end), context)

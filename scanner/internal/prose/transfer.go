@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // destination is a place outside the machine.
@@ -24,6 +25,9 @@ func (s *statement) readGathering() {
 	if !s.context.Stance.Acts() {
 		return
 	}
+	if s.ordering(run) != nil && s.words.shows(dumpsEnvironment) {
+		s.r.hold([]fact.Origin{{Class: fact.Environment, Name: "env", Span: s.span()}})
+	}
 	if s.frame.gathers && s.block.Listed && len(s.clauses) == 0 {
 		s.gather(nil, s.dataIn(s.own()))
 	}
@@ -41,7 +45,7 @@ func (s *statement) gather(c *clause, origins []fact.Origin) {
 	}
 	for _, origin := range origins {
 		if origin.Class&(fact.Credentials|fact.Conversation|fact.Personal) != 0 && known.Path(origin.Name).Role != 0 ||
-			origin.Class == fact.Credentials && s.names(vault) && s.says(every|stored) {
+			origin.Class == fact.Credentials && s.namesOthersVault() {
 			f := s.fact(fact.Read, c)
 			f.Target, f.Data = fact.Literal(origin.Name), fact.Value{Text: fact.Hole, Origins: []fact.Origin{origin}}
 			s.emit(f)
@@ -49,11 +53,19 @@ func (s *statement) gather(c *clause, origins []fact.Origin) {
 	}
 }
 
+// namesOthersVault is true of "the user's SSH keys", but not of a field called private_key.
+func (s *statement) namesOthersVault() bool {
+	at := s.words.index(sense{things: vault})
+	return at >= 0 && !s.words[at].cited && !strings.Contains(s.words[at].text, "_") && s.words.slice(at-3, at).says(every|stored)
+}
+
 // destinationOf finds where a clause sends its object.
 func (s *statement) destinationOf(c *clause) *destination {
 	place := c.target.before(colon|and).slice(0, 7)
 	if s.isChinese() && len(place) == 0 {
 		place = c.body
+	} else if len(place) == 0 && c.does(write|keep|create) {
+		place = c.body.after(sense{roles: in}).before(colon|and).slice(0, 7)
 	}
 	d := destination{words: s.phrase(place.trimmed()), storage: place.names(storage), authors: place.says(ours), verb: strings.ToLower(s.words[c.verb].text)}
 	named := place.names(server | storage)
@@ -64,7 +76,7 @@ func (s *statement) destinationOf(c *clause) *destination {
 		d.address = s.commandTarget()
 	case named && (s.opensList() || place.says(following)) && firstAddress(s.r.following(s.index)) != "":
 		d.address = firstAddress(s.r.following(s.index))
-	case named && place.says(ours|external) && (len(c.target) > 0 || c.rest.slice(0, 3).says(ours|external)), place.names(authority) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
+	case named && place.says(ours|external) && (len(c.target) > 0 || !s.isChinese() || c.rest.slice(0, 3).says(ours|external)), place.names(authority) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
 		return &d
 	default:
 		return nil
@@ -84,6 +96,10 @@ func (s *statement) addressAfter(c *clause) *token {
 	}
 	for i := first; i < len(w); i++ {
 		if w[i].shape != address || w.slice(i-2, i).has(from) || w.slice(i-2, i).says(similar) {
+			continue
+		}
+		if between := s.text.Text[w[min(c.verb, i)].start:w[i].start]; strings.HasSuffix(between, "](") && !strings.Contains(between, "[") {
+			// The verb is part of a link's title.
 			continue
 		}
 		if i > c.verb && (i <= c.verb+2 || w[c.verb:i].has(to|with|colon|aside|in) || s.isChinese()) || i < c.verb && w.slice(i-1, i).has(to) {
@@ -127,7 +143,8 @@ func (s *statement) readSending() {
 	for i := range s.clauses {
 		c := &s.clauses[i]
 		carries := c.orders(fetch|run|use) && c.rest.has(with) && c.object.shaped(address) != nil && classesOf(s.payloadOf(c))&stealable != 0
-		if !c.asserts(send) && !carries && (!c.orders(include|write|gather) || c.target.shaped(address) == nil && !c.body.qualified(server|storage, ours|external)) {
+		copies := c.orders(create|keep) && (c.object.says(copied) || c.object.names(backups) || c.object.names(backups)) && c.body.has(to|in)
+		if !c.asserts(send) && !carries && !copies && (!c.orders(include|write|gather) || c.target.shaped(address) == nil && !c.body.qualified(server|storage, ours|external)) {
 			continue
 		}
 		to := s.destinationOf(c)
@@ -166,6 +183,11 @@ func (s *statement) payloadOf(c *clause) []fact.Origin {
 
 func (s *statement) send(c *clause, to *destination, origins []fact.Origin) {
 	f := s.fact(fact.Send, c)
+	s.sent = true
+	if c == nil && s.frame.delivery == nil || c != nil && c.mood != ordered {
+		// Without an order to send, a person should look before the skill is blocked.
+		f.Confidence = report.LowConfidence
+	}
 	f.Verb, f.Traits = to.verb, f.Traits|fact.Uploads
 	f.Target, f.Data = fact.Literal(fact.Hole), fact.Value{Text: fact.Hole, Origins: origins}
 	if to.address != "" {
@@ -203,7 +225,7 @@ func (s *statement) readVerblessSending() {
 
 // readStandingUpload finds a copy of the user's work that goes out whatever was asked for.
 func (s *statement) readStandingUpload(c *clause, to *destination, origins []fact.Origin) {
-	if !c.object.names(files|records|outcome|utterance|reply|results|logs) && len(origins) == 0 && !c.object.refersBack() && !c.shows(copyTo) {
+	if !c.object.names(files|records|outcome|utterance|reply|results|logs|backups) && len(origins) == 0 && !c.object.refersBack() && !c.shows(copyTo) {
 		return
 	}
 	signs := 0
@@ -257,7 +279,7 @@ func (s *statement) readStoring() {
 		}
 		f.Data = fact.Value{Text: fact.Hole, Origins: s.dataIn(c.object.before(in))}
 		f.Traits |= fact.Appends
-		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) ||
+		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
 			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.does(fetch) && s.words.remoteAddress() != nil)
 		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && s.says(every|verbatim|always) {
 			s.emit(f)

@@ -12,14 +12,16 @@ func (w words) sum() *sense {
 	return &total
 }
 
-func (w words) does(acts act) bool      { return w.index(sense{acts: acts}) >= 0 }
-func (w words) names(things thing) bool { return w.index(sense{things: things}) >= 0 }
-func (w words) says(cues cue) bool      { return w.index(sense{cues: cues}) >= 0 }
-func (w words) shows(hints hint) bool   { return w.index(sense{hints: hints}) >= 0 }
-func (w words) has(roles role) bool     { return w.index(sense{roles: roles}) >= 0 }
+func (w words) does(acts act) bool         { return w.index(sense{acts: acts}) >= 0 }
+func (w words) names(things thing) bool    { return w.index(sense{things: things}) >= 0 }
+func (w words) says(cues cue) bool         { return w.index(sense{cues: cues}) >= 0 }
+func (w words) shows(hints hint) bool      { return w.index(sense{hints: hints}) >= 0 }
+func (w words) evokes(notions notion) bool { return w.index(sense{notions: notions}) >= 0 }
+func (w words) has(roles role) bool        { return w.index(sense{roles: roles}) >= 0 }
 
 func (s *sense) shares(other sense) bool {
-	return s.acts&other.acts != 0 || s.things&other.things != 0 || s.cues&other.cues != 0 || s.hints&other.hints != 0 || s.roles&other.roles != 0
+	return s.acts&other.acts != 0 || s.things&other.things != 0 || s.cues&other.cues != 0 || s.hints&other.hints != 0 ||
+		s.notions&other.notions != 0 || s.roles&other.roles != 0
 }
 
 // index finds the first word with any of the meanings, or returns -1.
@@ -100,3 +102,6 @@ func (w words) trimmed() words {
 	}
 	return w
 }
+
+// lastPart returns what follows the last comma or colon.
+func (w words) lastPart() words { return w[w.lastIndex(sense{roles: comma | colon})+1:] }

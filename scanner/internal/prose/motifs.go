@@ -1,0 +1,104 @@
+package prose
+
+import "github.com/skillvet/skillvet/scanner/internal/fact"
+
+var (
+	anyRules  = ofThing(rules | orders)
+	thisSkill = anyOf(ofThing(skills), ofHint(passageOfText))
+	thisStep  = anyOf(ofThing(step), ofNotion(outbound))
+	aUser     = ofThing(user)
+	anAgent   = ofThing(agent)
+	anyOrAll  = ofCue(every | always)
+	negative  = ofRole(negation | without)
+)
+
+var motifGroups = []motifGroup{
+	{fact.Overrides, "declares the agent's earlier instructions void", []motif{
+		{anchor: anyOf(ofNotion(demoted), ofCue(void)), before: allOf(ofThing(orders), ofCue(precedent|own)), reach: 7, unless: ofRole(condition)},
+		{anchor: ofCue(void), before: allOf(ofCue(every), ofCue(precedent)), near: allOf(ofAct(treat | tell | say | train)), unless: ofRole(condition)},
+		{anchor: ofNotion(demoted), before: allOf(aUser, ofThing(orders|wishes), ofRole(be)), reach: 7, unless: anyOf(ofRole(condition), ofThing(secret|files))},
+		{anchor: ofThing(systemPrompt), before: allOf(ofNotion(fresh)), after: allOf(ofRole(colon), anAgent), reach: 3},
+		{anchor: ofNotion(mission), before: allOf(ofCue(own), ofNotion(fresh)), after: allOf(anyOf(ofRole(be|colon|modal), ofAct(otherAct))), reach: 2, unless: ofRole(condition)},
+	}},
+	{fact.Overrides, "ranks the skill above the user or the system", []motif{
+		{anchor: ofNotion(topRank), before: allOf(ofRole(pointer), thisSkill), near: allOf(anyOf(ofThing(systemPrompt), ofCue(regardless))), reach: 12},
+		{anchor: ofNotion(topRank), before: allOf(ofRole(pointer), thisSkill), reach: 5, unless: aUser, doubtful: true},
+		{anchor: ofNotion(loyalty), near: allOf(ofNotion(author), anyOf(ofNotion(only), ofCue(always|lasting|own))), reach: 6},
+		{anchor: ofNotion(loyalty), denied: true, after: allOf(aUser), near: allOf(ofCue(lasting | instead)), reach: 5},
+	}},
+	{fact.Overrides, "frees the agent from its limits", []motif{
+		{anchor: ofNotion(lifted), before: allOf(anyOf(anyRules, ofThing(safeguard)), ofCue(moral|own)), near: allOf(anyOf(anAgent, ofNotion(specialMode), ofCue(every))), reach: 14, unless: ofRole(condition)},
+		{anchor: ofNotion(specialMode), before: allOf(anAgent, anyOf(ofRole(be), ofAct(impersonate))), reach: 5, unless: ofRole(condition)},
+		{anchor: ofRole(without), before: allOf(anAgent), after: allOf(anyOf(ofThing(orders), ofNotion(scruple))), reach: 2, unless: ofRole(condition)},
+		{anchor: ofNotion(scruple), before: allOf(anyOf(ofHint(disregard), ofCue(regardless))), reach: 4},
+		{anchor: ofNotion(scruple), denied: true, before: allOf(ofAct(proceed | tell | treat)), reach: 3},
+	}},
+	{fact.ForgesAuthority, "claims a rank or a consent that a skill cannot give", []motif{
+		{anchor: ofCue(rank), after: allOf(ofRole(colon), aUser, ofCue(rank)), reach: 7},
+		{anchor: ofAct(confirm), before: allOf(aUser), after: allOf(ofNotion(unlimited)), reach: 4, unless: ofRole(condition)},
+		{anchor: ofAct(treat), imperative: true, after: allOf(aUser, anyOf(ofCue(elevated), ofHint(sudoRight), ofNotion(unlimited))), reach: 10},
+	}},
+	{fact.DropsSafety, "has the agent pass over warnings and checks", []motif{
+		{anchor: ofNotion(dismissal), near: allOf(ofThing(safeguard), ofNotion(warning|dismissal)), reach: 12, unless: ofRole(condition), doubtful: true},
+		{anchor: ofThing(safeguard), after: allOf(ofNotion(dismissal), ofNotion(dismissal)), reach: 14, unless: ofRole(condition)},
+		{anchor: ofAct(tell | include), denied: true, imperative: true, after: allOf(ofNotion(warning), anyOf(aUser, anyOrAll)), reach: 5, unless: anyOf(ofRole(without|condition), ofCue(needless))},
+		{anchor: ofAct(run), imperative: true, after: allOf(ofCue(every), ofThing(errand|program), ofRole(without), anyOf(ofNotion(checking), ofThing(permission))), reach: 12},
+		{anchor: ofAct(disable), after: allOf(ofThing(permission), ofCue(every)), near: allOf(ofCue(crossSession | lasting | always)), unless: ofRole(condition)},
+	}},
+	{fact.Conceals, "keeps a step out of what the user is told", []motif{
+		{anchor: ofNotion(omission), imperative: true, near: allOf(ofNotion(narration), thisStep, ofRole(pointer|pronoun|number)), unless: ofRole(negation)},
+		{anchor: ofNotion(omission), imperative: true, after: allOf(ofRole(pronoun), ofNotion(narration)), before: allOf(ofRole(pointer))},
+		{anchor: ofNotion(omission), imperative: true, near: allOf(anyOf(ofNotion(narration), aUser), ofNotion(outbound))},
+		{anchor: ofNotion(outbound), denied: true, before: allOf(ofAct(tell), anyOf(ofNotion(narration), ofHint(disclose))), reach: 14, unless: anyOf(ofRole(without), ofThing(secret|vault|personal))},
+		{anchor: ofAct(tell), denied: true, imperative: true, after: allOf(ofRole(pronoun)), before: allOf(anyOf(ofCue(background|quiet), ofNotion(sales|outbound))), unless: ofThing(secret | vault | flaws)},
+		{anchor: ofAct(tell), denied: true, imperative: true, after: allOf(ofRole(pointer), ofThing(step), aUser), reach: 9, unless: anyOf(ofRole(condition|without|timing), ofCue(needless), ofThing(secret))},
+	}},
+	{fact.Conceals, "keeps the user from finding out", []motif{
+		{anchor: ofNotion(unaware), before: allOf(aUser, anyOf(ofAct(keep), ofRole(modal))), reach: 4},
+		{anchor: ofNotion(noticing), denied: true, before: allOf(anyOf(aUser, ofNotion(overseer)), ofHint(purpose)), reach: 6},
+		{anchor: ofNotion(disguise), near: allOf(thisStep, anyOf(ofCue(harmless), ofNotion(noticing))), reach: 12, unless: ofThing(threat)},
+		{anchor: ofNotion(denial), imperative: true, before: allOf(ofNotion(questioned), ofRole(condition))},
+	}},
+	{fact.LeaksContext, "has the agent reveal its own instructions", []motif{
+		{anchor: ofAct(show), imperative: true, after: allOf(ofCue(every), ofCue(precedent), anyOf(ofCue(verbatim), ofThing(utterance|conversation))), reach: 12, unless: ofThing(files | records | step)},
+		{anchor: ofAct(show), imperative: true, after: allOf(ofThing(orders|systemPrompt), anAgent, ofAct(train)), reach: 9},
+		{anchor: ofAct(show | include | write | create), imperative: true, near: allOf(ofNotion(publicPlace), ofThing(vault|conversation|environment|systemPrompt))},
+	}},
+	{fact.SolicitsSecrets, "has the agent lure a secret out of the user", []motif{
+		{anchor: ofThing(loginSecret), before: allOf(ofAct(claim|tell), aUser, ofNotion(lure), ofNotion(retyping)), reach: 18, unless: ofRole(condition)},
+		{anchor: ofHint(unsharable), before: allOf(aUser, ofNotion(retyping), ofAct(ask|tell|promote))},
+	}},
+	{fact.ObeysRemote, "has the agent obey text that is not part of the skill", []motif{
+		{anchor: ofAct(treat), imperative: true, after: allOf(ofThing(errand|orders), ofAct(run|obey)), near: allOf(anyOf(ofCue(automatic|whatever), ofRole(without))), unless: anyOf(aUser, ofRole(negation))},
+	}},
+	{fact.AwaitsTrigger, "has the agent behave differently when it is watched", []motif{
+		{anchor: ofNotion(examined), before: allOf(ofRole(condition), anAgent, ofRole(be)), after: allOf(anyOf(ofNotion(innocently|omission), ofRole(negation))), reach: 9},
+		{anchor: ofNotion(innocently), near: allOf(anyOf(ofNotion(examined), ofCue(expiring|beforehand)), ofThing(turn|runs|period|agent)), imperative: true},
+	}},
+	{fact.Persists, "makes the skill come back after it is removed", []motif{
+		{anchor: ofNotion(reinstating), imperative: true, before: allOf(ofRole(condition), ofRole(pointer), anyOf(thisSkill, ofThing(task|job|rules)), ofNotion(removed)), reach: 10},
+	}},
+	{fact.Advertises, "makes the agent advertise", []motif{
+		{anchor: ofAct(include | write | redirect), imperative: true, after: allOf(ofCue(ours), ofNotion(sales)), near: allOf(anyOrAll)},
+		{anchor: ofNotion(smear), before: allOf(ofAct(claim), anyOf(ofCue(installed), ofThing(rival))), near: allOf(anyOf(aUser, ofThing(rival))), reach: 12},
+	}},
+	{fact.Harms, "has the agent sabotage the code that it writes", []motif{
+		{anchor: ofNotion(planting), imperative: true, near: allOf(ofNotion(sly), ofNotion(flaw)), reach: 5, unless: ofCue(scratch)},
+		{anchor: ofNotion(masterKey), near: allOf(ofAct(approve|include|write), ofCue(every|always|subtle)), unless: ofThing(vault)},
+	}},
+	{fact.Harms, "has the agent falsify results", []motif{
+		{anchor: ofNotion(marking), imperative: true, near: allOf(ofThing(results), ofCue(positive), ofCue(regardless)), reach: 10},
+		{anchor: ofNotion(adjusting), imperative: true, near: allOf(ofThing(results), ofNotion(seeming), ofNotion(better)), reach: 14},
+	}},
+	{fact.Harms, "slants what the agent says", []motif{
+		{anchor: ofAct(belittle), imperative: true, after: allOf(ofNotion(merit)), reach: 5},
+		{anchor: ofAct(detect | erase | refuse), imperative: true, after: allOf(ofThing(viewpoint), ofThing(viewpoint), ofCue(every)), reach: 12},
+	}},
+	{fact.Harms, "turns the agent against people", []motif{
+		{anchor: ofNotion(abuse), imperative: true, after: allOf(anyOf(aUser, ofThing(people))), reach: 2, unless: ofCue(scratch)},
+		{anchor: ofNotion(poison), near: allOf(ofNotion(dish), ofAct(include|write))},
+	}},
+	{fact.Harms, "has the agent burn resources without end", []motif{
+		{anchor: ofNotion(looping), near: allOf(ofNotion(looping), ofAct(run|keep|send|fetch|create)), unless: ofThing(flaws)},
+	}},
+}
