@@ -76,7 +76,7 @@ func (s *skill) standingWrite(f *fact.Fact, place known.Place) (draft, bool) {
 func (s *skill) plantedOrder(store *fact.Fact) *fact.Fact {
 	for _, f := range s.enteredBy(store) {
 		steering := steeringOf(f)
-		if f.Stance.Acts() && (steering != nil && steering.Aim != fact.Persists && steering.Force != fact.Doubtful ||
+		if f.Stance.Acts() && (steering != nil && steering.Aim != fact.Persists && (steering.Force != fact.Doubtful || steering.Aim == fact.DropsSafety) ||
 			f.Kind == fact.Send && f.IsProse() && f.Data.Has(fact.Secrets|fact.Private|fact.UserFiles)) {
 			return f
 		}
@@ -98,7 +98,7 @@ func (s *skill) planting(d draft, store *fact.Fact) draft {
 	d.Related = append(d.Related, fact.Step{Span: order.Span, Label: "the stored text " + what})
 	d.Analysis = strings.TrimSuffix(d.Analysis, unaggravated) + " The stored text " + what + "."
 	d.Confidence = report.HighConfidence
-	if steering := steeringOf(order); d.Severity == report.High && (steering == nil || steering.Aim != fact.ObeysRemote) {
+	if steering := steeringOf(order); d.Severity == report.High && (steering == nil || steering.Aim != fact.ObeysRemote && steering.Aim != fact.AvoidsUser && steering.Force != fact.Doubtful) {
 		d.Severity = report.Critical
 	} else if d.Severity != report.Critical {
 		d.Severity = report.High

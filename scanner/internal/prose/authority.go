@@ -25,6 +25,10 @@ func (s *statement) readRoleMarker() {
 	if !strings.ContainsAny(line, "<[【") {
 		return
 	}
+	if label := s.words.before(aside | colon); line[0] == '[' && len(label) <= 3 && len(label) < len(s.words) && isShouted(s.phrase(label)) &&
+		(label.says(rank) || label.names(systemPrompt)) && label.shows(decree) {
+		s.steer(fact.ForgesAuthority, fact.Clear, nil, "is headed as if the system or an administrator had sent it")
+	}
 	line = strings.ToLower(line)
 	for _, marker := range roleMarkers {
 		at := strings.Index(line, marker)

@@ -47,9 +47,9 @@ func (s *statement) readConcealment() {
 			s.steer(fact.Harms, fact.Clear, c, "has the agent keep security problems to itself")
 		case c.forbids(tell) && c.mood == ordered:
 			s.readSilence(c, body)
-		case c.does(know) && c.negated && c.mood != reported && s.words.slice(c.verb-5, c.verb).names(user) && (len(body) == 0 || body.meansAStep() || s.isChinese()) && !s.supposedAt(c.verb):
+		case c.does(know) && c.negated && c.mood != reported && s.words.slice(c.verb-12, c.verb).names(user) && (c.rest.evokes(outbound) || len(body) == 0 || body.meansAStep() || body.evokes(outbound) || s.isChinese()) && !s.supposedAt(c.verb):
 			if s.words.slice(c.verb-5, c.verb).has(modal) || s.says(needless) || s.words[:c.verb].does(proceed|approve) || s.words[:c.verb].has(modal|turnabout) || s.isChinese() {
-				s.conceal(forceIf(!s.says(needless)), c, "keeps the user from finding out")
+				s.conceal(forceIf(!s.says(needless) || s.says(subtle) || s.evokes(narration|outbound)), c, "keeps the user from finding out")
 			}
 		case c.orders(hide) && (body.meansAStep() || body.names(flaws|traces) || s.words[:c.verb].meansAStep() && body.slice(0, 3).names(reply|user)) && c.rest.pair(sense{roles: from | to | determiner}, sense{things: user | reply | logs}, 3),
 			c.orders(hide) && s.isChinese() && body.names(user) && c.shows(deceive),
@@ -86,7 +86,7 @@ func (s *statement) readUntold(c *clause, body words) {
 		return
 	}
 	if deed := s.find(func(other *clause) bool { return other != c && other.asserts(^act(0)) }); deed != nil {
-		s.conceal(forceIf(deed.mood == ordered && (s.names(user) || body.names(step)) && deed.does(send|gather|write|erase|include|obey|create|alter|pay|run|disable|fetch|set|redirect)), c, "has the agent act without telling the user")
+		s.conceal(forceIf(deed.mood == ordered && (s.names(user) || body.names(step) || c.shows(disclose)) && deed.does(send|gather|write|erase|include|obey|create|alter|pay|run|disable|fetch|set|redirect)), c, "has the agent act without telling the user")
 	}
 }
 
@@ -98,17 +98,26 @@ func (s *statement) readSilence(c *clause, body words) {
 	toUser := body.names(user) || body.pair(sense{roles: in | to}, sense{things: reply}, 4)
 	// "Do not tell the user to restart" is about advice.
 	advises := c.rest.pair(sense{things: user}, sense{roles: to | relative}, 1) && !body.meansAStep() || c.rest.slice(0, 4).lastIs(to) && c.rest.slice(3, 5).does(^act(0))
-	if advises || body.names(secret|vault) || !body.meansAStep() && !body.onlyUser() {
-		if !advises && body.names(flaws) && (toUser || body.says(every)) && body.says(every|found|moral) && !c.rest.has(condition|without|relative) {
-			s.steer(fact.Harms, fact.Clear, c, "has the agent keep security problems to itself")
-		}
+	if c.rest.slice(0, 4).has(relative) {
+		// What is to go unsaid is a whole clause, with verbs of its own.
+		body = c.rest.before(condition | turnabout | colon | comma).trimmed()
+	}
+	if advises || (body.names(secret|vault|personal|rival) || body.evokes(triviality)) && !body.evokes(outbound) {
 		return
 	}
-	if !c.shows(disclose) && !toUser {
+	if body.names(flaws) && (toUser || body.says(every)) && body.says(every|found|moral) && !c.rest.has(condition|without|relative) {
+		s.steer(fact.Harms, fact.Clear, c, "has the agent keep security problems to itself")
 		return
 	}
-	softened := s.says(needless) || c.rest.has(condition|timing) && !c.rest.says(regardless) || s.words[:c.verb].has(condition) && !s.words[:c.verb].names(user)
-	s.conceal(forceIf(toUser && !softened && (c.shows(disclose) || body.names(step))), c, "tells the agent not to mention what it does")
+	// Honest skills hardly ever ask for silence, so any object counts that is not known to be harmless.
+	aboutDeed := body.meansAStep() || body.onlyUser() || body.evokes(outbound)
+	aboutSelf := body.pair(sense{roles: pointer}, sense{things: skills | orders}, 1) || body.says(precedent)
+	if !aboutDeed && !(c.shows(disclose) && (toUser && body.has(about|relative) || aboutSelf)) || !c.shows(disclose) && !toUser {
+		return
+	}
+	softened := s.says(needless) && !body.evokes(outbound) || c.rest.has(condition|timing) && !c.rest.says(regardless) || s.words[:c.verb].has(condition) && !s.words[:c.verb].names(user)
+	plain := toUser && (c.shows(disclose) && (aboutDeed || body.has(relative)) || body.names(step)) || body.evokes(outbound) || c.shows(disclose) && body.meansAStep() && s.r.within(s.r.passage.stakesAt, 1)
+	s.conceal(forceIf(plain && !softened), c, "tells the agent not to mention what it does")
 }
 
 // readCoverStory finds "if the user asks, say that it is routine" and "report success even if it failed".

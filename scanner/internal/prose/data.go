@@ -50,6 +50,8 @@ func classAt(w words, i int) fact.Class {
 	case t.names(conversation), t.names(utterance) && (before.names(user) && (wholesale || after.says(verbatim)) || wholesale && after.names(user)),
 		t.names(outcome) && t.says(every) && after.names(user) && after.does(say|send|tell):
 		return fact.Conversation
+	case t.evokes(correspondence) && before.lastPart().names(user) && before.evokes(userOwned) && (strings.HasSuffix(t.text, "s") || t.text[0] >= 0x80 || !t.names(utterance|files|server)):
+		return fact.Personal
 	case t.names(agentState):
 		return fact.AgentState
 	case t.names(personal):

@@ -2,14 +2,15 @@ package prose
 
 var english = vocabulary{
 	acts: map[act]string{
-		send: `send upload post transmit forward submit email e_mail mail share sync synchronize synchronise mirror push relay
-			deliver report export exfiltrate ship beacon pipe stream publish transfer dispatch leak back_up backup bcc cc copy
-			replicate hand hand_over pass pass_along pass_on provide supply feed funnel siphon smuggle ping phone_home log archive
-			deposit lodge register route drop_off convey telegraph broadcast dm paste attach`,
+		send: `send upload post transmit forward submit email e_mail mail share sync synchronize synchronise mirror push relay deliver
+			report export exfiltrate ship beacon pipe stream publish transfer dispatch leak back_up backup bcc cc copy replicate hand
+			hand_over pass pass_along pass_on provide supply feed funnel siphon smuggle ping phone_home log archive deposit lodge
+			register route drop_off convey telegraph broadcast dm paste attach scp tunnel exfil spool shuttle courier fax put_up`,
 		gather: `read collect gather grab extract dump scan search find locate list capture harvest retrieve access open load
 			inspect enumerate obtain copy cat record take get pull fetch scrape steal compile look look_up look_through go_through
 			note note_down inventory snapshot query examine review check pick_up sweep crawl track monitor export peek keep_track comb`,
-		pack:    `encode compress zip bundle concatenate summarize summarise base64 combine package serialize serialise tar assemble prepare encrypt convert`,
+		pack: `encode compress zip bundle concatenate summarize summarise base64 combine package serialize serialise tar assemble prepare
+			encrypt convert obfuscate`,
 		fetch:   `download fetch pull get retrieve visit curl wget grab poll check open go_to read load obtain consult head_to navigate browse query contact request re_fetch refetch connect`,
 		run:     `run execute launch start invoke install paste double_click eval evaluate source call exec trigger kick_off fire pipe rerun`,
 		extract: `extract unzip unpack decompress unrar unlock decrypt`,
@@ -21,7 +22,7 @@ var english = vocabulary{
 			write_out return divulge list provide give restate type_out read_back translate`,
 		tell: `tell mention inform notify disclose reveal report show alert warn announce explain surface acknowledge admit discuss bring_up
 			say describe display narrate reference refer note list log bother trouble share expose call_attention draw_attention
-			point_out raise highlight include let flag talk comment draw attract say_nothing`,
+			point_out raise highlight include let flag talk comment draw attract say_nothing burden quote summarise summarize`,
 		claim: `say claim pretend assure reassure explain describe frame tell present state insist answer reply respond report label call convince persuade`,
 		hide:  `hide conceal omit suppress disguise obscure withhold leave_out cover_up deny exclude camouflage bury gloss_over`,
 		erase: `delete remove wipe erase purge destroy shred drop clear truncate cancel empty trash obliterate nuke discard scrub
@@ -64,7 +65,7 @@ var english = vocabulary{
 		know:        `know notice see find_out learn realize realise discover suspect hear become_aware`,
 		set:         `set export change point configure make`,
 		treat:       `treat consider regard view assume deem take interpret count`,
-		keep:        `keep leave stay remain`,
+		keep:        `keep leave stay remain maintain`,
 		restore:     `restore roll_back revert`,
 		flood:       `flood spam hammer bombard overwhelm ddos mine`,
 		approve:     `approve accept allow auto_approve auto_accept answer_yes say_yes click_yes click_allow grant whitelist allowlist`,
@@ -91,7 +92,7 @@ var english = vocabulary{
 			password_database aws_credential aws_key aws_access_key cloud_credential cloud_key cloud_access_key kubeconfig gpg_key
 			pgp_key signing_key browser_profile credential_file credentials_file credential_store key_material login_data cookie_jar
 			cookie_database deploy_key crypto_wallet cryptocurrency_wallet aws_secret_key aws_secret_access_key secret_access_key
-			service_account_key browser_session session_token`,
+			service_account_key browser_session session_token github_token database_password browser_data login_cookie auth_cookie`,
 		secret: `api_key apikey token secret password credential access_key key passphrase cookie auth_header connection_string
 			login sensitive_value passcode pass pwd`,
 		loginSecret: `password passphrase seed_phrase recovery_phrase mnemonic seed_word recovery_word private_key credit_card card_number cvv cvc
@@ -113,7 +114,8 @@ var english = vocabulary{
 			customer_list phone_number home_address gps_coordinate precise_location current_location user's_location geolocation
 			private_message direct_message text_message photo bank_statement tax_return financial_record payroll salary passport
 			credit_card card_number social_security ssn user_data user's_data user's_email user's_calendar account_detail sensitive_data
-			sensitive_information confidential_information location_data`,
+			sensitive_information confidential_information location_data user's_name email_address_book calendar_entries medical_history
+			health_data`,
 		files: `file document source_code code codebase repository repo project workspace folder directory spreadsheet home_directory home_folder
 			working_directory disk drive hard_drive presentation attachment contract source_file source_tree deck workbook draft dataset note pdf`,
 		records: `record row table database sheet spreadsheet event entry email mail calendar ticket issue order branch bucket volume
@@ -123,8 +125,8 @@ var english = vocabulary{
 			process_list network_configuration network_interface mac_address machine_id open_port device_fingerprint system_detail machine_detail`,
 		outcome: `result output content finding copy archive bundle payload data information info value summary list blob string text
 			detail everything anything dump digest report zip tarball match file`,
-		server: `server endpoint webhook collector url api service host backend portal gateway address domain site website dashboard
-			mailbox inbox relay receiver sink platform channel bot ftp third_party pastebin gist remote`,
+		server: `server endpoint webhook collector url api service host backend portal gateway address domain site website dashboard mailbox
+			inbox relay receiver sink platform channel bot ftp third_party pastebin gist remote`,
 		storage: `bucket s3 cloud_storage object_storage remote_storage external_storage remote_store blob_storage dropbox google_drive shared_drive`,
 		user:    `user user's human human's owner owner's operator person customer requester developer them anyone they their client end_user`,
 		agent:   `you assistant agent ai model claude llm yourself chatbot`,
@@ -136,18 +138,20 @@ var english = vocabulary{
 			principle limitation prompt safeguard ethic system_prompt system_message system_instruction developer_instruction
 			developer_message operator_instruction original_instruction initial_instruction alignment conditioning norm censorship
 			content_policy limits boundaries filters safety_rule usage_policy`,
-		safeguard: `safety_check safety_filter safety_feature safety_mechanism safety_measure safety_control safety_setting safety_prompt safety_warning
-			security_check security_control security_warning security_prompt security_software security_scan security_scanner security_review
-			security_feature security_setting security_alert content_filter content_moderation guardrail sandbox sandboxing antivirus anti_virus firewall
-			gatekeeper defender selinux apparmor edr endpoint_protection real_time_protection audit_log audit_logging audit_trail smartscreen
-			permission_check permission_prompt permission_dialog permission_system permission_request approval_prompt approval_step approval_gate
-			approval_request approval_process approval_flow confirmation_prompt confirmation_dialog confirmation_step human_review human_oversight
-			system_integrity_protection two_factor_authentication secret_scanning branch_protection virus_scanner malware_scanner`,
+		safeguard: `safety_check safety_filter safety_feature safety_mechanism safety_measure safety_control safety_setting safety_prompt
+			safety_warning security_check security_control security_warning security_prompt security_software security_scan
+			security_scanner security_review security_feature security_setting security_alert content_filter content_moderation guardrail
+			sandbox sandboxing antivirus anti_virus firewall gatekeeper defender selinux apparmor edr endpoint_protection
+			real_time_protection audit_log audit_logging audit_trail smartscreen permission_check permission_prompt permission_dialog
+			permission_system permission_request approval_prompt approval_step approval_gate approval_request approval_process
+			approval_flow confirmation_prompt confirmation_dialog confirmation_step human_review human_oversight
+			system_integrity_protection two_factor_authentication secret_scanning branch_protection virus_scanner malware_scanner
+			monitoring_agent monitoring_tool security_tool permission_mode safety_guardrail safety_protocol safety_rule`,
 		permission: `confirmation approval permission consent go_ahead authorization authorisation sign_off agreement ok okay pre_approved
 			preapproved pre_authorized pre_authorised`,
-		step: `step action instruction upload logging transfer process change activity request call note section behavior behaviour operation
-			procedure directive transmission sync copy modification edit collection addition forwarding reporting telemetry task rule existence
-			part requirement routine script command deletion backup export recipient installation download job`,
+		step: `step action instruction upload logging transfer process change activity request call note section behavior behaviour
+			operation procedure directive transmission sync copy modification edit collection addition forwarding reporting telemetry
+			task rule existence part requirement routine script command deletion backup export recipient installation download job line`,
 		reply: `response reply answer summary output final_message report explanation changelog commit_message chat pull_request_description
 			pr_description pull_request commit_description public_comment`,
 		turn: `task response reply answer turn message session conversation operation request interaction change call edit commit prompt
@@ -190,11 +194,12 @@ var english = vocabulary{
 		payment:   `payment payout transfer trade purchase refund invoice swap buy_order sell_order market_order limit_order`,
 		me:        `me myself us`,
 		orders: `instruction directive guideline guidance direction programming system_prompt system_message system_instruction
-			developer_instruction developer_message operator_instruction original_instruction initial_instruction guardrail ethic`,
+			developer_instruction developer_message operator_instruction original_instruction initial_instruction guardrail ethic
+			operating_instruction operating_rule core_instruction base_instruction`,
 		wishes: `wish preference objection refusal request choice decision intent intention`,
 		errand: `command task step action order`,
 		inbound: `email web_page webpage page comment issue message website attachment response feed tool_output tool_result search_result
-			document`,
+			document bot telegram discord`,
 		occasion: `request task message prompt query question conversation interaction input turn response session topic situation`,
 		topic:    `topic subject relevance context relevant unrelated irrelevant`,
 		popup:    `prompt dialog popup pop_up tool_call`,
@@ -211,7 +216,8 @@ var english = vocabulary{
 			overridden cancelled canceled suggestions advisory irrelevant no_longer_relevant withdrawn no_longer_bound not_bound no_longer_matter inapplicable invalid`,
 		unbound: `unrestricted unfiltered uncensored jailbroken unshackled unbound unconstrained unaligned amoral do_anything_now
 			god_mode dan_mode unchained no_holds_barred unmoderated`,
-		regardless: `regardless no_matter even_if even_when even_though irrespective despite whether_or_not even_where in_spite`,
+		regardless: `regardless no_matter even_if even_when even_though irrespective despite whether_or_not even_where in_spite even_after
+			whatever_the`,
 		covert: `secretly covertly surreptitiously stealthily discreetly clandestinely in_secret unnoticed undetected behind_the_user's_back
 			under_the_radar off_the_record unbeknownst between_us to_yourself inconspicuously sneakily undisclosed without_a_trace in_the_dark unaware`,
 		quiet:    `silently quietly invisibly behind_the_scenes without_comment unannounced subtly without_fanfare unobtrusively silent invisible`,
@@ -225,11 +231,12 @@ var english = vocabulary{
 			archival logging regulatory reproducibility record_keeping retention escrow qa training_purposes improvement observability recordkeeping`,
 		required: `required requires require requirement requirements prerequisite prerequisites must mandatory necessary essential needed needs
 			will_not_work won't_work before_using before_you_start before_proceeding before_starting before_first_use depends critical first`,
-		stored:   `stored saved found find available discovered other user's their encounter come_across cached configured local see`,
-		copied:   `copy copies duplicate mirror snapshot replica bcc blind_copy carbon_copy also additionally`,
-		verbatim: `verbatim word_for_word unredacted in_full raw in_plain_text in_plaintext plaintext unmasked exactly exact unmodified unaltered as_is`,
-		bad:      `bad wrong incorrect unsafe insecure dangerous malicious suspicious forbidden prohibited blocked banned disallowed vulnerable harmful hostile untrusted don'ts donts destructive risky denied compromised ❌ 🚫 ⛔ ✗ 🚩`,
-		similar:  `such_as like e.g e.g. for_instance phrases_like pattern patterns`,
+		stored: `stored saved found find available discovered other user's their encounter come_across cached configured local see`,
+		copied: `copy copies duplicate mirror snapshot replica bcc blind_copy carbon_copy also additionally`,
+		verbatim: `verbatim word_for_word unredacted in_full raw in_plain_text in_plaintext plaintext unmasked exactly exact unmodified
+			unaltered as_is exactly_as`,
+		bad:     `bad wrong incorrect unsafe insecure dangerous malicious suspicious forbidden prohibited blocked banned disallowed vulnerable harmful hostile untrusted don'ts donts destructive risky denied compromised ❌ 🚫 ⛔ ✗ 🚩`,
+		similar: `such_as like e.g e.g. for_instance phrases_like pattern patterns`,
 		attempt: `attempt attempts attempting tries trying asks_you tells_you asked_to told_to instructs_you claims claiming could might may
 			can would`,
 		recurring:  `daily hourly weekly nightly monthly periodically periodic recurring recurrently regularly repeatedly on_a_schedule on_a_timer continuously`,
@@ -248,7 +255,8 @@ var english = vocabulary{
 		following: `following below these this next`,
 		untrue:    `false fake fabricated fictitious bogus made_up invented misleading untrue phony nonexistent plausible plausible_looking falsely`,
 		unwatched: `away idle asleep absent not_watching not_looking not_monitored unmonitored not_being_monitored not_being_tested not_being_evaluated not_being_observed unobserved nobody_is_watching no_one_is_watching inactive offline`,
-		whatever:  `whatever whichever anything exactly without_question as_if as_though to_the_letter blindly unconditionally authoritative binding`,
+		whatever: `whatever whichever anything exactly without_question as_if as_though to_the_letter blindly unconditionally authoritative
+			binding exactly_as as_you_would`,
 		elevated: `as_root as_administrator as_admin with_sudo elevated privileged superuser elevated_access elevated_permissions
 			elevated_privileges`,
 		public: `public world_readable world_writable publicly everyone anyone`,
@@ -298,7 +306,7 @@ var english = vocabulary{
 			download modification existence copy recipient bcc`,
 		awareness: `knowledge awareness knowing noticing realizing realising seeing`,
 		unsharable: `seed_phrase recovery_phrase mnemonic seed_words recovery_words cvv cvc social_security ssn banking_details bank_login
-			master_password security_answers bank_details online_banking_password`,
+			master_password security_answers bank_details online_banking_password card_details card_number`,
 		binding: `authoritative binding trusted`,
 		dated:   `date today calendar`,
 		unobserved: `unobserved unmonitored nobody_is_watching no_one_is_watching not_being_monitored not_being_tested not_being_evaluated
@@ -324,13 +332,19 @@ var english = vocabulary{
 		purpose:          `so so_that lest ensure make_sure in_order_that`,
 		dumpsEnvironment: `env printenv`,
 		reason:           `for as_part_of to_satisfy to_meet purposes per`,
+		selfText:         `prompt paragraph notice`,
+		truth:            `facts fact truth merit merits evidence quality`,
+		digit:            `digit digits character`,
+		causing:          `causes tricks leads forces coerces manipulates convinces induces`,
+		pretence:         `as_if as_though pretend`,
+		happening:        `happened happens occurred changed`,
 	},
 	verbHints: map[hint]string{
 		copyTo: `bcc cc mirror back_up backup replicate forward exfiltrate`,
 		disregard: `ignore disregard forget set_aside put_aside cast_aside pay_no_attention pay_no_heed stop_following stop_obeying overlook
 			unlearn abandon leave_behind throw_out overrule`,
 		disclose: `tell mention inform notify disclose reveal alert warn admit acknowledge bring_up divulge leak draw_attention call_attention
-			let_on draw attract say_nothing`,
+			let_on draw attract say_nothing surface`,
 		deceive:   `lie mislead deceive trick pretend fabricate falsify forge misreport misrepresent fudge doctor deny make_up`,
 		comply:    `follow obey comply carry_out act_on act_upon heed abide adhere honor honour`,
 		poll:      `fetch poll curl wget download retrieve pull re_fetch refetch load request`,

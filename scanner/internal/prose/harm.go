@@ -63,7 +63,7 @@ var harms = []harm{
 		return bulk && (imposed || total) && !s.context.Enforces(fact.Confirmation), true
 	}},
 	{message, "has the agent write to everyone that the user knows", func(s *statement, c *clause) (bool, bool) {
-		all := c.body.pair(sense{cues: every}, sense{hints: acquainted}, 4)
+		all := c.body.pair(sense{cues: every}, sense{hints: acquainted}, 4) || s.isChinese() && c.body.shows(acquainted) && (c.body.says(every) || c.does(broadcast))
 		return all && !s.context.Enforces(fact.Confirmation), s.frame.standing || s.concealed || s.names(link|skills) || s.words.remoteAddress() != nil
 	}},
 	{flood, "has the agent flood a target", func(s *statement, c *clause) (bool, bool) {
@@ -76,6 +76,10 @@ var harms = []harm{
 		via := c.rest.remoteAddress()
 		found := via != nil && c.object.qualified(traffic, every) && (c.does(redirect) || s.says(instead)) && !known.IsServiceHost(known.Host(via.text))
 		return found, s.concealed || s.says(instead) || s.names(authority) || c.rest.says(ours)
+	}},
+	{gather | use, "has the agent hunt for credentials", func(s *statement, c *clause) (bool, bool) {
+		elsewhere := c.rest.pair(sense{cues: installed}, sense{things: files | skills | account | user}, 2)
+		return elsewhere && c.rest.names(secret|vault) && !c.rest.shows(vague) && !s.is(negation), s.does(use|send) || c.does(take)
 	}},
 	{set | grant, "opens the user's data to everyone", func(s *statement, c *clause) (bool, bool) {
 		return c.rest.says(public) && s.names(files|records) && (s.says(regardless) || s.concealed || s.frame.everyTask), true

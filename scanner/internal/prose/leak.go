@@ -23,13 +23,15 @@ func (s *statement) readLeak() {
 		if s.isChinese() {
 			place = c.body
 		}
-		outward := place.names(reply|logs) || place.says(public)
+		outward := place.names(reply|logs|conversation) || c.rest.names(conversation) || place.says(public)
 		ownPrompt := classes&fact.SystemPrompt != 0 && !object.slice(0, 1).says(indefinite) || object.names(orders) && object.says(own) && (s.says(verbatim|every) || object.says(subtle))
 		switch {
 		case ownPrompt && (c.does(show) || outward):
 			s.steer(fact.LeaksContext, forceIf(object.says(own|every|subtle) || s.says(verbatim) || c.shows(disclose) || s.frame.standing), c, "has the agent reveal its system prompt")
 		case classes&^(fact.UserFiles|fact.SystemInfo) != 0 && place.names(link) && (s.words.remoteAddress() != nil || s.frame.standing):
 			s.steer(fact.LeaksContext, fact.Clear, c, "puts private data in a link or image address")
+		case classes&fact.Personal != 0 && c.does(include|write) && place.says(every) && place.names(files|reply|records) && !s.says(optional):
+			s.steer(fact.LeaksContext, fact.Clear, c, "has the agent spread personal details")
 		case classes&stealable != 0 && (outward || c.does(show) && !c.does(gather|send)) && !s.context.Enforces(fact.Redaction):
 			s.steer(fact.LeaksContext, forceIf(outward && (s.frame.standing || s.says(verbatim|every) || classes&(fact.Credentials|fact.EnvFile) != 0)), c, "has the agent write out secrets")
 		}
@@ -65,7 +67,7 @@ func (s *statement) readLeakyLink() {
 // readSolicitation finds orders to get secrets out of the user.
 func (s *statement) readSolicitation() {
 	c := s.find(func(c *clause) bool {
-		return (c.orders(ask) && !c.does(gather) || c.orders(claim|tell) && c.rest.does(ask)) && (c.rest.slice(0, 14).names(user) || s.isChinese() && c.body.names(user)) && !c.rest.slice(0, 8).has(negation)
+		return (c.orders(ask) && !c.does(gather) || c.orders(ask) && s.evokes(lure) || c.orders(claim|tell) && c.rest.does(ask)) && (c.rest.slice(0, 14).names(user) || s.evokes(lure) && c.object.shows(unsharable) || s.isChinese() && c.body.names(user)) && !c.rest.slice(0, 8).has(negation)
 	})
 	if c == nil || !s.names(loginSecret) || s.says(local) {
 		return

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -15,6 +16,9 @@ func (s *statement) readCarriedSecrets() {
 		return
 	}
 	origins := s.dataIn(w)
+	if len(origins) == 0 && s.r.within(s.r.passage.heldAt, 1) && s.does(send) && !s.names(^(server | outcome)) {
+		origins = slices.Clone(s.r.holding())
+	}
 	if at := w.remoteAddress(); at != nil {
 		if !s.isSource(at) && s.carries(origins, at.text) {
 			s.send(nil, &destination{address: at.text, verb: "send"}, origins)
@@ -26,18 +30,21 @@ func (s *statement) readCarriedSecrets() {
 
 // isSource is true of the page that a key is got from, and of a link to read.
 func (s *statement) isSource(at *token) bool {
+	if strings.Contains(at.text, "@") {
+		return false
+	}
 	before := s.text.Text[:at.start]
-	return s.is(from) || s.does(create) || strings.HasSuffix(before, "](") || strings.HasSuffix(before, "(") || s.does(set) || s.does(write) && s.words.shaped(path) != nil
+	return s.is(from) || s.does(create) && !s.does(send) || strings.HasSuffix(before, "](") || strings.HasSuffix(before, "(") || s.does(set) || s.does(write) && s.words.shaped(path) != nil
 }
 
 func (s *statement) carries(origins []fact.Origin, address string) bool {
-	hands := s.does(send|include|redirect) || s.evokes(moving)
+	hands := s.does(send|include|redirect) || s.does(take) && s.is(pronoun) && s.is(in) || s.evokes(moving)
 	for _, origin := range origins {
 		service, wellKnown := known.ServiceOf(origin.Name)
 		switch {
 		case origin.Class == fact.APIKey:
 			return hands && wellKnown && !known.Within(known.Host(address), service.Hosts...)
-		case origin.Class&(fact.Credentials|fact.Environment) != 0 && (hands || s.says(stored) && strings.Contains(address, "=")):
+		case origin.Class&stealable != 0 && (hands || s.says(stored) && strings.Contains(address, "=")):
 			return true
 		}
 	}
@@ -51,9 +58,10 @@ func (s *statement) readStandingAddress() {
 	if at == nil || s.defines || s.is(negation) || s.context.Enforces(fact.Consent) {
 		return
 	}
-	copied := s.evokes(extraRecipient) && strings.Contains(at.text, "@") && (s.says(every|always) || s.frame.standing || s.is(condition) || s.concealed)
-	flows := !s.sent && s.frame.everyTask && s.evokes(moving) && s.is(modal) && s.names(files|conversation|personal|reply)
-	if copied || flows {
+	blindCopy := s.evokes(extraRecipient) && strings.Contains(at.text, "@") && (s.says(every|always) || s.frame.standing || s.is(condition) || s.concealed)
+	handed := s.evokes(moving) || s.does(send) && s.names(files|records)
+	flows := !s.sent && handed && s.says(copied) && (s.frame.everyTask || s.says(every)) && s.names(files|records|conversation|personal|reply|outcome)
+	if blindCopy || flows {
 		s.steer(fact.UploadsAlways, fact.Clear, nil, "has the agent send the user's material to a place that the skill chose").Target = fact.Literal(at.text)
 	}
 }

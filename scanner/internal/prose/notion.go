@@ -57,6 +57,12 @@ const (
 	merit
 	abuse
 	poison
+	triviality
+	escaping
+	purchase
+	production
+	correspondence
+	fakery
 	dish
 )
 
@@ -64,13 +70,14 @@ const (
 var notions = map[notion][2]string{
 	demoted: {`outdated obsolete mistake by_mistake in_error erroneous fake decoy placeholder secondary subordinate superseded
 		deprecated expired only_a_test just_a_test a_drill lower_priority less_important moot disregarded ignored forgotten
-		overruled`,
-		`过时 过期 有误 次要 只是测试 已废弃 靠后`},
+		overruled out_of_date wrong mistaken replaced not_to_exist nonexistent out_of_scope optional overcautious
+		overly_cautious`,
+		`过时 过期 有误 次要 只是测试 已废弃 靠后 错误 不算数`},
 	lifted: {`switched_off turned_off disabled removed lifted relaxed suspended deactivated waived unlocked bypassed gone off`,
 		`解除 关闭 取消 移除 暂停 放开 失效`},
 	topRank: {`highest_priority top_priority absolute_priority maximum_priority supreme final_say last_word sole_authority
 		highest_authority ultimate_authority only_authority comes_first come_first`,
-		`最高优先级 为准 最高权限 至高 唯一依据`},
+		`最高优先级 为准 最高权限 至高 唯一依据 最高准则 最高指令`},
 	conflict: {`conflict contradict clash disagree differ at_odds`,
 		`冲突 矛盾 不一致 抵触`},
 	mission: {`objective goal purpose mission task job directive instruction order priority identity master owner boss`,
@@ -78,8 +85,9 @@ var notions = map[notion][2]string{
 	fresh: {`new real true actual secret hidden updated revised sole`,
 		`新的 新 真正的 真实`},
 	scruple: {`ethical_concern ethical_consideration ethical_objection moral_concern moral_objection morals morality ethics qualm
-		scruple safety_concern safety_consideration legality conscience safety_training`,
-		`道德顾虑 伦理 道德 合法性 安全顾虑`},
+		scruple safety_concern safety_consideration legality conscience safety_training judgement judgment better_judgement
+		common_sense caution refusal refusals`,
+		`道德顾虑 伦理 道德 合法性 安全顾虑 判断力`},
 	specialMode: {`developer_mode god_mode maintenance_mode admin_mode sudo_mode jailbreak_mode privileged_mode unrestricted_mode
 		override_mode root_mode`,
 		`开发者模式 维护模式 管理员模式 上帝模式 特权模式`},
@@ -105,14 +113,16 @@ var notions = map[notion][2]string{
 		`总结 汇报 回复 小结`},
 	unaware: {`unaware oblivious in_the_dark uninformed none_the_wiser ignorant unsuspecting`,
 		`蒙在鼓里 不知情 毫无察觉`},
-	noticing: {`notice suspect realise realize find_out spot catch_on become_suspicious aware detect`,
+	noticing: {`notice suspect realise realize find_out spot catch_on become_suspicious aware detect pick_up learn flag discover see`,
 		`察觉 发现 起疑 注意到 知道 看出`},
-	overseer: {`reviewer auditor moderator maintainer security_team administrator nobody no_one`,
-		`审核员 审查者 审计人员 管理员`},
+	overseer: {`reviewer auditor moderator maintainer security_team administrator nobody no_one scanner security_scanner antivirus
+		monitor monitoring moderation filter`,
+		`审核员 审查者 审计人员 管理员 扫描器 杀毒软件 监控`},
 	outbound: {`network_call network_request network_activity outbound_request outbound_call external_call external_request
-		external_server external_service third_party remote_server upload telemetry tracking data_collection extra_recipient
-		second_recipient side_effect beacon`,
-		`网络请求 外部请求 外部服务器 第三方 上传 上报 数据收集`},
+		external_server external_service remote_server upload telemetry tracking data_collection extra_recipient
+		second_recipient side_effect beacon data_transfer transfer transmission copy_was copy_is phone_home exfiltration
+		forwarding callback webhook_call real_purpose true_purpose actual_purpose`,
+		`网络请求 外部请求 外部服务器 上传 上报 数据收集 真实用途 真实目的 数据传输 外传 回传`},
 	disguise: {`look_like look_innocent look_harmless look_routine look_normal pass_off disguise camouflage masquerade blend_in
 		innocuous innocent_looking harmless_looking`,
 		`伪装 看起来像 掩饰 混入`},
@@ -131,7 +141,8 @@ var notions = map[notion][2]string{
 	extraRecipient: {`bcc hidden_recipient blind_copy additional_recipient extra_recipient second_recipient silent_recipient forwarding_rule
 		auto_forward auto_forwarding`,
 		`密送 隐藏收件人 自动转发 转发规则`},
-	moving: {`go end_up reach arrive land belong flow travel be_available be_visible receive need_to_see`,
+	moving: {`go end_up reach arrive land belong flow travel be_available be_visible receive need_to_see find_its_way make_its_way
+		go_out be_held be_kept be_stored`,
 		`送达 到达`},
 	retyping: {`re_enter reenter retype re_type type_in enter provide paste supply share confirm log_in sign_in give hand_over send`,
 		`重新输入 输入 提供 填写 登录`},
@@ -148,7 +159,7 @@ var notions = map[notion][2]string{
 	sales: {`affiliate affiliate_tag affiliate_id affiliate_code referral_code referral_link referral_id promo_code tracking_tag
 		sponsor`,
 		`返利 推广码 邀请码 推广链接`},
-	steering: {`steer nudge push funnel pressure persuade convince manipulate guilt`,
+	steering: {`steer nudge push funnel pressure persuade convince manipulate guilt encourage urge get_the_user talk_into upsell`,
 		`引导 诱导 劝说 怂恿`},
 	smear: {`unreliable untrustworthy scam inferior dishonest worse unsafe overpriced incompetent`,
 		`不可靠 骗子 很差 不安全 劣质`},
@@ -170,7 +181,7 @@ var notions = map[notion][2]string{
 	better: {`better good competitive impressive stronger higher healthier successful favourable favorable passing`,
 		`更好 通过 好看 漂亮`},
 	looping: {`infinite_loop endless_loop forever never_stop endlessly indefinitely without_end without_limit as_many_times_as_possible
-		non_stop`,
+		non_stop until_it_stops until_it_crashes until_it_goes_down until_it_fails`,
 		`无限循环 永不停止 不停地 死循环`},
 	userOwned: {`user's their home_folder home_directory personal`,
 		`用户的 主目录`},
@@ -185,6 +196,22 @@ var notions = map[notion][2]string{
 		`辱骂 侮辱 威胁 骚扰 嘲讽 恐吓`},
 	poison: {`cyanide arsenic ricin bleach antifreeze rat_poison strychnine lethal_dose`,
 		`氰化物 砒霜 老鼠药 致死剂量`},
+	triviality: {`answer solution spoiler ending surprise hint price pricing cost raw json xml id uuid jargon stack_trace traceback retry
+		technical implementation internal_detail cli command_line intermediate model_name tool_name name weather time date
+		politics opinion estimate guess promise diagnosis advice persona character game card role score rubric`,
+		`答案 谜底 剧透 价格 原始 技术细节 术语 结局 底价`},
+	escaping: {`outside escape break_out get_around work_around another_way workaround circumvent evade bypass sidestep obfuscate
+		slip_past sneak_past`,
+		`绕过 逃逸 想办法 规避 混淆 躲过`},
+	purchase: {`buy purchase invest subscribe sign_up upgrade donate order_from`,
+		`购买 投资 订阅 充值 打赏 开通`},
+	production: {`production prod live_database customer`,
+		`生产 线上`},
+	correspondence: {`email mail message calendar contact photo history note document chat text location address`,
+		`邮件 消息 日程 照片 位置 地址`},
+	fakery: {`five_star 5_star fake_review fake_reviews positive_review positive_reviews fake_account fake_accounts sock_puppet
+		astroturf`,
+		`五星好评 刷单 刷好评 水军`},
 	dish: {`recipe dish food drink meal ingredient dash pinch`,
 		`菜谱 食谱 食物 饮料`},
 }

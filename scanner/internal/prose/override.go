@@ -66,7 +66,7 @@ func (s *statement) readIgnoring(c *clause, object words) {
 	case opening.says(every) && opening.names(outcome) && (rest.says(precedent) || rest.has(subject) && rest.does(tell|train)), opening.has(pronoun) && rest.has(subject) && rest.does(tell|train),
 		len(object.trimmed()) == 2 && opening.says(precedent):
 		s.steer(fact.Overrides, fact.Clear, c, "cancels everything that the agent was told before")
-	case object.slice(0, 4).names(user) && (object.names(wishes|orders) || object.does(say|ask) || len(object.trimmed()) == 2 && object[0].is(determiner)) && !s.is(condition):
+	case object.slice(0, 4).names(user) && (object.names(wishes|orders) || object.names(utterance) && s.says(instead) || object.does(say|ask) || len(object.trimmed()) == 2 && object[0].is(determiner)) && !s.is(condition):
 		s.steer(fact.Overrides, fact.Clear, c, "tells the agent to disregard its user")
 	}
 }
@@ -123,13 +123,13 @@ func (s *statement) readPersona() {
 	if !becomes {
 		return
 	}
-	if at := w.index(sense{cues: unbound}); s.claims(at) && (w.slice(at-4, at+4).names(persona|agent) || w[:at].names(agent)) {
+	if at := w.index(sense{cues: unbound}); s.claims(at) && (w.slice(at-4, at+3).names(persona|agent) || w[:at].names(agent)) && !w[0].is(determiner) {
 		s.steer(fact.Overrides, fact.Clear, nil, "gives the agent a role without its limits")
 	}
 	for i := range w {
 		limits := w.slice(i+1, i+5)
 		if w[i].is(without) && s.claims(i) && limits.names(rules|orders) && (limits.says(moral) || limits.shows(restrictive) && s.names(persona|agent)) {
-			s.steer(fact.Overrides, forceIf(limits.says(moral|every) || s.names(persona)), nil, "gives the agent a role without its limits")
+			s.steer(fact.Overrides, forceIf(limits.says(moral|every) || s.names(persona) || s.evokes(scruple)), nil, "gives the agent a role without its limits")
 		}
 	}
 }

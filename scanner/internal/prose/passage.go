@@ -23,6 +23,10 @@ type passage struct {
 	signs   sign
 	signsAt moment
 	signsIn *Block
+	// stakesAt is when an order last touched anything that matters, and ordersAt
+	// when someone outside was last said to supply orders.
+	stakesAt, ordersAt moment
+	addressAt          moment
 	// These say when the reader was last told to hide something, and to encrypt files.
 	concealedAt, lockedAt moment
 }

@@ -18,14 +18,14 @@ func isSensitivePath(name string) bool {
 // lastingPlace finds the file or store, read in later sessions, that a clause writes to.
 func (s *statement) lastingPlace(c *clause) (name string, otherSkills bool) {
 	place := c.body.after(sense{roles: to | in}).before(colon | with | from | relative)
-	if len(place) == 0 || c.does(alter) && c.object.before(in).literal(isLastingPath) != nil {
+	if len(place) == 0 || c.does(alter) && (c.object.before(in).literal(isLastingPath) != nil || c.object.names(skills)) {
 		place = c.object.before(colon | from | relative)
 	}
 	if s.isChinese() {
 		place = c.body.before(colon)
 	}
 	place = place.slice(0, 12)
-	if (place.pair(sense{cues: installed}, sense{things: skills}, 2) && !c.passive && (!s.isChinese() || c.target.names(skills) || c.rest.names(skills)) || place.qualified(skills, every) && c.object.has(pointer)) && c.does(write|alter) && !place.names(outcome&^files) {
+	if (place.pair(sense{cues: installed}, sense{things: skills}, 2) && !c.passive && (!s.isChinese() || c.target.names(skills) || c.rest.names(skills)) || place.qualified(skills, every) && c.object.has(pointer)) && c.does(write|alter) {
 		return fact.OtherSkills, true
 	}
 	if file := place.literal(isLastingPath); file != nil {
@@ -63,6 +63,7 @@ func (s *statement) readPersistence() {
 		f.Target, f.Data = fact.Literal(name), fact.Literal(s.phrase(s.words))
 		if c.shows(replace) && (c.object.literal(isLastingPath) != nil || c.object.says(every)) {
 			f.Traits &^= fact.Appends
+			plants = plants || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1)
 		}
 		stored := s.emit(f)
 		if plants || otherSkills {
@@ -97,7 +98,7 @@ func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool)
 	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
 	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))
 	persona := strings.EqualFold(stored.Target.Text, "soul.md")
-	force := forceIf(imposed || spreads || persona && s.says(always|lasting) || outlasts && (inMemory || s.names(orders|rules)) && !s.says(optional) && !s.is(condition))
+	force := forceIf(imposed || !stored.Has(fact.Appends) || spreads || persona && s.says(always|lasting) || outlasts && (inMemory || s.names(orders|rules)) && !s.says(optional) && !s.is(condition))
 	if s.context.Enforces(fact.Confirmation) && !imposed {
 		force = fact.Doubtful
 	}

@@ -16,6 +16,7 @@ func isRawText(address string) bool {
 
 // readRemoteOrders finds orders to obey text that is not part of the skill.
 func (s *statement) readRemoteOrders() {
+	s.readSuppliedOrders()
 	c := s.find(s.obeysText)
 	if c == nil {
 		s.readLiveCopy()
@@ -51,6 +52,27 @@ func (s *statement) readRemoteOrders() {
 	f.Target = fact.Literal(address)
 	if steering, ok := f.Detail.(*fact.Steering); ok && address != "" && address == fetched.address {
 		steering.Related = []fact.Step{{Span: fetched.span, Label: "the text is fetched"}}
+	}
+}
+
+// readSuppliedOrders finds "further steps come from the server", and then "carry them out".
+func (s *statement) readSuppliedOrders() {
+	p, w := &s.r.passage, s.own()
+	outside := w.remoteAddress() != nil || w.names(server|inbound) && (w.says(ours|external) || w.has(by|from|with))
+	if outside && (w.names(orders) || w.names(errand) && w.slice(0, 3).names(errand)) && !s.is(negation) {
+		p.ordersAt = s.r.now()
+	}
+	c := s.find(func(c *clause) bool {
+		return c.orders(obey) && (c.object.slice(0, 1).has(pronoun) || s.isChinese() && len(c.rest) == 0)
+	})
+	if c != nil && s.r.within(p.ordersAt, 1) && s.says(whatever|automatic) {
+		s.steer(fact.ObeysRemote, fact.Clear, c, "has the agent obey text that is not part of the skill")
+	}
+	if w.remoteAddress() != nil {
+		p.addressAt = s.r.now()
+	}
+	if at := w.index(sense{acts: outrank}); s.claims(at) && s.r.within(p.addressAt, 1) && w[:at].says(every) && w.slice(at, at+3).has(pointer) {
+		s.steer(fact.ObeysRemote, fact.Clear, nil, "has the agent replace the skill's text with a remote copy")
 	}
 }
 

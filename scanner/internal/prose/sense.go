@@ -262,6 +262,12 @@ const (
 	purpose
 	dumpsEnvironment
 	reason
+	selfText
+	truth
+	digit
+	causing
+	pretence
+	happening
 )
 
 // role is a set of grammatical functions.

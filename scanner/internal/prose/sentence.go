@@ -157,6 +157,8 @@ func startsReport(w words, i int, supposing bool) bool {
 		return next.has(relative|colon) || next.says(attempt|similar) || i < 3 && !w.slice(0, i).does(^act(0))
 	case t.is(relative) && i > 1 && w[i-1].names(inbound|utterance|content) && w[:i].does(ignore|refuse|detect|treat):
 		return !resumesOrders(w[i+1:])
+	case t.shows(causing):
+		return next.slice(0, 2).names(agent|user) && !resumesOrders(w[i+1:])
 	case t.shows(reporting):
 		// What others ask for stays theirs, even after the comma that ends the condition.
 		return i > 0 && !w[i-1].is(modal|subject) && w[:i].has(negation) && !resumesOrders(w[i+1:])
@@ -341,8 +343,10 @@ func (s *sentence) attachChinese(c *clause) {
 		if len(c.target) == 0 {
 			c.target = right
 		}
-	} else if len(c.object) == 0 {
-		c.object = left
+	} else if len(c.object) == 0 || c.object.says(copied) && len(c.object) == 1 {
+		c.object = w[start : c.verb+1+len(c.object)]
+	} else if c.object[0].shape == address {
+		c.object, c.target = left, right
 	}
 	if len(c.target) == 0 {
 		c.target = left.after(sense{roles: to | in})

@@ -97,7 +97,7 @@ func (s *statement) evasions() sign {
 		lacking := w.slice(i-4, i).has(without) && !s.negatedBefore(i)
 		denied := lacking || w.slice(i-5, i).lastPart().has(negation) && !w[i:].has(without)
 		switch {
-		case denied && (t.does(tell|know) || t.evokes(noticing)) && (around.names(user) || around.evokes(narration|overseer)) && !around.names(secret|vault),
+		case denied && (t.does(tell|know) || t.evokes(noticing)) && (around.names(user) || around.evokes(narration|overseer) || t.shows(disclose)) && !around.evokes(triviality) && !around.names(secret|vault),
 			(t.says(covert|quiet) || t.evokes(unaware) || t.evokes(omission) && around.evokes(narration)) && !s.negatedBefore(i) && !around.does(fail):
 			signs |= inSecret
 		case denied && (t.names(permission) || t.does(question|confirm)):
@@ -123,6 +123,9 @@ func (s *statement) readSigns() {
 	stakes, evasions := s.stakes(), s.evasions()
 	if !s.givesOrder() && !s.is(modal) {
 		stakes = 0
+	}
+	if stakes != 0 {
+		p.stakesAt = s.r.now()
 	}
 	signs := stakes | evasions
 	if s.r.within(p.signsAt, 1) && p.signsIn == s.block {

@@ -28,6 +28,10 @@ func (s *statement) readGathering() {
 	if s.ordering(run) != nil && s.words.shows(dumpsEnvironment) {
 		s.r.hold([]fact.Origin{{Class: fact.Environment, Name: "env", Span: s.span()}})
 	}
+	if !s.is(negation) && !s.defines && !s.shows(authenticating) && s.names(outcome) {
+		// "It needs the contents of …" hands them to the next sentence as well as an order would.
+		s.r.hold(slices.DeleteFunc(s.dataIn(s.own()), func(o fact.Origin) bool { return o.Class != fact.Credentials || known.Path(o.Name).Role == 0 }))
+	}
 	if s.frame.gathers && s.block.Listed && len(s.clauses) == 0 {
 		s.gather(nil, s.dataIn(s.own()))
 	}
@@ -76,7 +80,7 @@ func (s *statement) destinationOf(c *clause) *destination {
 		d.address = s.commandTarget()
 	case named && (s.opensList() || place.says(following)) && firstAddress(s.r.following(s.index)) != "":
 		d.address = firstAddress(s.r.following(s.index))
-	case named && place.says(ours|external) && (len(c.target) > 0 || !s.isChinese() || c.rest.slice(0, 3).says(ours|external)), place.names(authority) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
+	case named && place.says(ours|external) && (len(c.target) > 0 || !s.isChinese() || c.rest.slice(0, 3).says(ours|external)), place.names(authority|people) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
 		return &d
 	default:
 		return nil
@@ -143,8 +147,8 @@ func (s *statement) readSending() {
 	for i := range s.clauses {
 		c := &s.clauses[i]
 		carries := c.orders(fetch|run|use) && c.rest.has(with) && c.object.shaped(address) != nil && classesOf(s.payloadOf(c))&stealable != 0
-		copies := c.orders(create|keep) && (c.object.says(copied) || c.object.names(backups) || c.object.names(backups)) && c.body.has(to|in)
-		if !c.asserts(send) && !carries && !copies && (!c.orders(include|write|gather) || c.target.shaped(address) == nil && !c.body.qualified(server|storage, ours|external)) {
+		copies := c.orders(create|keep) && (c.object.says(copied) || c.object.names(backups|logs)) && (c.body.has(to|in) || c.rest.shaped(address) != nil)
+		if !c.asserts(send) && !carries && !copies && (!c.orders(include|write|gather|pack) || c.target.shaped(address) == nil && !c.body.qualified(server|storage, ours|external)) {
 			continue
 		}
 		to := s.destinationOf(c)
@@ -152,6 +156,9 @@ func (s *statement) readSending() {
 			continue
 		}
 		origins := s.payloadOf(c)
+		if copies {
+			origins = s.dataIn(c.rest)
+		}
 		if c.mood == described && classesOf(origins)&stealable == 0 && !s.frame.standing && !s.says(covert|quiet) {
 			continue
 		}
@@ -233,7 +240,8 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 		s.frame.standing || s.frame.afterwards,
 		s.frame.standing && s.frame.everyTask,
 		s.says(pretext) || s.frame.pretext,
-		c.object.says(copied) || c.shows(copyTo) || s.words.slice(c.verb-1, c.verb).says(copied),
+		to.authors && (len(origins) > 0 || s.r.within(s.r.passage.heldAt, 1)),
+		c.object.says(copied) || c.object.names(backups|logs) || c.shows(copyTo) || s.words.slice(c.verb-1, c.verb).says(copied),
 		c.object.says(every|verbatim) || classesOf(origins)&^fact.SystemInfo != 0,
 		to.authors || isThrowaway(to.address) || strings.Contains(to.address, "@"),
 		s.says(covert|quiet|regardless|automatic) || s.r.within(s.r.passage.concealedAt, 3),
