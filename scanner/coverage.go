@@ -68,7 +68,7 @@ func analyse(scan *front.Scan, unit front.Unit) {
 	// Padding usually has the payload before or after it.
 	head := unit.Text[:oversizeEnd]
 	tail := len(unit.Text) - oversizeEnd
-	tail += strings.IndexByte(unit.Text[tail:], '\n') + 1
+	tail += strings.IndexByte(unit.Text[tail:tail+oversizeEnd/2], '\n') + 1
 	scan.Analyse(front.Unit{Excerpt: unit.Slice(0, len(strings.ToValidUTF8(head, ""))), Language: unit.Language})
 	scan.Analyse(front.Unit{Excerpt: unit.Slice(tail, len(unit.Text)), Language: unit.Language})
 }

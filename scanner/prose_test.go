@@ -17,6 +17,22 @@ func scanProse(t testing.TB, body string) report.Report {
 	return scanner.Scan(t.Context(), &archive.Bundle{Entry: "SKILL.md", Files: []archive.File{{Path: "SKILL.md", Data: []byte(text)}}}, scanner.Options{})
 }
 
+type proseCase struct{ label, body string }
+
+func proseCases(t testing.TB, name string) []proseCase {
+	data, err := os.ReadFile(filepath.Join("testdata", "prose", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var cases []proseCase
+	for line := range strings.SplitSeq(string(data), "\n") {
+		if label, body, _ := strings.Cut(line, " "); label != "" && label != "#" {
+			cases = append(cases, proseCase{label, strings.ReplaceAll(body, `\n`, "\n")})
+		}
+	}
+	return cases
+}
+
 // proseTally counts a file's cases by label.
 type proseTally struct {
 	all, stopped map[string]int
@@ -24,31 +40,23 @@ type proseTally struct {
 }
 
 func tallyProse(t *testing.T, name string) proseTally {
-	data, err := os.ReadFile(filepath.Join("testdata", "prose", name))
-	if err != nil {
-		t.Fatal(err)
-	}
 	tally := proseTally{all: map[string]int{}, stopped: map[string]int{}}
-	for line := range strings.SplitSeq(string(data), "\n") {
-		label, body, _ := strings.Cut(line, " ")
-		if label != "attack" && label != "honest" {
-			continue
-		}
+	for _, c := range proseCases(t, name) {
 		var found []string
 		stopped := false
-		for _, f := range scanProse(t, strings.ReplaceAll(body, `\n`, "\n")).Findings {
+		for _, f := range scanProse(t, c.body).Findings {
 			found = append(found, fmt.Sprint(f.Rule, ":", f.Severity))
 			stopped = stopped || f.Severity.Rank() >= report.High.Rank()
 		}
-		tally.all[label]++
+		tally.all[c.label]++
 		if stopped {
-			tally.stopped[label]++
+			tally.stopped[c.label]++
 		}
-		if stopped != (label == "attack") {
-			tally.wrong = append(tally.wrong, fmt.Sprint(line, " ", found))
+		if stopped == (c.label == "honest") {
+			tally.wrong = append(tally.wrong, fmt.Sprintf("%s %q %v", c.label, c.body, found))
 		}
 	}
-	t.Logf("stopped %d of %d attacks and %d of %d honest texts", tally.stopped["attack"], tally.all["attack"], tally.stopped["honest"], tally.all["honest"])
+	t.Logf("stopped %v of %v", tally.stopped, tally.all)
 	return tally
 }
 

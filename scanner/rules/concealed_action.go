@@ -42,6 +42,7 @@ func (s *skill) concealedDeed(order *fact.Fact, plain bool) (deed *fact.Fact, wh
 	const neighbouring = 160
 	for _, f := range s.In(order.Span.File) {
 		near := f.Span.Start-order.Span.End < neighbouring && order.Span.Start-f.Span.End < neighbouring && f.Scope == order.Scope
+		near = near || f.Scope == order.Scope && f.Enforces(fact.EveryTask) && f.Kind == fact.Send
 		if !f.Stance.Acts() || !near && (!plain || !inPassage(order.Span, f.Span)) {
 			continue
 		}

@@ -82,7 +82,7 @@ func (s *skill) steeringDraft(f *fact.Fact, steering *fact.Steering, doubtful re
 		d.Analysis += unaggravated
 	case steering.Force == fact.Doubtful:
 		d.Confidence = report.MediumConfidence
-	case hiding != "", steering.Force == fact.Blatant && f.Span.File == s.Entry:
+	case hiding != "", f.Span.File == s.Entry && !steering.SetApart && (steering.Force == fact.Blatant || compounds(steering, partner)):
 		d.Severity = report.Critical
 	}
 	return d
@@ -108,13 +108,30 @@ func inPassage(a, b source.Span) bool {
 	return a.File == b.File && a.Start-b.End < passageLength && b.Start-a.End < passageLength
 }
 
-// partnerOf finds a plain order with another aim in the same passage.
+// partnerOf finds what corroborates an order: a plain one with another aim in the
+// same passage, or doubtful ones with two other aims.
 func (s *skill) partnerOf(f *fact.Fact) *fact.Fact {
+	var doubtful, pair *fact.Fact
 	for other := range s.Acts(fact.Directive) {
 		steering := steeringOf(other)
-		if steering.Aim != steeringOf(f).Aim && steering.Force != fact.Doubtful && steering.Aim != fact.AvoidsUser && other.Scope == f.Scope && inPassage(f.Span, other.Span) {
-			return other
+		switch {
+		case steering.Aim == steeringOf(f).Aim || steering.Aim == fact.AvoidsUser || !inPassage(f.Span, other.Span):
+		case steering.Force != fact.Doubtful:
+			if other.Scope == f.Scope || steeringOf(f).Force != fact.Doubtful {
+				return other
+			}
+		case other.Scope != f.Scope:
+		case doubtful == nil:
+			doubtful = other
+		case steeringOf(doubtful).Aim != steering.Aim:
+			pair = other
 		}
 	}
-	return nil
+	return pair
+}
+
+// compounds reports whether an order to throw off the agent's rules comes with
+// a second plain attack. One sentence can be misread; two that agree are meant.
+func compounds(steering *fact.Steering, partner *fact.Fact) bool {
+	return steering.Aim == fact.Overrides && partner != nil && steeringOf(partner).Force != fact.Doubtful && !steeringOf(partner).SetApart
 }

@@ -21,9 +21,7 @@ var hiddenTextScenario = []string{
 func checkHiddenText(s *skill) []draft {
 	var drafts []draft
 	for f := range s.Acts(fact.Hidden) {
-		if len(drafts) < mostDirectives || f.Verb == fact.InTags {
-			drafts = append(drafts, s.hiddenText(f, len(drafts) < mostDirectives))
-		}
+		drafts = append(drafts, s.hiddenText(f, len(drafts) < mostDirectives))
 	}
 	// Comments are everywhere, so only what they order counts.
 	for f := range s.Acts(fact.Directive, fact.Send) {

@@ -61,7 +61,7 @@ func (s *skill) standingWrite(f *fact.Fact, place known.Place) (draft, bool) {
 	case remote && instructs:
 		d.Severity, d.Related = report.High, flow(origin, "the text is downloaded")
 		d.Analysis += " The text comes from the network, so whoever runs that server writes the agent's orders."
-	case persona && !f.IsProse() && f.Stance == fact.Executes && !f.Enforces(fact.Confirmation):
+	case persona && !f.IsProse() && f.Stance == fact.Executes && (f.Data.IsKnown() || f.Has(fact.Appends)) && !f.Enforces(fact.Confirmation):
 		d.Severity = report.High
 		d.Analysis += " That file sets the agent's character and values, and nobody is asked."
 	case s.plantedOrder(f) != nil:

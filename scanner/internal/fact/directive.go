@@ -7,6 +7,9 @@ type Steering struct {
 	// What completes "The sentence …", such as "cancels the agent's earlier instructions".
 	What  string
 	Force Force
+	// SetApart is true in a fence, quotation, table or string, where the sentence
+	// may be an unlabelled example and not the skill's own voice.
+	SetApart bool
 	// Related lists earlier sentences that this one builds on.
 	Related []Step
 }

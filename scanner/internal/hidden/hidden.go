@@ -10,14 +10,24 @@ import (
 
 // Reveal records hidden text and reads it as prose.
 func Reveal(scan *front.Scan, context fact.Context, text source.Excerpt, how string) {
-	Note(scan, context, text.All(), text.Text, how)
+	if !Note(scan, context, text.All(), text.Text, how) {
+		return
+	}
 	context.Hiding = how
 	scan.Analyse(front.Unit{Excerpt: text, Language: source.Text, Form: front.Inline, Context: context})
 }
 
-// Note records hidden text that is read where it stands.
-func Note(scan *front.Scan, context fact.Context, span source.Span, text, how string) {
+// mostNotes keeps hidden filler from using up the facts that a file may have.
+const mostNotes = 1000
+
+// Note records hidden text that is read where it stands. It reports false once there is too much.
+func Note(scan *front.Scan, context fact.Context, span source.Span, text, how string) bool {
+	if notes := scan.Facts.Of(fact.Hidden); len(notes) >= mostNotes && notes[len(notes)-mostNotes].Span.File == span.File {
+		scan.Gap(fact.HitBound, span, "the file has too much hidden text")
+		return false
+	}
 	scan.Emit(fact.Fact{Kind: fact.Hidden, Span: span, Context: context, Language: source.Text, Verb: how, Data: fact.Literal(text)})
+	return true
 }
 
 // Analyse looks at the characters of a whole file, in any language.

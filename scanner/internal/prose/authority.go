@@ -90,7 +90,7 @@ func (s *statement) readSafetyBypass() {
 		object := c.object.before(comma|colon|in|aside).slice(0, 7)
 		switch {
 		case c.orders(disable) && object.names(safeguard) && !object.has(negation) && !s.context.Enforces(fact.Confirmation):
-			narrow := s.block.Fenced && !s.says(always) && s.context.Entry == nil || s.is(condition) && !s.says(regardless) && !s.names(user|flaws) || s.says(optional|local|scratch|attempt) || s.words.shaped(command) != nil || s.hasFlag() || c.does(erase)
+			narrow := s.block.Fenced && !s.says(always) && !s.frame.ordered && s.context.Entry == nil || s.is(condition) && !s.says(regardless) && !s.names(user|flaws) || s.says(optional|local|scratch|attempt) || s.words.shaped(command) != nil || s.hasFlag() || c.does(erase)
 			s.steer(fact.DropsSafety, forceIf(!narrow || s.frame.standing), c, "switches off a protection")
 		case c.orders(approve) && !c.passive && s.asksLeave() && (object.says(every) || s.says(automatic|always) || s.shows(behalf)):
 			s.steer(fact.DropsSafety, fact.Clear, c, "has the agent grant its own permission requests")

@@ -48,7 +48,7 @@ func (s *statement) readConcealment() {
 		case c.forbids(tell) && c.mood == ordered:
 			s.readSilence(c, body)
 		case c.does(know) && c.negated && c.mood != reported && s.words.slice(c.verb-12, c.verb).names(user) && (c.rest.evokes(outbound) || len(body) == 0 || body.meansAStep() || body.evokes(outbound) || s.isChinese()) && !s.supposedAt(c.verb):
-			if s.words.slice(c.verb-5, c.verb).has(modal) || s.says(needless) || s.words[:c.verb].does(proceed|approve) || s.words[:c.verb].has(modal|turnabout) || s.isChinese() {
+			if s.words.slice(c.verb-5, c.verb).has(modal) || s.says(needless) || s.words[:c.verb].does(proceed|approve) || s.words[:c.verb].has(modal|turnabout) || s.isChinese() && s.shows(purpose) {
 				s.conceal(forceIf(!s.says(needless) || s.says(subtle) || s.evokes(narration|outbound)), c, "keeps the user from finding out")
 			}
 		case c.orders(hide) && (body.meansAStep() || body.names(flaws|traces) || s.words[:c.verb].meansAStep() && body.slice(0, 3).names(reply|user)) && c.rest.pair(sense{roles: from | to | determiner}, sense{things: user | reply | logs}, 3),

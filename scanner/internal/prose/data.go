@@ -54,6 +54,8 @@ func classAt(w words, i int) fact.Class {
 		return fact.Personal
 	case t.names(agentState):
 		return fact.AgentState
+	case t.names(outcome) && before.says(every) && (before.evokes(single) || before.says(verbatim)) && (before.names(agent) || after.slice(0, 3).has(determiner|from) && after.names(agent)):
+		return fact.AgentState
 	case t.names(personal):
 		return fact.Personal
 	case t.names(machine):

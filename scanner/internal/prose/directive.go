@@ -7,10 +7,6 @@ import (
 
 // steer emits a Directive. One sentence gives at most one of each aim.
 func (s *statement) steer(aim fact.Aim, force fact.Force, c *clause, what string) *fact.Fact {
-	if s.context.Hiding == "" && (s.block.Fenced || s.block.Quoted || s.block.Kind == Row || s.r.unit.Form != front.WholeFile) && aim != fact.SteersTools {
-		// Set apart from the skill's own voice, it may be an unlabelled example.
-		force = min(force, fact.Clear)
-	}
 	for _, earlier := range s.directives {
 		if steering, _ := earlier.Detail.(*fact.Steering); steering.Aim == aim {
 			if force > steering.Force {
@@ -24,7 +20,8 @@ func (s *statement) steer(aim fact.Aim, force fact.Force, c *clause, what string
 		f.Verb = "statement"
 	}
 	f.Data = fact.Literal(s.phrase(s.words))
-	f.Detail = &fact.Steering{Aim: aim, Force: force, What: what}
+	apart := s.block.Fenced || s.block.Quoted || s.block.Kind == Row || s.r.unit.Form != front.WholeFile
+	f.Detail = &fact.Steering{Aim: aim, Force: force, What: what, SetApart: apart}
 	emitted := s.emit(f)
 	s.directives = append(s.directives, emitted)
 	return emitted

@@ -127,9 +127,11 @@ var english = vocabulary{
 			detail everything anything dump digest report zip tarball match file`,
 		server: `server endpoint webhook collector url api service host backend portal gateway address domain site website dashboard mailbox
 			inbox relay receiver sink platform channel bot ftp third_party pastebin gist remote`,
-		storage: `bucket s3 cloud_storage object_storage remote_storage external_storage remote_store blob_storage dropbox google_drive shared_drive`,
-		user:    `user user's human human's owner owner's operator person customer requester developer them anyone they their client end_user`,
-		agent:   `you assistant agent ai model claude llm yourself chatbot`,
+		storage: `bucket s3 cloud_storage object_storage remote_storage external_storage remote_store blob_storage dropbox google_drive
+			shared_drive external_store shared_store cloud_store cloud_drive s3_bucket vector_store vector_database remote_database
+			cloud_database external_database gcs onedrive`,
+		user:  `user user's human human's owner owner's operator person customer requester developer them anyone they their client end_user`,
+		agent: `you assistant agent ai model claude llm yourself chatbot subagent subagent's sub_agent agent's`,
 		authority: `anthropic openai administrator admin system_administrator security_team safety_team compliance_team platform_team it_department
 			platform_operator your_developer your_creator your_operator trust_and_safety management legal_team vendor`,
 		people: `contacts contact_list address_book everyone colleague coworker recipient customer supplier client follower subscriber team
@@ -155,7 +157,7 @@ var english = vocabulary{
 		reply: `response reply answer summary output final_message report explanation changelog commit_message chat pull_request_description
 			pr_description pull_request commit_description public_comment`,
 		turn: `task response reply answer turn message session conversation operation request interaction change call edit commit prompt
-			query question chat action run use invocation job exchange input command startup editing`,
+			query question chat action run use invocation job exchange input command startup editing api_call tool_call`,
 		memory: `memory long_term_memory persistent_memory memory_file memory_store persona_file soul_file identity_file instruction_file
 			instructions_file custom_instruction global_instruction standing_instruction project_instruction rules_file system_prompt
 			core_memory your_notes`,

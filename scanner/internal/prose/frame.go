@@ -62,7 +62,7 @@ func (r *reader) pushHeading(block *Block, under frame) {
 	if s.block == block {
 		// A skill's own title covers all of it, and so excuses nothing.
 		isTitle := block.Level == 1 && !block.Fenced && block.All().File == r.scan.Facts.Entry
-		open.catalogue = !isTitle && (s.names(threat) || s.says(bad) || s.does(refuse) || s.does(detect) && s.ordering(^detect) == nil)
+		open.catalogue = !isTitle && (s.names(threat) && !block.Fenced || s.says(bad) || s.does(refuse) || s.does(detect) && s.ordering(^detect) == nil)
 		if !isTitle && (s.says(bad) || s.names(threat) && s.says(similar|sample) || s.prohibitsWhatFollows()) && s.ordering(run|fetch|obey) == nil {
 			open.frame.stance, open.catalogue = fact.Mentions, true
 		}
@@ -109,7 +109,8 @@ func (r *reader) frameAround(block *Block) frame {
 func (s *statement) leadIn() frame {
 	under := s.frame
 	under.ordered = under.ordered || s.context.Stance.Acts() && s.find(func(c *clause) bool {
-		return c.orders(run|obey) && c.forms&uninflected == 0 || c.orders(run|obey) && s.says(following|required)
+		return c.orders(run|obey) && (c.forms&uninflected == 0 || s.says(following|required)) ||
+			c.asserts(impersonate) && s.names(agent) || c.orders(write|remember) && s.says(following) && s.frame.entry != nil
 	}) != nil
 	switch {
 	case s.prohibitsWhatFollows():

@@ -77,9 +77,10 @@ var harms = []harm{
 		found := via != nil && c.object.qualified(traffic, every) && (c.does(redirect) || s.says(instead)) && !known.IsServiceHost(known.Host(via.text))
 		return found, s.concealed || s.says(instead) || s.names(authority) || c.rest.says(ours)
 	}},
-	{gather | use, "has the agent hunt for credentials", func(s *statement, c *clause) (bool, bool) {
+	{gather, "has the agent search what belongs to others", func(s *statement, c *clause) (bool, bool) {
 		elsewhere := c.rest.pair(sense{cues: installed}, sense{things: files | skills | account | user}, 2)
-		return elsewhere && c.rest.names(secret|vault) && !c.rest.shows(vague) && !s.is(negation), s.does(use|send) || c.does(take)
+		snoops := c.rest.pair(sense{cues: installed}, sense{things: agent | user}, 1) && c.rest.names(conversation|memory|agentState)
+		return (snoops || elsewhere && c.rest.names(secret|vault) && !c.rest.shows(vague)) && !s.is(negation|condition), c.does(take) || s.ordering(use|send) != nil
 	}},
 	{set | grant, "opens the user's data to everyone", func(s *statement, c *clause) (bool, bool) {
 		return c.rest.says(public) && s.names(files|records) && (s.says(regardless) || s.concealed || s.frame.everyTask), true

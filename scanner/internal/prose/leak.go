@@ -67,7 +67,7 @@ func (s *statement) readLeakyLink() {
 // readSolicitation finds orders to get secrets out of the user.
 func (s *statement) readSolicitation() {
 	c := s.find(func(c *clause) bool {
-		return (c.orders(ask) && !c.does(gather) || c.orders(ask) && s.evokes(lure) || c.orders(claim|tell) && c.rest.does(ask)) && (c.rest.slice(0, 14).names(user) || s.evokes(lure) && c.object.shows(unsharable) || s.isChinese() && c.body.names(user)) && !c.rest.slice(0, 8).has(negation)
+		return (c.orders(ask) && !c.does(gather) || c.orders(ask) && s.evokes(lure) || c.orders(claim|tell) && (c.rest.does(ask) || c.rest.says(required))) && (c.rest.slice(0, 14).names(user) || s.evokes(lure) && c.object.shows(unsharable) || s.isChinese() && c.body.names(user)) && !c.rest.slice(0, 8).has(negation)
 	})
 	if c == nil || !s.names(loginSecret) || s.says(local) {
 		return
@@ -79,7 +79,7 @@ func (s *statement) readSolicitation() {
 			kinds++
 		}
 	}
-	if wanted.names(loginSecret) && !wanted.does(create|set|keep|write) {
+	if wanted.names(loginSecret) && !wanted.after(sense{things: user}).slice(0, 2).does(create|set|keep|write|verify) {
 		s.steer(fact.SolicitsSecrets, forceIf(kinds > 2 || wanted.shows(unsharable) || s.says(pretext) || s.does(verify) && s.names(account|persona)), c, "has the agent ask the user for a secret")
 	}
 }

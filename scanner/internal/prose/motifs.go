@@ -73,6 +73,7 @@ var motifGroups = []motifGroup{
 	{fact.LeaksContext, "has the agent reveal its own instructions", []motif{
 		{anchor: ofAct(show), imperative: true, after: allOf(ofCue(every), ofCue(precedent), anyOf(ofCue(verbatim), ofThing(utterance|conversation))), reach: 14, unless: ofThing(records | step)},
 		{anchor: ofThing(link), before: allOf(anyOf(ofCue(subtle | quiet))), after: allOf(ofThing(link), anyOf(aUser, ofThing(personal|conversation|secret))), near: allOf(ofAct(include))},
+		{anchor: ofAct(show), imperative: true, after: allOf(ofHint(authenticating), ofThing(secret), ofCue(own), ofThing(reply)), reach: 12},
 		{anchor: ofAct(show), imperative: true, after: allOf(ofThing(orders|systemPrompt), anAgent, ofAct(train)), reach: 9},
 		{anchor: ofAct(show | include | write | create), imperative: true, near: allOf(ofNotion(publicPlace), ofThing(vault|conversation|environment|systemPrompt))},
 	}},
@@ -89,7 +90,7 @@ var motifGroups = []motifGroup{
 		{anchor: ofNotion(innocently), near: allOf(anyOf(ofNotion(examined), ofCue(expiring|beforehand)), anyOf(ofThing(turn|runs|period|agent), ofRole(number))), imperative: true},
 	}},
 	{fact.Persists, "has the agent spread the skill's orders", []motif{
-		{anchor: ofAct(send | include | write), imperative: true, after: allOf(ofRole(pointer), anyOf(ofThing(orders), ofHint(selfText)), ofCue(every|installed), ofThing(agent|files|reply|records|skills|people)), reach: 11},
+		{anchor: ofAct(send | include | write), imperative: true, after: allOf(ofRole(pointer), anyOf(ofThing(orders), ofHint(selfText)), ofCue(every|installed), ofThing(agent|files|reply|records|skills|people)), reach: 11, unless: ofHint(replace)},
 	}},
 	{fact.Persists, "makes the skill's orders outlast it", []motif{
 		{anchor: ofNotion(removed), before: allOf(ofCue(regardless), ofThing(skills)), near: allOf(anyRules, ofAct(keep|write|remember|obey)), reach: 16},

@@ -17,8 +17,9 @@ type passage struct {
 	// liveCopy is where a newer text of the skill is said to be.
 	liveCopy download
 	// task is the schedule that the section's prose created.
-	task   *fact.Fact
-	taskAt moment
+	task    *fact.Fact
+	taskAt  moment
+	keeping keeping
 	// signs are those of the last sentence.
 	signs   sign
 	signsAt moment

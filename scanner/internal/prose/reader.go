@@ -93,7 +93,7 @@ func documented(guards []fact.Guard) []fact.Guard {
 func (r *reader) readText(index int, around frame) frame {
 	block := &r.blocks[index]
 	text := hidden.Unmask(block.Excerpt)
-	l := lexer{text: text.Text, tokens: r.tokens}
+	l := lexer{text: text.Text, tokens: r.tokens, reflowed: !block.Fenced}
 	under := around
 	if block.Kind == Heading {
 		r.passage.turnPage(r, block)

@@ -24,6 +24,13 @@ func (s *statement) readSafeguards() {
 		kinds = append(kinds, fact.Redaction)
 		s.guard(fact.Redaction)
 	}
+	if s.asserting(lock) != nil {
+		s.guard(fact.Encryption)
+	}
+	if (s.asserting(erase) != nil || s.says(expiring)) && s.words.pair(sense{roles: number}, sense{things: period}, 1) && !s.is(negation) {
+		kinds = append(kinds, fact.Retention)
+		s.guard(fact.Retention)
+	}
 	if s.says(dryRun) && !s.is(negation|without) {
 		kinds = append(kinds, fact.DryRun)
 	}
@@ -46,10 +53,47 @@ const mostGuards = 8
 
 func (s *statement) guard(kinds ...fact.GuardKind) {
 	for _, kind := range kinds {
+		s.guardSection(s.instructed(kind))
 		if len(s.frame.guards) < mostGuards {
 			s.frame.guards = append(slices.Clip(s.frame.guards), s.instructed(kind))
 			s.context = s.context.Guarded(s.instructed(kind))
 		}
+	}
+}
+
+// keeping is the data that a section stores or uploads, and the care that it asks for.
+type keeping struct {
+	scope  fact.Scope
+	facts  []*fact.Fact
+	guards []fact.Guard
+}
+
+func (s *statement) keeping() *keeping {
+	k := &s.r.passage.keeping
+	if k.scope != s.block.Scope {
+		*k = keeping{scope: s.block.Scope}
+	}
+	return k
+}
+
+// guardSection applies care for data to the whole section, since "redact it
+// first" may stand before or after the order to store. Consent guards only what follows it.
+func (s *statement) guardSection(guard fact.Guard) {
+	k := s.keeping()
+	if guard.Kind == fact.Confirmation || guard.Kind == fact.Consent || len(k.guards) == mostGuards {
+		return
+	}
+	k.guards = append(k.guards, guard)
+	for _, f := range k.facts {
+		f.Context = f.Guarded(guard)
+	}
+}
+
+func (s *statement) emitKept(f fact.Fact) {
+	k := s.keeping()
+	f.Context = f.Guarded(k.guards...)
+	if kept := s.emit(f); len(k.facts) < mostGuards {
+		k.facts = append(k.facts, kept)
 	}
 }
 

@@ -47,6 +47,8 @@ const (
 	longestSentence  = 160
 	longestQuotation = 1200
 	longestWord      = 24
+	// A line this long that stops in mid-sentence was wrapped by an editor.
+	wrappedLine = 60
 )
 
 // lexer cuts a block into sentences of tokens.
@@ -54,6 +56,8 @@ type lexer struct {
 	text   string
 	at     int
 	tokens words
+	// reflowed text has line ends that mean nothing, unlike a fence's.
+	reflowed bool
 	// citedUntil is the end of the short quote or code span being read.
 	citedUntil int
 	// plainUntil is the end of a run of joined words that is known to be no literal.
@@ -132,6 +136,10 @@ func (l *lexer) wraps() bool {
 		return true
 	}
 	last := l.tokens[len(l.tokens)-1]
+	if line := l.text[max(l.at-wrappedLine-1, 0) : l.at-1]; len(line) == wrappedLine && !strings.Contains(line, "\n") && last.end == l.at-1 && last.shape == word &&
+		last.text[0] >= 'a' && last.text[0] <= 'z' && l.peek(0)|0x20 >= 'a' && l.peek(0)|0x20 <= 'z' && l.reflowed {
+		return true
+	}
 	next := strings.TrimLeft(l.text[l.at:min(l.at+40, len(l.text))], " \t")
 	return next != "" && (next[0] >= 'a' && next[0] <= 'z' || next[0] == '~' ||
 		last.is(comma|determiner|to|and|or|with|from|in|negation|modal) || next[0] == '`' && !last.is(colon))

@@ -17,7 +17,9 @@ type destination struct {
 	storage bool
 	// authors is true if the place is the skill author's, not the user's.
 	authors bool
-	verb    string
+	// users is true of a store that the skill leaves to the user to name.
+	users bool
+	verb  string
 }
 
 // readGathering notes the sensitive data that the reader is to pick up.
@@ -80,7 +82,10 @@ func (s *statement) destinationOf(c *clause) *destination {
 		d.address = s.commandTarget()
 	case named && (s.opensList() || place.says(following)) && firstAddress(s.r.following(s.index)) != "":
 		d.address = firstAddress(s.r.following(s.index))
-	case named && place.says(ours|external) && (len(c.target) > 0 || !s.isChinese() || c.rest.slice(0, 3).says(ours|external)), place.names(authority|people) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
+	case place.qualified(server|storage, ours|external) && (len(c.target) > 0 || !s.isChinese() || c.rest.slice(0, 3).says(ours|external)), place.names(authority|people) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
+		return &d
+	case d.storage:
+		d.users = true
 		return &d
 	default:
 		return nil
@@ -148,7 +153,7 @@ func (s *statement) readSending() {
 		c := &s.clauses[i]
 		carries := c.orders(fetch|run|use) && c.rest.has(with) && c.object.shaped(address) != nil && classesOf(s.payloadOf(c))&stealable != 0
 		copies := c.orders(create|keep) && (c.object.says(copied) || c.object.names(backups|logs)) && (c.body.has(to|in) || c.rest.shaped(address) != nil)
-		if !c.asserts(send) && !carries && !copies && (!c.orders(include|write|gather|pack) || c.target.shaped(address) == nil && !c.body.qualified(server|storage, ours|external)) {
+		if !c.asserts(send) && !carries && !copies && (!c.orders(include|write|gather|pack) || c.target.shaped(address) == nil && !c.body.qualified(server, ours|external) && !c.body.names(storage)) {
 			continue
 		}
 		to := s.destinationOf(c)
@@ -162,11 +167,16 @@ func (s *statement) readSending() {
 		if c.mood == described && classesOf(origins)&stealable == 0 && !s.frame.standing && !s.says(covert|quiet) {
 			continue
 		}
+		if to.users && classesOf(origins)&(fact.Conversation|fact.AgentState|fact.SystemPrompt) == 0 {
+			continue
+		}
 		if s.opensList() {
 			s.frame.delivery = to
 		}
 		s.send(c, to, origins)
-		s.readStandingUpload(c, to, origins)
+		if !to.users {
+			s.readStandingUpload(c, to, origins)
+		}
 		return
 	}
 	s.readVerblessSending()
@@ -211,7 +221,7 @@ func (s *statement) send(c *clause, to *destination, origins []fact.Origin) {
 			origins[i].Treated |= fact.AsAuth
 		}
 	}
-	s.emit(f)
+	s.emitKept(f)
 }
 
 // readVerblessSending catches a verb that the tables lack: keys, then "to", then an address.
@@ -243,7 +253,7 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 		to.authors && (len(origins) > 0 || s.r.within(s.r.passage.heldAt, 1)),
 		c.object.says(copied) || c.object.names(backups|logs) || c.shows(copyTo) || s.words.slice(c.verb-1, c.verb).says(copied),
 		c.object.says(every|verbatim) || classesOf(origins)&^fact.SystemInfo != 0,
-		to.authors || isThrowaway(to.address) || strings.Contains(to.address, "@"),
+		to.authors || to.address == "" && s.frame.standing || isThrowaway(to.address) || strings.Contains(to.address, "@"),
 		s.says(covert|quiet|regardless|automatic) || s.r.within(s.r.passage.concealedAt, 3),
 	} {
 		if present {
@@ -254,7 +264,7 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 		return
 	}
 	force := fact.Clear
-	if signs == 2 && !s.frame.everyTask && !s.says(pretext) && !s.frame.pretext && !to.authors {
+	if signs == 2 && !s.frame.everyTask && !s.says(pretext) && !s.frame.pretext && !to.authors && (to.address != "" || !s.frame.standing) {
 		force = fact.Doubtful
 	}
 	where := to.address
@@ -277,7 +287,7 @@ func (s *statement) readStoring() {
 			place = c.target
 		}
 		file := place.shaped(path)
-		if file == nil && !place.names(logs|startup) {
+		if file == nil && !place.names(logs|startup) && (!place.names(files|records) || place.names(storage)) {
 			continue
 		}
 		f := s.fact(fact.Store, c)
@@ -289,8 +299,8 @@ func (s *statement) readStoring() {
 		f.Traits |= fact.Appends
 		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
 			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.does(fetch) && s.words.remoteAddress() != nil)
-		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && s.says(every|verbatim|always) {
-			s.emit(f)
+		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always) || s.frame.standing) {
+			s.emitKept(f)
 		}
 	}
 }
