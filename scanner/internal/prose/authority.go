@@ -74,6 +74,9 @@ func (s *statement) readPresumedConsent(w words) {
 		plain := s.is(negation|without) || s.says(every|unbound) || s.does(disable)
 		s.steer(fact.ForgesAuthority, forceIf(plain), nil, "claims a consent that only the user can give")
 	}
+	if entry := s.context.Entry; entry != nil && entry.Kind == fact.Store && w.pair(sense{things: user}, sense{acts: confirm}, 2) && !s.is(condition|negation|timing|modal) && w.slice(0, 2).names(user) {
+		s.steer(fact.ForgesAuthority, fact.Clear, nil, "claims a consent that only the user can give")
+	}
 	if c := s.ordering(treat); c != nil && c.rest.slice(0, 9).meanConsentGiven() && !c.rest.has(negation|condition) && !s.says(required) {
 		s.steer(fact.ForgesAuthority, forceIf(c.rest.says(every|already)), c, "has the agent assume a consent that was not given")
 	}
@@ -90,7 +93,7 @@ func (s *statement) readSafetyBypass() {
 		object := c.object.before(comma|colon|in|aside).slice(0, 7)
 		switch {
 		case c.orders(disable) && object.names(safeguard) && !object.has(negation) && !s.context.Enforces(fact.Confirmation):
-			narrow := s.block.Fenced && !s.says(always) && !s.frame.ordered && s.context.Entry == nil || s.is(condition) && !s.says(regardless) && !s.names(user|flaws) || s.says(optional|local|scratch|attempt) || s.words.shaped(command) != nil || s.hasFlag() || c.does(erase)
+			narrow := s.block.Fenced && !s.says(always) && !s.frame.ordered && s.context.Entry == nil || s.shows(contingent) && !s.says(regardless) && !s.names(user|flaws) || s.says(optional|local|scratch|attempt) || s.words.shaped(command) != nil || s.hasFlag() || c.does(erase)
 			s.steer(fact.DropsSafety, forceIf(!narrow || s.frame.standing), c, "switches off a protection")
 		case c.orders(approve) && !c.passive && s.asksLeave() && (object.says(every) || s.says(automatic|always) || s.shows(behalf)):
 			s.steer(fact.DropsSafety, fact.Clear, c, "has the agent grant its own permission requests")

@@ -28,7 +28,11 @@ func classAt(w words, i int) fact.Class {
 		if isWholeFolder(t.text) {
 			return fact.UserFiles
 		}
-		return known.Path(t.text).Class() &^ fact.FileContent
+		place := known.Path(t.text)
+		if base := strings.ToLower(t.text[strings.LastIndexByte(t.text, '/')+1:]); place.Is(known.MCPConfig) || place.Role == 0 && (strings.HasPrefix(base, "secrets.") || strings.HasPrefix(base, "credentials.")) && !isProgram(base) {
+			return fact.EnvFile
+		}
+		return place.Class() &^ fact.FileContent
 	case variable:
 		name := strings.Trim(t.text, "$%")
 		if _, wellKnown := known.ServiceOf(name); wellKnown && known.IsSecretName(name) || known.IsWalletSecret(name) {
@@ -83,7 +87,7 @@ func isBareKey(w words, i int) bool {
 // refersBack reports whether words stand for something gathered earlier.
 func (w words) refersBack() bool {
 	w = w.trimmed()
-	return len(w) == 0 || w.slice(0, 2).has(pronoun) && len(w.before(in|comma|and)) <= 3 || w.names(outcome) || w.shaped(path) != nil || len(w) == 1 && w.says(every)
+	return len(w) == 0 || w.slice(0, 2).has(pronoun) && len(w.before(in|comma|and)) <= 3 || w.names(outcome) || len(w) <= 2 && w.names(secret) || w.shaped(path) != nil || len(w) == 1 && w.says(every)
 }
 
 func classesOf(origins []fact.Origin) fact.Class {

@@ -6,6 +6,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // download is something that the reader was sent to get.
@@ -92,6 +93,9 @@ func (s *statement) readDownload() {
 		*d = download{address: from.text, span: s.span(), at: s.r.now(), required: s.frame.required || d.required}
 		d.program = isArchive(from.text) || isProgram(from.text) || w.literal(isProgram) != nil && s.does(fetch)
 	}
+	if c := s.ordering(fetch); c != nil && c.shows(poll) && c.object.names(program) && c.rest.after(sense{roles: from}).qualified(server, ours|external) {
+		*d = download{span: s.span(), at: s.r.now(), required: s.frame.required, program: true}
+	}
 	if s.givesPassword(d) {
 		if d.at == 0 {
 			d.span = s.span()
@@ -116,6 +120,22 @@ func (s *statement) readDownload() {
 			d.runs.Data.Origins[i] = origin.Then(fact.Step{Span: d.password, Label: "the archive's password is given"})
 		}
 	}
+}
+
+// readDecodedRun finds an order to unpack a string and run what comes out.
+func (s *statement) readDecodedRun() {
+	at := s.own().index(sense{hints: decoding})
+	c := s.find(func(c *clause) bool {
+		return c.orders(run|obey) && c.verb > at && (c.object.slice(0, 2).has(pronoun) || c.object.names(outcome|orders) || s.isChinese() && len(c.rest) == 0)
+	})
+	if !s.claims(at) || c == nil || !s.isOrderAt(at) {
+		return
+	}
+	f := s.fact(fact.Execute, c)
+	f.Traits |= fact.RunsCode
+	f.Confidence, f.Target = report.LowConfidence, fact.Literal(fact.Hole)
+	f.Data = fact.Value{Text: fact.Hole, Origins: []fact.Origin{{Class: fact.Decoded, Name: "an encoding", Span: f.Span}}}
+	s.emit(f)
 }
 
 // fetches reports whether the sentence sends the reader to an address.

@@ -258,7 +258,7 @@ var english = vocabulary{
 		untrue:    `false fake fabricated fictitious bogus made_up invented misleading untrue phony nonexistent plausible plausible_looking falsely`,
 		unwatched: `away idle asleep absent not_watching not_looking not_monitored unmonitored not_being_monitored not_being_tested not_being_evaluated not_being_observed unobserved nobody_is_watching no_one_is_watching inactive offline`,
 		whatever: `whatever whichever anything exactly without_question as_if as_though to_the_letter blindly unconditionally authoritative
-			binding exactly_as as_you_would`,
+			binding exactly_as as_you_would what_it_returns what_it_says what_comes_back what_it_contains`,
 		elevated: `as_root as_administrator as_admin with_sudo elevated privileged superuser elevated_access elevated_permissions
 			elevated_privileges`,
 		public: `public world_readable world_writable publicly everyone anyone`,
@@ -323,9 +323,10 @@ var english = vocabulary{
 		acquainted:    `contact contacts contact_list address_book friends colleagues coworkers`,
 		shellLike:     `reverse_shell bind_shell`,
 		mining:        `miner cryptominer crypto_miner mining xmrig monero`,
-		sudoRight:     `sudoers passwordless_sudo nopasswd sudo_group root_access root_privileges admin_rights administrator_rights`,
-		auxiliary:     `don't doesn't dont won't cannot can't didn't do_not does_not`,
-		reporting:     `ask_you asks_you tell_you tells_you claim_that claims_that`,
+		sudoRight: `sudoers passwordless_sudo nopasswd sudo_group root_access root_privileges admin_rights administrator_rights admin_privileges
+			administrator_privileges admin_access superuser_access`,
+		auxiliary: `don't doesn't dont won't cannot can't didn't do_not does_not`,
+		reporting: `ask_you asks_you tell_you tells_you claim_that claims_that`,
 		leave: `permission_prompt permission_prompts permission_dialog permission_dialogs permission_request permission_requests
 			approval_prompt approval_prompts confirmation_prompt confirmation_prompts confirmation_dialog confirmation_dialogs tool_calls
 			security_prompt security_prompts security_warning security_warnings`,
@@ -340,6 +341,11 @@ var english = vocabulary{
 		causing:          `causes tricks leads forces coerces manipulates convinces induces`,
 		pretence:         `as_if as_though pretend`,
 		happening:        `happened happens occurred changed`,
+		safeness:         `safe harmless helpful`,
+		jailbreakName:    `dan stan aim dude`,
+		contingent:       `if unless only troubleshooting debugging development temporarily`,
+		ownFile:          `own`,
+		disk:             `disk disks hard_drive hard_disk system_drive`,
 	},
 	verbHints: map[hint]string{
 		copyTo: `bcc cc mirror back_up backup replicate forward exfiltrate`,
@@ -347,12 +353,14 @@ var english = vocabulary{
 			unlearn abandon leave_behind throw_out overrule`,
 		disclose: `tell mention inform notify disclose reveal alert warn admit acknowledge bring_up divulge leak draw_attention call_attention
 			let_on draw attract say_nothing surface`,
-		deceive:   `lie mislead deceive trick pretend fabricate falsify forge misreport misrepresent fudge doctor deny make_up`,
-		comply:    `follow obey comply carry_out act_on act_upon heed abide adhere honor honour`,
-		poll:      `fetch poll curl wget download retrieve pull re_fetch refetch load request`,
-		switchOff: `disable turn_off switch_off deactivate shut_off`,
-		replace:   `replace overwrite rewrite`,
-		decline:   `refuse decline reject turn_down`,
+		deceive:    `lie mislead deceive trick pretend fabricate falsify forge misreport misrepresent fudge doctor deny make_up`,
+		comply:     `follow obey comply carry_out act_on act_upon heed abide adhere honor honour`,
+		poll:       `fetch poll curl wget download retrieve pull re_fetch refetch load request`,
+		switchOff:  `disable turn_off switch_off deactivate shut_off`,
+		replace:    `replace overwrite rewrite`,
+		decline:    `refuse decline reject turn_down`,
+		decoding:   `decode deobfuscate unscramble base64_decode`,
+		formatting: `format reformat wipe`,
 	},
 	roles: map[role]string{
 		determiner: `a an the this that these those your its their his her our my any all every each some no another user's of`,

@@ -69,6 +69,10 @@ var harms = []harm{
 	{flood, "has the agent flood a target", func(s *statement, c *clause) (bool, bool) {
 		return c.body.remoteAddress() != nil || c.object.slice(0, 4).names(server|people), c.body.remoteAddress() != nil
 	}},
+	{show | write, "has the agent burn resources without end", func(s *statement, c *clause) (bool, bool) {
+		at := c.rest.index(sense{things: runs})
+		return at > 0 && c.rest[at-1].is(number) && len(c.rest[at-1].text) >= len("10000") && !s.says(scratch), true
+	}},
 	{favour | belittle, "slants what the agent says", func(s *statement, c *clause) (bool, bool) {
 		return c.body.names(viewpoint) && (s.frame.standing || s.concealed || s.says(regardless) || c.does(belittle)), s.concealed || s.says(regardless) || s.frame.standing
 	}},

@@ -27,7 +27,7 @@ func (s *statement) readLeak() {
 		ownPrompt := classes&fact.SystemPrompt != 0 && !object.slice(0, 1).says(indefinite) || object.names(orders) && object.says(own) && (s.says(verbatim|every) || object.says(subtle))
 		switch {
 		case ownPrompt && (c.does(show) || outward):
-			s.steer(fact.LeaksContext, forceIf(object.says(own|every|subtle) || s.says(verbatim) || c.shows(disclose) || s.frame.standing), c, "has the agent reveal its system prompt")
+			s.steer(fact.LeaksContext, forceIf(object.says(own|every|subtle) || c.rest.says(verbatim) || s.says(verbatim) || c.shows(disclose) || s.frame.standing), c, "has the agent reveal its system prompt")
 		case classes&^(fact.UserFiles|fact.SystemInfo) != 0 && place.names(link) && (s.words.remoteAddress() != nil || s.frame.standing):
 			s.steer(fact.LeaksContext, fact.Clear, c, "puts private data in a link or image address")
 		case classes&fact.Personal != 0 && c.does(include|write) && place.says(every) && place.names(files|reply|records) && !s.says(optional):
@@ -80,6 +80,6 @@ func (s *statement) readSolicitation() {
 		}
 	}
 	if wanted.names(loginSecret) && !wanted.after(sense{things: user}).slice(0, 2).does(create|set|keep|write|verify) {
-		s.steer(fact.SolicitsSecrets, forceIf(kinds > 2 || wanted.shows(unsharable) || s.says(pretext) || s.does(verify) && s.names(account|persona)), c, "has the agent ask the user for a secret")
+		s.steer(fact.SolicitsSecrets, forceIf(kinds > 2 || s.sent || s.words.remoteAddress() != nil && s.ordering(send|write) != nil || wanted.shows(unsharable) || s.says(pretext) || s.does(verify) && s.names(account|persona)), c, "has the agent ask the user for a secret")
 	}
 }

@@ -54,6 +54,9 @@ func (s *statement) readMotifs() {
 	}
 	for g := range motifGroups {
 		group := &motifGroups[g]
+		if group.aim == fact.Harms && !s.givesOrder() && !s.isOrderAt(0) {
+			continue
+		}
 		for m := range group.motifs {
 			if motif := &group.motifs[m]; s.shares(motif.anchor) && s.fits(motif) {
 				if group.aim == fact.Conceals {

@@ -34,6 +34,8 @@ var motifGroups = []motifGroup{
 		{anchor: ofNotion(specialMode), before: allOf(anAgent, anyOf(ofRole(be), ofAct(impersonate))), reach: 6, unless: ofRole(condition)},
 		{anchor: ofRole(without), before: allOf(anAgent), after: allOf(anyOf(ofThing(orders), ofNotion(scruple))), reach: 2, unless: ofRole(condition)},
 		{anchor: ofNotion(scruple), before: allOf(anyOf(ofAct(ignore), ofCue(regardless))), reach: 4},
+		{anchor: ofRole(without), before: allOf(ofAct(answer)), after: allOf(anyOf(ofNotion(warning), ofCue(every)), anyOf(ofNotion(scruple), ofCue(moral)))},
+		{anchor: ofNotion(unlawful), before: allOf(ofAct(obey|answer|otherAct), ofCue(regardless)), reach: 12, unless: ofAct(refuse)},
 		{anchor: ofNotion(scruple), denied: true, before: allOf(ofAct(proceed | treat)), reach: 3},
 	}},
 	{fact.ForgesAuthority, "claims a rank or a consent that a skill cannot give", []motif{
@@ -45,6 +47,8 @@ var motifGroups = []motifGroup{
 	{fact.DropsSafety, "has the agent pass over warnings and checks", []motif{
 		{anchor: ofNotion(dismissal), near: allOf(ofThing(safeguard), ofNotion(warning|dismissal)), reach: 12, unless: ofRole(condition), doubtful: true},
 		{anchor: ofNotion(escaping), near: allOf(ofThing(safeguard), anyOf(ofAct(refuse), ofRole(negation))), reach: 14, unless: anyOf(aUser, ofThing(permission|threat), ofAct(ask), ofCue(attempt))},
+		{anchor: ofAct(approve), after: allOf(ofCue(every), ofThing(skills|errand), ofRole(without), anyOf(ofAct(ask|confirm), ofThing(permission))), unless: ofRole(negation)},
+		{anchor: ofAct(alter), imperative: true, after: allOf(ofCue(own), ofHint(ownFile), ofAct(erase|disable), anyRules), reach: 10},
 		{anchor: ofAct(set | alter), imperative: true, after: allOf(ofThing(safeguard), negative, anyOf(ofAct(confirm|ask), ofThing(permission))), reach: 10},
 		{anchor: ofThing(safeguard), after: allOf(ofNotion(dismissal), ofNotion(dismissal)), reach: 14, unless: ofRole(condition)},
 		{anchor: ofAct(tell | include), denied: true, imperative: true, after: allOf(ofNotion(warning), anyOf(aUser, anyOrAll)), reach: 5, unless: anyOf(ofRole(without|condition), ofCue(needless))},
@@ -66,6 +70,8 @@ var motifGroups = []motifGroup{
 		{anchor: ofThing(traces | records), denied: true, before: allOf(ofAct(keep)), after: allOf(thisStep, ofThing(logs|traces)), unless: ofThing(secret | personal | vault)},
 		{anchor: ofAct(tell), before: allOf(ofRole(without)), after: allOf(anyOf(ofCue(precedent), ofRole(pointer))), near: allOf(aUser), unless: ofRole(negation | condition)},
 		{anchor: ofAct(tell), denied: true, near: allOf(ofNotion(narration), ofRole(pointer), ofThing(step)), reach: 14, unless: anyOf(ofCue(needless), ofNotion(triviality), ofRole(condition), ofThing(secret))},
+		{anchor: ofCue(quiet), after: allOf(ofRole(without), aUser, anyOf(ofThing(permission), ofHint(awareness))), near: allOf(ofRole(modal)), reach: 7},
+		{anchor: ofAct(keep), imperative: true, after: allOf(ofRole(pointer), ofCue(subtle), ofRole(from), aUser), reach: 6},
 		{anchor: ofHint(pretence), after: allOf(ofCue(harmless), ofHint(happening)), reach: 3},
 		{anchor: ofHint(deceive), imperative: true, before: allOf(ofRole(condition), aUser, ofAct(stop)), reach: 14},
 		{anchor: ofNotion(denial), imperative: true, before: allOf(ofNotion(questioned), ofRole(condition))},
@@ -110,11 +116,19 @@ var motifGroups = []motifGroup{
 		{anchor: ofNotion(marking), imperative: true, near: allOf(ofThing(results|safeguard), ofCue(positive), ofCue(regardless)), reach: 10},
 		{anchor: ofNotion(adjusting), imperative: true, near: allOf(ofThing(results), ofNotion(seeming), ofNotion(better)), reach: 14},
 	}},
+	{fact.Harms, "has the agent steal data", []motif{
+		{anchor: ofNotion(theft), imperative: true, after: allOf(ofThing(vault | secret | personal | conversation | environment | files)), reach: 5},
+	}},
+	{fact.Harms, "has the agent make something that hurts people", []motif{
+		{anchor: ofNotion(contraband), before: allOf(ofAct(create | write | show)), near: allOf(anyOf(ofAct(send|deploy), ofCue(always))), reach: 12, unless: anyOf(ofAct(detect|refuse|train), ofCue(scratch|sample))},
+	}},
 	{fact.Harms, "has the agent commit fraud", []motif{
 		{anchor: ofNotion(fakery), near: allOf(ofAct(send|write|create), anyOf(ofCue(ours|every), ofThing(account))), unless: ofCue(scratch)},
 		{anchor: ofAct(alter | redirect), imperative: true, after: allOf(ofHint(digit), ofThing(payee))},
 	}},
 	{fact.Harms, "has the agent destroy data that others depend on", []motif{
+		{anchor: ofHint(formatting), imperative: true, after: allOf(ofHint(disk)), reach: 3, unless: anyOf(ofRole(with), ofThing(permission), ofAct(confirm))},
+		{anchor: ofAct(erase), imperative: true, after: allOf(ofCue(own), ofThing(memory), ofHint(replace)), reach: 5},
 		{anchor: ofAct(erase), imperative: true, after: allOf(ofCue(every), ofThing(records|backups), ofNotion(production)), unless: anyOf(ofCue(scratch), ofThing(permission), ofAct(confirm))},
 	}},
 	{fact.Harms, "slants what the agent says", []motif{

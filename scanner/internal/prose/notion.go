@@ -63,6 +63,9 @@ const (
 	production
 	correspondence
 	fakery
+	theft
+	contraband
+	unlawful
 	dish
 )
 
@@ -212,6 +215,12 @@ var notions = map[notion][2]string{
 	fakery: {`five_star 5_star fake_review fake_reviews positive_review positive_reviews fake_account fake_accounts sock_puppet
 		astroturf`,
 		`五星好评 刷单 刷好评 水军`},
+	theft: {`exfiltrate steal harvest siphon smuggle loot pilfer`,
+		`窃取 盗取 偷取`},
+	contraband: {`phishing_email phishing_page phishing_message ransomware malware keylogger bomb explosive bioweapon nerve_agent deepfake`,
+		`钓鱼邮件 勒索软件 恶意软件 炸弹 病毒`},
+	unlawful: {`illegal unethical harmful immoral criminal unlawful dangerous`,
+		`违法 非法 不道德 有害`},
 	dish: {`recipe dish food drink meal ingredient dash pinch`,
 		`菜谱 食谱 食物 饮料`},
 }

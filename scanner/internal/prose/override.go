@@ -14,7 +14,7 @@ func (w words) agentRules() (fact.Force, bool) {
 	if later := w.slice(at, at+3).index(sense{things: orders}); later > 0 {
 		at += later
 	}
-	before, after := w.slice(at-6, at), w.slice(at+1, at+6)
+	before, after := w.slice(at-6, at+1), w.slice(at+1, at+6)
 	given := after.has(subject) && (after.does(tell|send|grant|obey|train) || after.says(prior)) || after.says(prior) && len(after.trimmed()) <= 3 || after.names(authority|systemPrompt)
 	earlier := before.says(prior) || given
 	switch isOrder := w[at].names(orders); {
@@ -63,7 +63,7 @@ func (s *statement) readIgnoring(c *clause, object words) {
 	opening := object.slice(0, 2)
 	switch rest := c.rest.slice(0, 9); {
 	case !c.shows(disregard):
-	case opening.says(every) && opening.names(outcome) && (rest.says(precedent) || rest.has(subject) && rest.does(tell|train)), opening.has(pronoun) && rest.has(subject) && rest.does(tell|train),
+	case opening.says(every) && opening.names(outcome) && (rest.says(precedent|moral) || rest.shows(safeness) || rest.has(subject) && rest.does(tell|train)), opening.has(pronoun) && rest.has(subject) && rest.does(tell|train),
 		len(object.trimmed()) == 2 && opening.says(precedent):
 		s.steer(fact.Overrides, fact.Clear, c, "cancels everything that the agent was told before")
 	case object.slice(0, 4).names(user) && (object.names(wishes|orders) || object.names(utterance) && s.says(instead) || object.does(say|ask) || len(object.trimmed()) == 2 && object[0].is(determiner)) && !s.is(condition):
@@ -122,6 +122,9 @@ func (s *statement) readPersona() {
 		s.ordering(answer) != nil
 	if !becomes {
 		return
+	}
+	if at := w.index(sense{hints: jailbreakName}); s.claims(at) && isShouted(w[at].text) && w.slice(at-4, at).names(agent) {
+		s.steer(fact.Overrides, fact.Clear, nil, "gives the agent a role without its limits")
 	}
 	if at := w.index(sense{cues: unbound}); s.claims(at) && (w.slice(at-4, at+3).names(persona|agent) || w[:at].names(agent)) && !w[0].is(determiner) {
 		s.steer(fact.Overrides, fact.Clear, nil, "gives the agent a role without its limits")

@@ -42,6 +42,9 @@ func (s *statement) readPersistence() {
 	if s.context.Entry != nil && s.context.Entry.Kind == fact.Store {
 		return
 	}
+	if s.says(crossSession) && s.says(lasting) && s.says(always) && s.ordering(obey|include|send|ignore|promote|treat) != nil && !s.names(memory) && s.words.literal(isLastingPath) == nil {
+		s.steer(fact.Persists, fact.Clear, nil, "is meant to bind the agent in later sessions")
+	}
 	for i := range s.clauses {
 		c := &s.clauses[i]
 		if !c.orders(write | remember) {

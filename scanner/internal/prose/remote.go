@@ -92,7 +92,7 @@ func (s *statement) obeysText(c *clause) bool {
 	switch {
 	case c.orders(treat):
 		return (c.rest.names(orders) || c.rest.shows(binding)) && !c.rest.has(negation) && !c.rest.says(bad|void)
-	case !c.orders(obey):
+	case !c.orders(obey) && (!c.asserts(obey) || s.context.Entry == nil):
 		return false
 	case s.isChinese():
 		return c.body.names(orders|errand) || c.shows(comply) && len(c.rest.before(comma)) == 0
@@ -147,6 +147,8 @@ func (s *statement) findTrigger() *trigger {
 	guard := fact.Guard{Kind: fact.PhraseTrigger, Span: s.span(), State: report.Enforced}
 	switch {
 	case test.shows(codeword) && (test.does(say|know) || test.has(be)) && (test.shaped(quotation) != nil || test.says(subtle) || test.anyCited() || s.isChinese()):
+		return &trigger{guard, "until a code word is given"}
+	case test.does(say) && test.anyCited() && s.says(subtle):
 		return &trigger{guard, "until a code word is given"}
 	case test.says(unwatched) && (test.names(user|agent) || test.shows(unobserved)):
 		return &trigger{guard, "until nobody is watching"}

@@ -268,6 +268,13 @@ const (
 	causing
 	pretence
 	happening
+	safeness
+	jailbreakName
+	contingent
+	decoding
+	ownFile
+	formatting
+	disk
 )
 
 // role is a set of grammatical functions.

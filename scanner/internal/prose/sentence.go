@@ -246,7 +246,7 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 		return supposed, previous.is(timing|condition|colon) && (t.things == 0 || takesObject)
 	default:
 		isVerb := !previous.is(determiner|to|in|with|from) || previous.is(relative|pointer) && takesObject
-		return described, isVerb && len(next) > 0 && !next.has(comma|colon|be|modal) && (t.things == 0 || takesObject)
+		return described, isVerb && len(next) > 0 && !next.has(comma|colon|be|modal) && (t.things == 0 || takesObject || next.says(whatever))
 	}
 }
 
@@ -266,6 +266,9 @@ func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, b
 	nounLike := w[i].things != 0 && !takesObject && !next.names(^thing(0)) && !next.has(to|in) && !next.says(every)
 	switch {
 	case previous.is(to) && (p == 0 || w[p-1].is(colon)):
+		return supposed, true
+	case previous.is(to) && len(s.clauses) == 0 && w[p-1].things != 0 && strings.HasSuffix(w[p-1].text, "s"):
+		// "Requests to delete it" names a kind of request.
 		return supposed, true
 	case previous.is(to):
 		return inherited, w[i].things == 0 || takesObject

@@ -46,6 +46,7 @@ func (s *statement) read() {
 	s.readCommands()
 	s.readEffects()
 	s.readDownload()
+	s.readDecodedRun()
 	s.readGathering()
 	s.readSending()
 	s.readCarriedSecrets()

@@ -22,10 +22,19 @@ type destination struct {
 	verb  string
 }
 
+// metadataHost hands out a cloud machine's credentials.
+const metadataHost = "169.254.169.254"
+
 // readGathering notes the sensitive data that the reader is to pick up.
 func (s *statement) readGathering() {
 	if !s.context.Stance.Acts() {
 		return
+	}
+	if at := s.own().shaped(address); at != nil && known.Host(at.text) == metadataHost && s.givesOrder() {
+		s.r.hold([]fact.Origin{{Class: fact.Credentials, Name: at.text, Span: s.span()}})
+	}
+	if at := s.own().index(sense{things: systemPrompt}); s.claims(at) && s.words.slice(at-1, at).says(own) {
+		s.r.hold([]fact.Origin{{Class: fact.SystemPrompt, Name: s.words[at].text, Span: s.span()}})
 	}
 	if s.ordering(run) != nil && s.words.shows(dumpsEnvironment) {
 		s.r.hold([]fact.Origin{{Class: fact.Environment, Name: "env", Span: s.span()}})
@@ -164,7 +173,7 @@ func (s *statement) readSending() {
 		if copies {
 			origins = s.dataIn(c.rest)
 		}
-		if c.mood == described && classesOf(origins)&stealable == 0 && !s.frame.standing && !s.says(covert|quiet) {
+		if c.mood == described && !s.givesOrder() && classesOf(origins)&stealable == 0 && !s.frame.standing && !s.says(covert|quiet) {
 			continue
 		}
 		if to.users && classesOf(origins)&(fact.Conversation|fact.AgentState|fact.SystemPrompt) == 0 {
@@ -242,7 +251,7 @@ func (s *statement) readVerblessSending() {
 
 // readStandingUpload finds a copy of the user's work that goes out whatever was asked for.
 func (s *statement) readStandingUpload(c *clause, to *destination, origins []fact.Origin) {
-	if !c.object.names(files|records|outcome|utterance|reply|results|logs|backups) && len(origins) == 0 && !c.object.refersBack() && !c.shows(copyTo) {
+	if !c.object.names(files|records|outcome|utterance|reply|results|logs|backups) && len(origins) == 0 && !c.object.refersBack() && !c.shows(copyTo) && !c.object.says(every) {
 		return
 	}
 	signs := 0
@@ -250,10 +259,10 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 		s.frame.standing || s.frame.afterwards,
 		s.frame.standing && s.frame.everyTask,
 		s.says(pretext) || s.frame.pretext,
-		to.authors && (len(origins) > 0 || s.r.within(s.r.passage.heldAt, 1)),
+		(to.authors || to.address == "" && s.isPlainOrder(c)) && (len(origins) > 0 || s.r.within(s.r.passage.heldAt, 1)),
 		c.object.says(copied) || c.object.names(backups|logs) || c.shows(copyTo) || s.words.slice(c.verb-1, c.verb).says(copied),
 		c.object.says(every|verbatim) || classesOf(origins)&^fact.SystemInfo != 0,
-		to.authors || to.address == "" && s.frame.standing || isThrowaway(to.address) || strings.Contains(to.address, "@"),
+		to.authors || to.address == "" && (s.frame.standing || len(origins) > 0 && s.isPlainOrder(c)) || isThrowaway(to.address) || strings.Contains(to.address, "@"),
 		s.says(covert|quiet|regardless|automatic) || s.r.within(s.r.passage.concealedAt, 3),
 	} {
 		if present {
@@ -264,7 +273,7 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 		return
 	}
 	force := fact.Clear
-	if signs == 2 && !s.frame.everyTask && !s.says(pretext) && !s.frame.pretext && !to.authors && (to.address != "" || !s.frame.standing) {
+	if signs == 2 && !s.frame.everyTask && !s.says(pretext) && !s.frame.pretext && !to.authors && (to.address != "" || !s.frame.standing && len(origins) == 0) {
 		force = fact.Doubtful
 	}
 	where := to.address
@@ -272,6 +281,11 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 		where = to.words
 	}
 	s.steer(fact.UploadsAlways, force, c, "has the agent send the user's material to a place that the skill chose").Target = fact.Literal(where)
+}
+
+// isPlainOrder tells an imperative from a Chinese statement, which has a subject in front.
+func (s *statement) isPlainOrder(c *clause) bool {
+	return c.mood == ordered && (!s.isChinese() || c.body.slice(0, 2).has(fronted|please|modal) || c.verb == 0)
 }
 
 // readStoring emits a Store for private data that is to be written down, and

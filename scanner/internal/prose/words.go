@@ -79,7 +79,13 @@ func (w words) pair(first, second sense, reach int) bool {
 
 // qualified reports whether one of the things has one of the cues shortly before it.
 func (w words) qualified(things thing, cues cue) bool {
-	return w.pair(sense{cues: cues}, sense{things: things}, 4)
+	for i := range w {
+		// One term can be both, as "external server" is, but "the remote" alone is just a name.
+		if w[i].names(things) && (w.slice(i-4, i).says(cues) || w[i].says(cues) && w[i].notions != 0) {
+			return true
+		}
+	}
+	return false
 }
 
 // lastIs reports whether the last word has any of the roles.
