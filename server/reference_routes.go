@@ -81,7 +81,7 @@ func skillOperations() oa.Group {
 func moderationOperations() oa.Group {
 	const v, waiver, suspension = versionPath, versionPath + "/findings/:finding/waiver", "/publishers/:publisher/suspension"
 	return oa.Group{Name: "Moderation", Description: "Decide on what the scan held, and act on copies of an attack.", Routes: []oa.Route{
-		describe("GET /queue", "listQueue", "List what needs a moderator, riskiest first", oa.Query[vetting.QueueFilter](), givesList),
+		describe("GET /queue", "listQueue", "List what needs a moderator, riskiest first", oa.Query[vetting.QueueFilter](), oa.Gives[store.Page[vetting.Queued]](http.StatusOK)),
 		describe("GET "+v+"/review", "getReview", "Read a version with what changed since its last approval", oa.Gives[vetting.Review](http.StatusOK)),
 		describe("GET "+v+"/archive", "downloadArchive", "Download the bytes that were uploaded", oa.GivesFile("application/octet-stream")),
 		describe("POST "+v+"/decisions", "decide", "Approve, reject, revoke or uphold", oa.Takes[vetting.DecisionRequest]("action", "reason"), givesReport),

@@ -58,6 +58,6 @@ func TestTheFirstAdminSetsTheServiceUp(t *testing.T) {
 
 	b.open("/audit")
 	b.keys("/policy root\r")
-	b.until(`document.querySelectorAll("tbody tr").length === 1`)
+	b.until(`document.querySelectorAll(".rows > li").length === 1`)
 	b.see("policy.changed")
 }

@@ -91,6 +91,11 @@ func (c chart) columns() []column {
 	return columns
 }
 
+// wide reports whether the chart needs more room than a phone has.
+func (c chart) wide() bool {
+	return len(c.bars) > fewestSlots || slices.ContainsFunc(c.bars, func(b bar) bool { return len(b.label) > 8 })
+}
+
 func shorten(text string, longest int) string {
 	if runes := []rune(text); len(runes) > longest {
 		return string(runes[:longest-1]) + "…"
@@ -101,7 +106,8 @@ func shorten(text string, longest int) string {
 func findingsChart(newestFirst []vetting.Upload) chart {
 	c := chart{title: "Open findings by version", series: []series{{"Errors", bad}, {"Warnings", warn}, {"Notes", info}}}
 	for _, v := range slices.Backward(newestFirst) {
-		if v.Verdict != "" {
+		// A scan that is pending or failed has no count, which must not look like zero.
+		if v.Verdict == report.Pass || v.Counts != (vetting.Counts{}) {
 			c.bars = append(c.bars, bar{v.Version, []int{v.Counts.Errors, v.Counts.Warnings, v.Counts.Notes}})
 		}
 	}

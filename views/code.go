@@ -24,6 +24,7 @@ func snippetLines(s report.Snippet) []codeLine {
 	for text := range strings.SplitSeq(strings.TrimRight(s.Text, "\n"), "\n") {
 		from := min(max(s.From-offset, 0), len(text))
 		to := min(max(s.To-offset, from), len(text))
+		from = to - len(strings.TrimLeft(text[from:to], " \t"))
 		lines = append(lines, codeLine{s.Line + len(lines), visible(text[:from]), visible(text[from:to]), visible(text[to:])})
 		offset += len(text) + 1
 	}

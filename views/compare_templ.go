@@ -218,7 +218,7 @@ func changes(c vetting.Comparison, s setting) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = capabilityTable("New capabilities", c.Gained, s.Access).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = capabilities("New capabilities", c.Gained, s.Access).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -278,7 +278,7 @@ func changes(c vetting.Comparison, s setting) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = capabilityTable("Capabilities that are gone", c.Lost, Access{}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = capabilities("Capabilities that are gone", c.Lost, Access{}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -72,8 +72,10 @@ func TestAModeratorIsToldOfAnothersDecisionAndKeepsTheirWords(t *testing.T) {
 	s.User(account.Moderator).Decide("acme/notes@1", vetting.Reject).Want(http.StatusOK)
 	b.press("Approve")
 	b.see("changed after you opened it, and is now rejected")
-	b.until(`document.querySelector("#decision textarea").value === "Looks fine."`)
 	b.look("review-conflict")
+	b.open(apptest.Page("acme/notes@1") + "/review")
+	b.see("Rejected by a moderator")
+	b.until(`document.querySelector("#decision textarea").value === "Looks fine."`)
 	s.Registry.Want("acme/notes@1", "version.held", "version.rejected")
 }
 

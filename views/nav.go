@@ -21,7 +21,6 @@ var mainNav = []navLink{
 	{"Overview", "/overview", account.Moderate},
 	{"Rules", "/rules", ""},
 	{"Admin", adminHome, account.Administer},
-	{"API", "/reference", ""},
 }
 
 const adminHome = "/policy"
@@ -32,7 +31,7 @@ var adminNav = []navLink{
 	{"Webhooks", "/webhooks", account.Administer},
 	{"Jobs", "/jobs", account.Administer},
 	{"Users", "/users", account.Administer},
-	{"Audit log", "/audit", account.Administer},
+	{"Audit", "/audit", account.Administer},
 }
 
 func (l navLink) shown(ctx context.Context) bool { return l.need == "" || viewer(ctx).Can(l.need) }

@@ -1,9 +1,11 @@
 package views_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -11,6 +13,8 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/demo"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // faults lists what would make the page hard to use by touch, keyboard or screen reader.
@@ -34,6 +38,9 @@ func (b *browser) look(name string) {
 		name, scheme  string
 		width, height int64
 	}{{"phone", "light", 360, 740}, {"dark", "dark", 1280, 860}, {"light", "light", 1280, 860}} {
+		if view.scheme == "dark" && *screenshots == "" {
+			continue // Only its colours differ.
+		}
 		b.resize(view.width, view.height, view.scheme)
 		for _, fault := range eval[[]string](b, faults) {
 			b.t.Errorf("%s, %s: %s", name, view.name, fault)
@@ -41,6 +48,18 @@ func (b *browser) look(name string) {
 		if *screenshots != "" {
 			b.write(filepath.Join(*screenshots, name+"-"+view.name+".png"), run(b, chromedp.FullScreenshot(100)))
 		}
+	}
+}
+
+// stop is a page, and some text that shows it has loaded.
+type stop struct{ name, path, text string }
+
+func (b *browser) tour(stops []stop) {
+	b.t.Helper()
+	for _, s := range stops {
+		b.open(s.path)
+		b.see(s.text)
+		b.look(s.name)
 	}
 }
 
@@ -57,14 +76,7 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 	s.RegistryToken(account.Read, account.Upload)
 	s.User(account.Publisher, "demo-acme")
 
-	tour := func(pages [][3]string) {
-		for _, p := range pages {
-			b.open(p[1])
-			b.see(p[2])
-			b.look(p[0])
-		}
-	}
-	tour([][3]string{
+	b.tour([]stop{
 		{"sign-in", "/queue", "Accounts are by invitation"},
 		{"report-link", s.Admin.Report("demo-acme/invoice-chaser@1.1.0").ReportURL, "A manual stop is not an expiry"},
 		{"rules", "/rules", "System Persistence"},
@@ -72,7 +84,7 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 		{"not-found", "/r/unknown", "There is no such report"},
 	})
 	b.signIn(s.User(account.Admin))
-	tour([][3]string{
+	b.tour([]stop{
 		{"queue", "/queue", "invoice-chaser"},
 		{"skills", "/skills", "pdf-toolkit"},
 		{"upload", "/upload", "Check only"},
@@ -90,9 +102,49 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 		{"copies", "/copies?kind=host&value=files.walletcore.example.invalid", "token-watch"},
 		{"policy", "/policy", "Thresholds"},
 		{"rescans", "/rescans", "No rescan yet"},
+		{"webhooks", "/webhooks", "Webhooks"},
+		{"webhook", "/webhooks/1", s.Registry.URL},
 		{"jobs", "/jobs", "Queues"},
 		{"users", "/users", "publisher1"},
 		{"audit", "/audit", "waiver.created"},
 		{"account", "/account", "Registry token"},
+	})
+}
+
+// unusualScanner fails on a clean skill, and adds a model's opinion to any other.
+type unusualScanner struct{ vetting.Scanner }
+
+func (s unusualScanner) Scan(ctx context.Context, archive []byte) (report.Report, error) {
+	r, err := s.Scanner.Scan(ctx, archive)
+	if len(r.Findings) == 0 {
+		return report.Report{Failure: "it ran out of memory"}, err
+	}
+	f := r.Findings[0]
+	r.ModelReview = &report.ModelReview{
+		Model: "test-model", PromptVersion: "1", Discarded: 1, Usage: report.ModelUsage{Requests: 1, InputTokens: 1200},
+		Doubts:   []report.Doubt{{Rule: f.Rule, Path: f.Path, Line: f.Line, Reason: "The host looks like the publisher's own."}},
+		Coverage: []report.ModelCoverage{{Path: "SKILL.md", State: report.Partial, LinesRead: 9, Reason: "over the limit"}},
+	}
+	return r, err
+}
+
+func TestUnusualReportsFitToo(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, func(o *apptest.Options) {
+		o.WrapScanner = func(real vetting.Scanner) vetting.Scanner { return unusualScanner{real} }
+	})
+	b := newBrowser(t, s)
+	long := strings.Repeat("w", 120)
+	ref := long + "/" + long + "@" + long
+	s.Admin.Publish(ref+"0", apptest.Clean())
+	s.Admin.Publish(ref+"1", apptest.Skill(apptest.Fence(apptest.Installer+" # "+strings.Repeat(long, 20))).With(long+".bin", "\x7fELF\x02\x01\x01"+strings.Repeat("\x00\x00\x00\x9c", 64)))
+	b.signIn(s.User(account.Moderator))
+	b.tour([]stop{
+		{"long-failed", apptest.Page(ref + "0"), "the lack of findings says nothing"},
+		{"long-report", apptest.Page(ref + "1"), "The model doubts this finding"},
+		{"long-source", apptest.Page(ref+"1") + "/source?path=" + long + ".bin", "This is a binary file"},
+		{"long-compare", "/skills/" + long + "/" + long + "/compare?to=" + long + "1", "Files changed"},
+		{"long-skill", "/skills/" + long + "/" + long, "Versions"},
+		{"long-queue", "/queue", "Superseded"},
 	})
 }

@@ -514,7 +514,7 @@ func sourceAnnotation(note sourceNote, a Access) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = prose(note.label).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = prose(" "+note.label).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

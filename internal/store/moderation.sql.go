@@ -328,6 +328,36 @@ func (q *Queries) ListExpiredWaivers(ctx context.Context) ([]Waiver, error) {
 	return items, nil
 }
 
+const listLatestVersions = `-- name: ListLatestVersions :many
+SELECT v.skill_id, v.version FROM skills s JOIN versions v ON v.id = s.latest_version_id
+WHERE s.id = ANY ($1::bigint[])
+`
+
+type ListLatestVersionsRow struct {
+	SkillID int64
+	Version string
+}
+
+func (q *Queries) ListLatestVersions(ctx context.Context, skillIds []int64) ([]ListLatestVersionsRow, error) {
+	rows, err := q.db.Query(ctx, listLatestVersions, skillIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListLatestVersionsRow{}
+	for rows.Next() {
+		var i ListLatestVersionsRow
+		if err := rows.Scan(&i.SkillID, &i.Version); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listQueue = `-- name: ListQueue :many
 SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions
 WHERE queued_at IS NOT NULL

@@ -68,7 +68,7 @@ func (s *Service) moderate(ctx context.Context, who account.Principal, v store.V
 		}
 		if revision != 0 && revision != int(c.v.Revision) {
 			return fault.New(fault.Conflict, "stale_revision",
-				"This version changed after you opened it, and is now %s. Nothing was saved: look at it again first.", c.v.Status)
+				"This version changed after you opened it, and is now %s. Nothing was saved: reload it and look again.", c.v.Status)
 		}
 		return edit(c)
 	})

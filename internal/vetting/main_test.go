@@ -110,7 +110,7 @@ func (s *service) rescan(ref string, alter func(*report.Report), status lifecycl
 }
 
 func findingPath(r vetting.Report, i int) string {
-	return apptest.API(r.Ref.String()) + "/findings/" + r.Findings[i].ID
+	return apptest.API(r.String()) + "/findings/" + r.Findings[i].ID
 }
 
 // waiveAll waives each finding that stops the version.
@@ -138,7 +138,7 @@ func (s *service) wantList(path string, want ...string) {
 	s.t.Helper()
 	var got []string
 	for _, v := range list[vetting.Summary](s.Admin, path) {
-		got = append(got, v.Ref.String())
+		got = append(got, v.String())
 	}
 	if !slices.Equal(got, want) {
 		s.t.Fatalf("%s lists %v, want %v", path, got, want)

@@ -48,6 +48,15 @@ func TestTheQueueIsOrderedByRiskThenAge(t *testing.T) {
 	}
 }
 
+func TestTheQueueSaysWhichVersionsAreSuperseded(t *testing.T) {
+	s := start(t)
+	s.publish("acme/notes@1", apptest.Held(), lifecycle.Held)
+	s.publish("acme/notes@2", apptest.Held(), lifecycle.Held)
+	if queue := list[vetting.Queued](s.Admin, "/api/v1/queue?"); queue[0].SupersededBy != "2" || queue[1].SupersededBy != "" {
+		t.Errorf("the queue is %+v", queue)
+	}
+}
+
 func TestADisputeWaitsUntilAModeratorAnswersOrDecides(t *testing.T) {
 	s := start(t)
 	publisher, moderator := s.User(account.Publisher, "acme"), s.User(account.Moderator)

@@ -99,7 +99,7 @@ func TestAPreviewShowsWhatAPolicyThenDoes(t *testing.T) {
 
 	s.setPolicy(document)
 	for _, e := range effects {
-		if got := s.want(e.Ref.String(), e.NewStatus); got.Verdict != e.NewVerdict || (got.QueuedAt != nil) != e.NewQueued {
+		if got := s.want(e.String(), e.NewStatus); got.Verdict != e.NewVerdict || (got.QueuedAt != nil) != e.NewQueued {
 			t.Errorf("%s became %+v, but the preview said %+v", e.Ref, got.Summary, e)
 		}
 	}

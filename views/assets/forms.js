@@ -10,6 +10,18 @@ function showRefusal(form, message) {
   alert.scrollIntoView({ block: "nearest" });
 }
 
+/** After a conflict the page has to be reloaded, so its text is kept for that. @param {HTMLFormElement} form */
+function keepDraft(form) {
+  const text = form.querySelector("textarea")?.value;
+  if (text) sessionStorage.setItem(`draft ${form.getAttribute("action")}`, text);
+}
+
+for (const area of document.querySelectorAll("form textarea")) {
+  const key = `draft ${area.form.getAttribute("action")}`;
+  area.value ||= sessionStorage.getItem(key) ?? "";
+  sessionStorage.removeItem(key);
+}
+
 /** Loads an address, even if only its fragment differs from this page's. @param {string} address */
 function visit(address) {
   const target = new URL(address, location.href);
@@ -56,6 +68,7 @@ document.addEventListener("submit", (event) => {
   request.onloadend = () => {
     form.removeAttribute("aria-busy");
     if (progress) progress.hidden = true;
+    if (request.status === 409) keepDraft(form);
     if (request.status === 204) visit(request.getResponseHeader("Location"));
     else if (request.status >= 200 && request.status < 300) showAnswer(request.responseText);
     else showRefusal(form, refusalOf(request));

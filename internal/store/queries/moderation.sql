@@ -67,3 +67,7 @@ FROM versions WHERE queued_at IS NOT NULL GROUP BY 1;
 
 -- name: CountWaiversByRule :many
 SELECT rule, count(*) FROM waivers GROUP BY rule ORDER BY 2 DESC, 1 LIMIT 10;
+
+-- name: ListLatestVersions :many
+SELECT v.skill_id, v.version FROM skills s JOIN versions v ON v.id = s.latest_version_id
+WHERE s.id = ANY (@skill_ids::bigint[]);
