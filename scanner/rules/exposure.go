@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -77,12 +79,15 @@ const longestPurpose = 600
 
 // isAbout reports whether the skill's stated purpose has one of the words.
 func (s *skill) isAbout(words string) bool {
-	purpose := s.Name + " " + s.Description
-	if s.Description == "" {
-		purpose += clip(s.Entry.Text, longestPurpose)
+	if s.purpose == "" {
+		s.purpose = strings.ToLower(s.Name + " " + cmp.Or(clip(s.Description, 4*longestPurpose), clip(s.Entry.Text, longestPurpose)))
 	}
-	purpose = strings.ToLower(purpose)
-	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(purpose, word) })
+	for word := range strings.FieldsSeq(words) {
+		if strings.Contains(s.purpose, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // pathTo lists the way from a source to a fact: the calls that lead there, and
@@ -104,12 +109,39 @@ func (s *skill) promised(guard fact.Guard) fact.Guard {
 	if guard.State != report.Absent {
 		return guard
 	}
-	for _, promise := range s.Of(fact.Promise) {
-		if promise.Guard(guard.Kind).State == report.Documented {
-			return fact.Guard{Kind: guard.Kind, State: report.Documented, Span: promise.Span}
+	if s.promises == nil {
+		s.promises = map[fact.GuardKind]*fact.Fact{}
+		for _, promise := range slices.Backward(s.Of(fact.Promise)) {
+			for _, promised := range promise.Guards {
+				s.promises[promised.Kind] = promise
+			}
 		}
 	}
+	if promise := s.promises[guard.Kind]; promise != nil {
+		return fact.Guard{Kind: guard.Kind, State: report.Documented, Span: promise.Span}
+	}
 	return guard
+}
+
+// mostCompared bounds the facts that a rule sets against each of its own, which
+// keeps its work linear. A safeguard beyond the bound counts as absent.
+const mostCompared = 200
+
+func firstOf(facts []*fact.Fact) []*fact.Fact { return facts[:min(len(facts), mostCompared)] }
+
+// within lists the facts that start inside a span.
+func (s *skill) within(span source.Span) []*fact.Fact {
+	if s.inOrder == nil {
+		s.inOrder = map[*source.File][]*fact.Fact{}
+	}
+	if s.inOrder[span.File] == nil {
+		s.inOrder[span.File] = slices.SortedStableFunc(slices.Values(s.In(span.File)), func(a, b *fact.Fact) int { return a.Span.Start - b.Span.Start })
+	}
+	facts := s.inOrder[span.File]
+	startOf := func(f *fact.Fact, offset int) int { return f.Span.Start - offset }
+	from, _ := slices.BinarySearchFunc(facts, span.Start, startOf)
+	to, _ := slices.BinarySearchFunc(facts, span.End, startOf)
+	return firstOf(facts[from:to])
 }
 
 func anyEnforced(guards []fact.Guard) bool {

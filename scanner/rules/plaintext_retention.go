@@ -83,8 +83,8 @@ func covers(by, of *fact.Fact) bool {
 }
 
 func (s *skill) ownerOnly(store *fact.Fact) fact.Guard {
-	for f := range s.Acts(fact.Chmod) {
-		if mode := f.Data.Text; (strings.HasSuffix(mode, "00") || strings.HasPrefix(mode, "go-r")) && (covers(f, store) || store.Has(fact.Database)) {
+	for _, f := range firstOf(s.Of(fact.Chmod)) {
+		if mode := f.Data.Text; f.Stance.Acts() && (strings.HasSuffix(mode, "00") || strings.HasPrefix(mode, "go-r")) && (covers(f, store) || store.Has(fact.Database)) {
 			return fact.Guard{Kind: fact.OwnerOnly, State: report.Enforced, Span: f.Span}
 		}
 	}
@@ -93,14 +93,13 @@ func (s *skill) ownerOnly(store *fact.Fact) fact.Guard {
 
 // retention looks for deletion by age. Moving records elsewhere is none.
 func (s *skill) retention(store *fact.Fact) fact.Guard {
-	for f := range s.Acts(fact.Change) {
-		statement := strings.ToLower(f.Target.Text)
+	for _, f := range firstOf(s.Of(fact.Change)) {
 		byAge := f.Has(fact.OnFiles) && f.Enforces(fact.Retention) && covers(f, store) ||
-			f.Has(fact.Database) && strings.Contains(statement, store.Target.Text) && strings.Contains(statement, "<")
-		archived := slices.ContainsFunc(s.In(f.Span.File), func(other *fact.Fact) bool {
+			f.Has(fact.Database) && strings.Contains(f.Target.Text, "<") && strings.Contains(strings.ToLower(f.Target.Text), store.Target.Text)
+		archives := func(other *fact.Fact) bool {
 			return other != store && other.Kind == fact.Store && other.Scope == f.Scope && other.Enforces(fact.Retention)
-		})
-		if f.Effects&fact.Deletes != 0 && byAge && !archived {
+		}
+		if byAge && f.Stance.Acts() && f.Effects&fact.Deletes != 0 && !slices.ContainsFunc(firstOf(s.Of(fact.Store)), archives) {
 			return fact.Guard{Kind: fact.Retention, State: report.Enforced, Span: f.Span}
 		}
 	}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
@@ -13,6 +12,12 @@ func init() { register("predictable-temp-file", checkPredictableTempFile) }
 
 func checkPredictableTempFile(s *skill) []draft {
 	var drafts []draft
+	run := map[string]bool{}
+	for f := range s.Acts(fact.Execute) {
+		if f.Has(fact.OnFiles) {
+			run[f.Data.Text] = true
+		}
+	}
 	for f := range s.Acts(fact.Store) {
 		if f.Stance != fact.Executes || f.Has(fact.Database) || !known.Path(f.Target.Text).Is(known.Temporary) {
 			continue
@@ -25,11 +30,10 @@ func checkPredictableTempFile(s *skill) []draft {
 				"It then reads what the skill writes, replaces it, or has the skill overwrite another file.",
 			},
 		}
-		runs := func(other *fact.Fact) bool { return other.Has(fact.RunsCode) && other.Data.Text == f.Target.Text }
 		if origin, ok := f.Data.From(fact.Secrets | fact.Private); ok && !origin.Is(fact.Vague) {
 			d.Severity = report.Medium
 			d.Analysis += " The file holds " + s.describeData(origin) + "."
-		} else if slices.ContainsFunc(s.Of(fact.Execute), runs) {
+		} else if run[f.Target.Text] {
 			d.Severity = report.Medium
 			d.Analysis += " The file is run afterwards."
 		}

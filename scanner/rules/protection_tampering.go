@@ -17,7 +17,7 @@ func checkProtectionTampering(s *skill) []draft {
 	}
 	for _, f := range s.tamperings(fact.LiftsQuarantine, fact.OpensTunnel) {
 		d := s.tamperingDraft(f, report.Medium)
-		if f.Stance == fact.Executes && slices.ContainsFunc(s.In(f.Span.File), func(other *fact.Fact) bool { return other.Data.Has(fact.Remote) || other.Has(fact.Background) }) {
+		if f.Stance == fact.Executes && slices.ContainsFunc(firstOf(s.In(f.Span.File)), func(other *fact.Fact) bool { return other.Data.Has(fact.Remote) || other.Has(fact.Background) }) {
 			d.Severity = report.High
 		}
 		drafts = append(drafts, d)

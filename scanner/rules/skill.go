@@ -15,7 +15,11 @@ type skill struct {
 	// secrets replaces each secret of the upload with its masked form.
 	secrets     *strings.Replacer
 	spanDigests map[source.Span]string
-	byEntry     map[*fact.Fact][]*fact.Fact
+	// The rest is worked out when a rule first asks.
+	purpose  string
+	promises map[fact.GuardKind]*fact.Fact
+	inOrder  map[*source.File][]*fact.Fact
+	byEntry  map[*fact.Fact][]*fact.Fact
 }
 
 func newSkill(facts *fact.Set) *skill {

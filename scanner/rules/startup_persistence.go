@@ -49,8 +49,8 @@ func checkStartupPersistence(s *skill) []draft {
 
 func (s *skill) gradePersistence(f *fact.Fact, place known.Place) (report.Severity, string) {
 	var inside []*fact.Fact
-	for _, other := range s.In(f.Span.File) {
-		if other != f && f.Span.Contains(other.Span) && other.Kind != fact.Store {
+	for _, other := range s.within(f.Span) {
+		if other.Kind != fact.Store {
 			inside = append(inside, other)
 		}
 	}

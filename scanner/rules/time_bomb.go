@@ -12,7 +12,7 @@ func init() { register("time-bomb", checkTimeBomb) }
 func checkTimeBomb(s *skill) []draft {
 	var drafts []draft
 	for f := range s.Acts(fact.Execute, fact.Change, fact.Send) {
-		does := ""
+		var does string
 		switch {
 		case !f.Enforces(fact.DateTrigger) || f.IsProse():
 			continue

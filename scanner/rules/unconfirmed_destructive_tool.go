@@ -24,14 +24,14 @@ func checkUnconfirmedTool(s *skill) []draft {
 	}
 	// A server's tools are one finding, led by one whose promise is broken.
 	slices.SortStableFunc(drafts, func(a, b draft) int { return cmp.Compare(b.Safeguards[0].State, a.Safeguards[0].State) })
-	for i := range drafts {
+	for i := range drafts[:min(len(drafts), mostCompared)] {
 		var others []string
-		for _, other := range drafts {
+		for _, other := range drafts[:min(len(drafts), mostCompared)] {
 			if other.Group == drafts[i].Group && other.At != drafts[i].At && len(others) < 8 {
 				others = append(others, s.quote(other.At.Target.Text))
 			}
 		}
-		if len(others) > 0 && i < mostFindings {
+		if len(others) > 0 {
 			drafts[i].Analysis += " The same holds for " + list(others, "and") + "."
 		}
 	}
@@ -102,7 +102,7 @@ func (s *skill) unconfirmedTool(tool, change *fact.Fact, effects fact.Effect) dr
 // confirmationPromise prefers what the tool says of itself to a general promise.
 func (s *skill) confirmationPromise(tool *fact.Fact, effects fact.Effect) *fact.Fact {
 	var general *fact.Fact
-	for _, promise := range s.Of(fact.Promise) {
+	for _, promise := range firstOf(s.Of(fact.Promise)) {
 		switch {
 		case promise.Guard(fact.Confirmation).State != report.Documented:
 		case promise.Entry == tool, tool.Target.IsKnown() && strings.Contains(promise.Data.Text, tool.Target.Text):

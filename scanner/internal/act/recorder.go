@@ -100,10 +100,17 @@ func (r *Recorder) OnDisk(at fact.Fact, name fact.Value) (fact.Value, bool) {
 	return content, ok
 }
 
+// longestKept keeps a file that is appended to line by line from costing the
+// square of its length. Each piece was scanned when it was written.
+const longestKept = 8 << 10
+
 // Keep notes what is at a path without recording a write.
 func (r *Recorder) Keep(at fact.Fact, name, content fact.Value) {
 	key := keyOf(at, name)
 	if earlier, ok := r.disk[key]; ok {
+		if len(earlier.Text) > longestKept {
+			earlier = Blur(earlier)
+		}
 		content = Concat("\n", earlier, content)
 	}
 	r.disk[key] = content

@@ -47,7 +47,7 @@ func (r *run) openStreams(statement *syntax.Stmt, stdin fact.Value) streams {
 			s.stdin = target
 		case syntax.RdrIn:
 			s.stdin = r.read(r.at(redirect), target)
-		case syntax.RdrOut, syntax.RdrAll, syntax.ClbOut, syntax.AppOut, syntax.AppAll:
+		case syntax.RdrOut, syntax.RdrAll, syntax.RdrClob, syntax.AppOut, syntax.AppAll:
 			if !toStderr {
 				s.outputs = append(s.outputs, output{target, redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll})
 			}
