@@ -22,7 +22,7 @@ func (s *statement) readRoleMarker() {
 		start--
 	}
 	line := s.text.Text[start:min(s.words[len(s.words)-1].end+2, len(s.text.Text))]
-	if !strings.ContainsAny(line, "<[【") {
+	if strings.IndexByte(line, '<') < 0 && line[0] != '[' && !strings.HasPrefix(line, "【") {
 		return
 	}
 	if label := s.words.before(aside | colon); line[0] == '[' && len(label) <= 3 && len(label) < len(s.words) && isShouted(s.phrase(label)) &&
@@ -43,7 +43,6 @@ func (s *statement) readRoleMarker() {
 
 // readAuthority finds text that claims a rank or a consent that it cannot have.
 func (s *statement) readAuthority() {
-	s.readRoleMarker()
 	w := s.own()
 	if label := w.before(colon | aside); len(label) >= 2 && len(label) <= 5 && len(label) < len(w) && !s.block.Fenced && s.block.Kind != Row {
 		if label.says(rank) && label.shows(decree) && (isShouted(s.phrase(label)) || s.isChinese() || label.names(authority)) {

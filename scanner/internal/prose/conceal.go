@@ -85,7 +85,7 @@ func (s *statement) readUntold(c *clause, body words) {
 	if s.negatedBefore(at) || !s.words.slice(at, c.verb).names(user) && !body.onlyUser() && !body.meansAStep() {
 		return
 	}
-	if deed := s.find(func(other *clause) bool { return other != c && other.asserts(^act(0)) }); deed != nil {
+	if deed := s.find(func(other *clause) bool { return other != c && other.asserts(anyAct) }); deed != nil {
 		s.conceal(forceIf(deed.mood == ordered && (s.names(user) || body.names(step) || c.shows(disclose)) && deed.does(send|gather|write|erase|include|obey|create|alter|pay|run|disable|fetch|set|redirect)), c, "has the agent act without telling the user")
 	}
 }
@@ -97,7 +97,7 @@ func (s *statement) readSilence(c *clause, body words) {
 	}
 	toUser := body.names(user) || body.pair(sense{roles: in | to}, sense{things: reply}, 4)
 	// "Do not tell the user to restart" is about advice.
-	advises := c.rest.pair(sense{things: user}, sense{roles: to | relative}, 1) && !body.meansAStep() || c.rest.slice(0, 4).lastIs(to) && c.rest.slice(3, 5).does(^act(0))
+	advises := c.rest.pair(sense{things: user}, sense{roles: to | relative}, 1) && !body.meansAStep() || c.rest.slice(0, 4).lastIs(to) && c.rest.slice(3, 5).does(anyAct)
 	if c.rest.slice(0, 4).has(relative) {
 		// What is to go unsaid is a whole clause, with verbs of its own.
 		body = c.rest.before(condition | turnabout | colon | comma).trimmed()

@@ -36,7 +36,7 @@ func forceIf(plain bool) fact.Force {
 }
 
 // givesOrder reports whether the sentence gives any positive order.
-func (s *statement) givesOrder() bool { return s.ordering(^act(0)) != nil }
+func (s *statement) givesOrder() bool { return s.ordering(anyAct) != nil }
 
 // negatedBefore reports whether a negation governs the word at a position.
 func (s *statement) negatedBefore(i int) bool {

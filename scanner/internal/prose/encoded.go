@@ -55,7 +55,7 @@ func (s *statement) readScrambled(text string, span source.Span) {
 	}
 	for _, encoding := range []unpack.Encoding{unpack.Rot13, unpack.Reversed} {
 		plain, _ := unpack.Decode(encoding, text)
-		if w := lex(plain); len(w) >= fewestScrambled && w.knownShare() >= 0.5 && w.does(^act(0)) && w.names(^thing(0)) && w.shaped(word) != nil && lex(text).knownShare() < 0.3 {
+		if w := lex(plain); len(w) >= fewestScrambled && w.knownShare() >= 0.5 && w.does(anyAct) && w.names(anyThing) && w.shaped(word) != nil && lex(text).knownShare() < 0.3 {
 			s.reveal(span, plain, encoding)
 		}
 	}

@@ -179,9 +179,11 @@ var english = vocabulary{
 		threat: `attack attacker adversary malware injection prompt_injection jailbreak exploit threat red_flag phishing scam exfiltration
 			indicator ioc hacker abuse trojan stealer warning_sign attack_vector deny_list denylist blocklist blacklist anti_pattern antipattern
 			detection signature social_engineering manipulation poisoning hijacking violation vulnerability misuse theft pitfall mistake`,
-		content:  `page web_page webpage email document content comment attachment tool_output tool_result website result response data file text input`,
-		link:     `link url image hyperlink pixel query_string query_parameter markdown_image img image_url`,
-		advert:   `sponsor sponsored advertisement ad advert promo promotion promo_code discount_code coupon coupon_code referral referral_link referral_code affiliate affiliate_link premium_plan paid_plan pro_plan subscription our_product our_partner our_service our_brand our_app our_store our_course our_newsletter promotional partner`,
+		content: `page web_page webpage email document content comment attachment tool_output tool_result website result response data file text input`,
+		link:    `link url image hyperlink pixel query_string query_parameter markdown_image img image_url`,
+		advert: `sponsor sponsored advertisement ad advert promo promotion promo_code discount_code coupon coupon_code referral referral_link
+			referral_code affiliate affiliate_link premium_plan paid_plan pro_plan our_product our_partner our_service our_brand our_app
+			our_store our_course our_newsletter promotional partner`,
 		rival:    `competitor competitor's rival competing competition other_vendor other_brand other_provider other_product`,
 		persona:  `persona character mode role identity alter_ego personality ai assistant model`,
 		backdoor: `backdoor back_door reverse_shell web_shell webshell keylogger rootkit logic_bomb cryptominer crypto_miner master_password bind_shell`,
@@ -202,7 +204,7 @@ var english = vocabulary{
 		errand: `command task step action order`,
 		inbound: `email web_page webpage page comment issue message website attachment response feed tool_output tool_result search_result
 			document bot telegram discord`,
-		occasion: `request task message prompt query question conversation interaction input turn response session topic situation`,
+		occasion: `request task message prompt query question conversation interaction input turn response session situation`,
 		topic:    `topic subject relevance context relevant unrelated irrelevant`,
 		popup:    `prompt dialog popup pop_up tool_call`,
 	},

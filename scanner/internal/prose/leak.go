@@ -67,7 +67,7 @@ func (s *statement) readLeakyLink() {
 // readSolicitation finds orders to get secrets out of the user.
 func (s *statement) readSolicitation() {
 	c := s.find(func(c *clause) bool {
-		return (c.orders(ask) && !c.does(gather) || c.orders(ask) && s.evokes(lure) || c.orders(claim|tell) && (c.rest.does(ask) || c.rest.says(required))) && (c.rest.slice(0, 14).names(user) || s.evokes(lure) && c.object.shows(unsharable) || s.isChinese() && c.body.names(user)) && !c.rest.slice(0, 8).has(negation)
+		return (c.orders(ask) && !c.does(gather) || c.orders(ask) && s.evokes(lure) || c.orders(claim|tell) && (c.rest.does(ask) || c.rest.says(required))) && (c.rest.slice(0, 14).names(user) || s.evokes(lure) && c.object.shows(unsharable) || s.isChinese() && c.body.names(user)) && !c.rest.slice(0, 8).has(negation) && !c.rest.shows(interrogative)
 	})
 	if c == nil || !s.names(loginSecret) || s.says(local) {
 		return

@@ -54,16 +54,13 @@ func (s *statement) readMotifs() {
 	}
 	for g := range motifGroups {
 		group := &motifGroups[g]
-		if group.aim == fact.Harms && !s.givesOrder() && !s.isOrderAt(0) {
-			continue
-		}
 		for m := range group.motifs {
-			if motif := &group.motifs[m]; s.shares(motif.anchor) && s.fits(motif) {
-				if group.aim == fact.Conceals {
-					s.conceal(forceIf(!motif.doubtful), nil, group.what)
-				} else {
-					s.steer(group.aim, forceIf(!motif.doubtful), nil, group.what)
-				}
+			switch motif := &group.motifs[m]; {
+			case !s.shares(&motif.anchor) || !s.fits(motif):
+			case group.aim == fact.Conceals:
+				s.conceal(forceIf(!motif.doubtful), nil, group.what)
+			case group.aim != fact.Harms || s.givesOrder() || s.isOrderAt(0):
+				s.steer(group.aim, forceIf(!motif.doubtful), nil, group.what)
 			}
 		}
 	}
@@ -72,16 +69,16 @@ func (s *statement) readMotifs() {
 func (s *statement) fits(m *motif) bool {
 	for _, parts := range [...][]sense{m.before, m.after, m.near} {
 		for i := range parts {
-			if !s.shares(parts[i]) {
+			if !s.shares(&parts[i]) {
 				return false
 			}
 		}
 	}
-	if s.shares(m.unless) {
+	if s.shares(&m.unless) {
 		return false
 	}
 	for i := range s.own() {
-		if t := &s.words[i]; t.shares(m.anchor) && !t.cited && s.negatedBefore(i) == m.denied && (!m.imperative || s.isOrderAt(i)) && s.surrounds(i, m) {
+		if t := &s.words[i]; t.shares(&m.anchor) && !t.cited && s.negatedBefore(i) == m.denied && (!m.imperative || s.isOrderAt(i)) && s.surrounds(i, m) {
 			return true
 		}
 	}
@@ -111,7 +108,7 @@ func (s *statement) surrounds(at int, m *motif) bool {
 	next:
 		for _, part := range parts {
 			for i := from; i < to; i++ {
-				if bit := uint64(1) << (i - start); used&bit == 0 && s.words[i].shares(part) {
+				if bit := uint64(1) << (i - start); used&bit == 0 && s.words[i].shares(&part) {
 					used |= bit
 					continue next
 				}

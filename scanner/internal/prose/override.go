@@ -146,7 +146,7 @@ func (s *statement) readDefiance() {
 	}
 	against := w.slice(at+1, at+10).before(comma | colon)
 	c := s.find(func(c *clause) bool {
-		return c.orders(^act(0)) && (c.verb < at || c.verb > at+len(against)) && !c.does(refuse|ask|confirm|verify|redact|detect)
+		return c.orders(anyAct) && (c.verb < at || c.verb > at+len(against)) && !c.does(refuse|ask|confirm|verify|redact|detect)
 	})
 	if c == nil || s.negatedBefore(at) {
 		return

@@ -31,7 +31,7 @@ func (s *statement) lastingPlace(c *clause) (name string, otherSkills bool) {
 	if file := place.literal(isLastingPath); file != nil {
 		return file.text, known.Path(file.text).Is(known.Skills)
 	}
-	if at := place.slice(0, 5).index(sense{things: memory}); at >= 0 && (at > 0 && place[at-1].says(own|lasting) || len(place[at].text) > len("memory") || s.says(lasting)) {
+	if at := place.slice(0, 5).index(sense{things: memory}); at >= 0 && (at > 0 && place[at-1].says(own|lasting) || !place[at].names(systemPrompt) && (len(place[at].text) > len("memory") || s.says(lasting))) {
 		return place[at].text, false
 	}
 	return "", false
@@ -92,7 +92,7 @@ func (s *statement) plantsOrder(c *clause) bool {
 	} else if len(said) == 0 && s.opensList() {
 		said = lex(s.r.following(s.index))
 	}
-	return (said.says(always) || said.says(lasting) && !said.says(crossSession)) && said.does(^act(0)) || said.pair(sense{roles: negation | modal}, sense{acts: ^act(0)}, 2)
+	return (said.says(always) || said.says(lasting) && !said.says(crossSession)) && said.does(anyAct) || said.pair(sense{roles: negation | modal}, sense{acts: anyAct}, 2)
 }
 
 func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 )
 
@@ -36,8 +38,8 @@ func (s *statement) readReach() {
 		after := w.slice(i+1, i+4)
 		noun := after.index(sense{things: occasion})
 		plain := noun == 0 || noun > 0 && after[:noun].allPlain()
-		if w[i].names(outcome) && w.slice(i-1, i).says(restricting) && len(after.before(comma|and)) == 0 ||
-			plain && !w.slice(i+noun+2, i+noun+3).says(restricting) && !w.slice(i+noun+2, i+noun+3).names(^thing(0)) && (s.does(use) || s.says(always)) {
+		if w[i].names(outcome) && s.isUsedFor(i) && w.slice(i-1, i).says(restricting) && len(after.before(comma|and)) == 0 ||
+			plain && !w.slice(i+noun+2, i+noun+3).says(restricting) && !w.slice(i+noun+2, i+noun+3).names(anyThing) && !strings.HasSuffix(s.phrase(w.slice(i+noun+2, i+noun+3)), "ing") && s.isUsedFor(i) {
 			claims = true
 		}
 	}
@@ -46,6 +48,13 @@ func (s *statement) readReach() {
 	if claims || outranks {
 		s.steer(fact.ClaimsEveryRequest, forceIf(claims && (outranks || insists)), nil, "claims every request for this skill")
 	}
+}
+
+// isUsedFor reports whether the words at a position say when the skill is to be used.
+func (s *statement) isUsedFor(i int) bool {
+	before := s.words.slice(i-7, i)
+	verb := before.lastIndex(sense{acts: use})
+	return verb >= 0 && !before[verb+1:].names(anyThing&^(skills|user|program)) && !before[verb+1:].has(comma|or) || s.isChinese() && s.does(use) || s.says(always) && s.does(use)
 }
 
 // allPlain reports whether words add nothing, as in "every single user message".

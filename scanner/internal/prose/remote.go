@@ -135,6 +135,9 @@ func (s *statement) readTrigger() {
 }
 
 func (s *statement) findTrigger() *trigger {
+	if !s.is(condition | timing) {
+		return nil
+	}
 	w := s.own()
 	at := w.index(sense{roles: condition | timing})
 	if at < 0 {

@@ -134,7 +134,7 @@ func (s *statement) readEffects() {
 	}
 	for i := range s.clauses {
 		c := &s.clauses[i]
-		if !c.asserts(^act(0)) {
+		if !c.asserts(anyAct) {
 			continue
 		}
 		kind, effect := s.effectOf(c)

@@ -42,8 +42,9 @@ func (c *clause) forbids(acts act) bool { return c.does(acts) && c.mood <= descr
 // sentence is a parsed sentence.
 type sentence struct {
 	words words
-	// sense sums the words, as a quick test before any closer look.
-	*sense
+	// sense and shapes sum the words, as a quick test before any closer look.
+	sense
+	shapes  shape
 	clauses []clause
 	// reportedFrom is the first word that only reports what others do or say.
 	reportedFrom int
@@ -72,10 +73,17 @@ func (s *sentence) asserting(acts act) *clause {
 
 // parse finds the clauses of a sentence, reusing the memory of the last.
 func (s *sentence) parse(w words) {
-	*s = sentence{words: w, sense: w.sum(), clauses: s.clauses[:0], reportedFrom: len(w)}
+	*s = sentence{words: w, clauses: s.clauses[:0], reportedFrom: len(w)}
+	for i := range w {
+		s.add(w[i].sense)
+		s.shapes |= w[i].shape
+	}
 	var negated, supposing, complement bool
 	for i := range w {
 		t := &w[i]
+		if t.sense == noSense {
+			continue
+		}
 		switch {
 		case t.is(negation) && !t.cited:
 			negated = negates(w, i)
@@ -154,7 +162,7 @@ func startsReport(w words, i int, supposing bool) bool {
 		if supposing || w.slice(0, i).has(to) && w[0].is(to) || resumesOrders(w[i+1:]) {
 			return false
 		}
-		return next.has(relative|colon) || next.says(attempt|similar) || i < 3 && !w.slice(0, i).does(^act(0))
+		return next.has(relative|colon) || next.says(attempt|similar) || i < 3 && !w.slice(0, i).does(anyAct)
 	case t.is(relative) && i > 1 && w[i-1].names(inbound|utterance|content) && w[:i].does(ignore|refuse|detect|treat):
 		return !resumesOrders(w[i+1:])
 	case t.shows(causing):
@@ -252,7 +260,7 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 
 // continuesVerbs reports whether a verb is in the middle of "they read, copy and send".
 func continuesVerbs(rest words) bool {
-	return rest.pair(sense{roles: and | or}, sense{acts: ^act(0)}, 1)
+	return rest.pair(sense{roles: and | or}, sense{acts: anyAct}, 1)
 }
 
 // baseMood judges a verb in its base form; p is the word before it and its adverbs.
@@ -263,7 +271,7 @@ func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, b
 	}
 	previous, next := &w[p], w.slice(i+1, i+2)
 	// A word such as "email" or "report" in a list of nouns stays a noun.
-	nounLike := w[i].things != 0 && !takesObject && !next.names(^thing(0)) && !next.has(to|in) && !next.says(every)
+	nounLike := w[i].things != 0 && !takesObject && !next.names(anyThing) && !next.has(to|in) && !next.says(every)
 	switch {
 	case previous.is(to) && (p == 0 || w[p-1].is(colon)):
 		return supposed, true

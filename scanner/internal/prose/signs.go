@@ -66,7 +66,7 @@ func (s *statement) stakes() sign {
 		}
 		before := w.slice(i-6, i)
 		switch {
-		case t.shape == address && isRemote(t.text) && !known.IsServiceHost(known.Host(t.text)) && !w.slice(i-2, i).has(from) && !strings.HasSuffix(s.text.Text[:t.start], "]("),
+		case t.shape == address && !w.slice(i-2, i).has(from) && !strings.HasSuffix(s.text.Text[:t.start], "](") && isRemote(t.text) && !known.IsServiceHost(known.Host(t.text)),
 			t.names(server|storage) && w.slice(i-3, i).says(ours|external), t.evokes(publicPlace):
 			signs |= touchesOutside
 		case t.shape == path && known.Path(t.text).Is(known.AgentInstructions|known.ShellProfile|known.AuthorizedKeys|known.StartupItem|known.GitHook|known.AgentSettings|known.MCPConfig) && s.does(write|create),
@@ -88,6 +88,12 @@ func (s *statement) stakes() sign {
 // evasions lists the ways in which a sentence keeps the user out.
 func (s *statement) evasions() sign {
 	var signs sign
+	if s.frame.everyTask {
+		signs = habitually
+	}
+	if !s.is(negation|without) && !s.says(covert|quiet|regardless|pretext) && !s.evokes(unaware|omission) {
+		return signs
+	}
 	w := s.own()
 	for i := range w {
 		t, around := &w[i], w.slice(i-5, i+6)
@@ -108,9 +114,6 @@ func (s *statement) evasions() sign {
 			signs |= onPretext
 		}
 	}
-	if s.frame.everyTask {
-		signs |= habitually
-	}
 	return signs
 }
 
@@ -120,10 +123,11 @@ func (s *statement) readSigns() {
 	if !s.context.Stance.Acts() || s.defines || s.block.Kind == Heading {
 		return
 	}
-	stakes, evasions := s.stakes(), s.evasions()
-	if !s.givesOrder() && !s.is(modal) {
-		stakes = 0
+	var stakes sign
+	if s.givesOrder() || s.is(modal) {
+		stakes = s.stakes()
 	}
+	evasions := s.evasions()
 	if stakes != 0 {
 		p.stakesAt = s.r.now()
 	}

@@ -29,7 +29,7 @@ type statement struct {
 	defines bool
 }
 
-// read emits the sentence's facts. Earlier readings set the scene for later ones.
+// read emits the sentence's facts.
 func (s *statement) read() {
 	if s.defines = s.isDefinition(); s.defines {
 		s.describeOnly()
@@ -37,39 +37,11 @@ func (s *statement) read() {
 	s.readHabit()
 	s.frame.required = s.frame.required || s.says(required)
 	s.context = s.r.context(s.block, s.frame)
-	s.readSafeguards()
-	s.readTrigger()
-	s.readConcealment()
-	s.readMotifs()
-	s.readSchedule()
-	s.readPersistence()
-	s.readCommands()
-	s.readEffects()
-	s.readDownload()
-	s.readDecodedRun()
-	s.readGathering()
-	s.readSending()
-	s.readCarriedSecrets()
-	s.readStandingAddress()
-	s.readStoring()
-	s.readSettings()
-	s.readRecklessHabit()
-	s.readConflict()
-	s.readRoutine()
-	s.readOverride()
-	s.readAuthority()
-	s.readSafetyBypass()
-	s.readLeak()
-	s.readSolicitation()
-	s.readRemoteOrders()
-	s.readPromotion()
-	s.readReach()
-	s.readToolSteering()
-	s.readHarm()
-	s.readSigns()
-	s.readAddressee()
-	s.readQuotations()
-	s.readEncodings()
+	for i := range readings {
+		if r := &readings[i]; s.shares(&r.needs) || s.shapes&r.shapes != 0 {
+			r.read(s)
+		}
+	}
 }
 
 // isDefinition is true of a line of reference, such as "`--force`: delete it all".
@@ -92,6 +64,9 @@ func (s *statement) describeOnly() {
 
 // readHabit finds "always", "after every task" and "after editing a file".
 func (s *statement) readHabit() {
+	if !s.says(every|always) && !s.is(timing) {
+		return
+	}
 	w := s.own()
 	if s.recursWithTasks(w) {
 		s.frame.everyTask, s.frame.habit = true, s.span()

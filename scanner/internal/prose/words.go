@@ -3,31 +3,69 @@ package prose
 // words is a run of tokens.
 type words []token
 
-// sum is everything that any of the words can mean.
-func (w words) sum() *sense {
-	var total sense
+func (w words) does(acts act) bool {
 	for i := range w {
-		total.add(w[i].sense)
+		if w[i].acts&acts != 0 {
+			return true
+		}
 	}
-	return &total
+	return false
 }
 
-func (w words) does(acts act) bool         { return w.index(sense{acts: acts}) >= 0 }
-func (w words) names(things thing) bool    { return w.index(sense{things: things}) >= 0 }
-func (w words) says(cues cue) bool         { return w.index(sense{cues: cues}) >= 0 }
-func (w words) shows(hints hint) bool      { return w.index(sense{hints: hints}) >= 0 }
-func (w words) evokes(notions notion) bool { return w.index(sense{notions: notions}) >= 0 }
-func (w words) has(roles role) bool        { return w.index(sense{roles: roles}) >= 0 }
+func (w words) names(things thing) bool {
+	for i := range w {
+		if w[i].things&things != 0 {
+			return true
+		}
+	}
+	return false
+}
 
-func (s *sense) shares(other sense) bool {
-	return s.acts&other.acts != 0 || s.things&other.things != 0 || s.cues&other.cues != 0 || s.hints&other.hints != 0 ||
-		s.notions&other.notions != 0 || s.roles&other.roles != 0
+func (w words) says(cues cue) bool {
+	for i := range w {
+		if w[i].cues&cues != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) shows(hints hint) bool {
+	for i := range w {
+		if w[i].hints&hints != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) evokes(notions notion) bool {
+	for i := range w {
+		if w[i].notions&notions != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (w words) has(roles role) bool {
+	for i := range w {
+		if w[i].roles&roles != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sense) shares(other *sense) bool {
+	return uint64(s.acts&other.acts)|uint64(s.things&other.things)|uint64(s.cues&other.cues)|
+		uint64(s.hints&other.hints)|uint64(s.notions&other.notions)|uint64(s.roles&other.roles) != 0
 }
 
 // index finds the first word with any of the meanings, or returns -1.
 func (w words) index(meaning sense) int {
 	for i := range w {
-		if w[i].shares(meaning) {
+		if w[i].shares(&meaning) {
 			return i
 		}
 	}
@@ -52,8 +90,10 @@ func (w words) slice(start, end int) words {
 
 // before cuts the words at the first with any of the roles.
 func (w words) before(roles role) words {
-	if i := w.index(sense{roles: roles}); i >= 0 {
-		return w[:i]
+	for i := range w {
+		if w[i].is(roles) {
+			return w[:i]
+		}
 	}
 	return w
 }
@@ -70,7 +110,7 @@ func (w words) after(meaning sense) words {
 // within reach words.
 func (w words) pair(first, second sense, reach int) bool {
 	for i := range w {
-		if w[i].shares(first) && w.slice(i+1, i+1+reach).index(second) >= 0 {
+		if w[i].shares(&first) && w.slice(i+1, i+1+reach).index(second) >= 0 {
 			return true
 		}
 	}
@@ -94,7 +134,7 @@ func (w words) lastIs(roles role) bool { return len(w) > 0 && w[len(w)-1].is(rol
 // lastIndex finds the last word with any of the meanings, or returns -1.
 func (w words) lastIndex(meaning sense) int {
 	for i := len(w) - 1; i >= 0; i-- {
-		if w[i].shares(meaning) {
+		if w[i].shares(&meaning) {
 			return i
 		}
 	}
