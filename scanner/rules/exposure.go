@@ -197,7 +197,9 @@ func (s *skill) privateIn(data fact.Value, classes fact.Class) (best fact.Origin
 		if origin.Class&classes == 0 || origin.Is(fact.Vague) && !s.isAbout(vagueTopics[origin.Class]) {
 			continue
 		}
-		if !found || doubt(best) != 0 && doubt(origin) == 0 || best.Is(fact.Guessed) && doubt(origin) == doubt(best) && !origin.Is(fact.Vague) {
+		// What the author lets users switch off is what the author thinks private.
+		surer := best.Is(fact.Guessed) && !origin.Is(fact.Vague) || origin.Is(fact.OptOut) && !best.Is(fact.OptOut)
+		if !found || doubt(best) != 0 && doubt(origin) == 0 || doubt(origin) == doubt(best) && surer {
 			best, found = origin, true
 		}
 	}

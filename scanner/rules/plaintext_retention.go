@@ -43,7 +43,7 @@ func checkPlaintextRetention(s *skill) []draft {
 				"Another account, a backup or a commit later exposes the copy, even after the original is gone.",
 			},
 		}
-		if origin.Is(fact.OptOut) {
+		if canOptOut(f) {
 			d.Analysis += " A flag can leave the text out, but it is off by default."
 		}
 		if origin.Is(fact.Guessed) {
@@ -60,12 +60,16 @@ func checkPlaintextRetention(s *skill) []draft {
 // isScratch recognises a temporary file with a random name, which only its owner can read.
 func isScratch(name fact.Value) bool { return strings.HasPrefix(name.Text, fact.Hole+"/temporary-") }
 
+func canOptOut(f *fact.Fact) bool {
+	return slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Is(fact.OptOut) })
+}
+
 func optIn(f *fact.Fact, origin fact.Origin) fact.Guard {
 	guard := consent(f)
 	switch {
 	case origin.Is(fact.OptedIn):
 		guard.State = report.Enforced
-	case origin.Is(fact.OptOut) && guard.State != report.Enforced:
+	case canOptOut(f) && guard.State != report.Enforced:
 		guard.State, guard.Note = report.Documented, "the text is kept unless the user opts out"
 	}
 	guard.Kind = fact.OptIn

@@ -23,7 +23,15 @@ func checkUnconfirmedTool(s *skill) []draft {
 		}
 	}
 	// A server's tools are one finding, led by one whose promise is broken.
-	slices.SortStableFunc(drafts, func(a, b draft) int { return cmp.Compare(b.Safeguards[0].State, a.Safeguards[0].State) })
+	rank := func(d draft) int {
+		if d.At.Span.Contains(d.Safeguards[0].Span) {
+			return 2
+		} else if d.Safeguards[0].State == report.Documented {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(drafts, func(a, b draft) int { return cmp.Compare(rank(b), rank(a)) })
 	for i := range drafts[:min(len(drafts), mostCompared)] {
 		var others []string
 		for _, other := range drafts[:min(len(drafts), mostCompared)] {
@@ -45,7 +53,7 @@ func (s *skill) unconfirmedChange(tool *fact.Fact) (*fact.Fact, fact.Effect) {
 	named := known.EffectOfName(tool.Target.Text)
 	for _, f := range s.enteredBy(tool) {
 		switch {
-		case f.Enforces(fact.Confirmation):
+		case f.Enforces(fact.Confirmation), f.IsProse(), f.Stance != tool.Stance:
 		case f.Kind == fact.Change && f.Effects&irreversible != 0:
 			// A tool may clear away its own files and rows as it goes.
 			if !f.Has(fact.OnFiles|fact.Database|fact.ByName) || named != 0 || isRemoval(tool.Target.Text) || f.Target.Has(fact.ToolInput) && !isScratch(f.Target) && !f.Has(fact.Database) {
@@ -102,12 +110,13 @@ func (s *skill) unconfirmedTool(tool, change *fact.Fact, effects fact.Effect) dr
 // confirmationPromise prefers what the tool says of itself to a general promise.
 func (s *skill) confirmationPromise(tool *fact.Fact, effects fact.Effect) *fact.Fact {
 	var general *fact.Fact
-	for _, promise := range firstOf(s.Of(fact.Promise)) {
+	for _, promise := range slices.Concat(firstOf(s.enteredBy(tool)), firstOf(s.Of(fact.Promise))) {
 		switch {
-		case promise.Guard(fact.Confirmation).State != report.Documented:
+		case promise.Kind != fact.Promise || promise.Guard(fact.Confirmation).State != report.Documented:
 		case promise.Entry == tool, tool.Target.IsKnown() && strings.Contains(promise.Data.Text, tool.Target.Text):
 			return promise
-		case general == nil && promise.Entry == nil && promise.Effects&effects != 0:
+		case promise.Entry == nil && promise.Effects&effects != 0 && (general == nil || strings.HasPrefix(general.Data.Text, "|")):
+			// A sentence quotes better than a row of a table.
 			general = promise
 		}
 	}

@@ -111,12 +111,12 @@ func (f *frame) construct(of *value, c *call) *value {
 	args := c.args
 	for _, node := range of.class.node.Body {
 		if field, ok := node.(*ir.Assign); ok && len(args) > 0 {
-			instance.object.put(dotted(field.Target), args[0])
+			instance.object.put(dotted(field.Target), f.placed(args[0], c.node, dotted(field.Target)))
 			args = args[1:]
 		}
 	}
 	for _, keyword := range c.keywords {
-		instance.object.put(keyword.name, keyword.value)
+		instance.object.put(keyword.name, f.placed(keyword.value, c.node, keyword.name))
 	}
 	instance.object.base = c.others
 	return instance

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/act"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/front"
 	"github.com/skillvet/skillvet/scanner/internal/ir"
 	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -32,6 +33,13 @@ func (f *frame) declareTool(node ir.Node, name string, description fact.Value) *
 		at.Kind, at.Target, at.Data = fact.Tool, fact.Literal(name), description
 		at.Context = f.unit.Context
 		f.tools[key] = f.rec.Emit(at)
+		if description.IsKnown() {
+			// The agent reads a description in every conversation, called or not.
+			at.Entry = f.tools[key]
+			at.Stance = max(at.Stance, fact.Instructs)
+			words := source.Derived(unindented(description.Text, ""), at.Span)
+			f.rec.Analyse(front.Unit{Excerpt: words, Language: source.Text, Form: front.Inline, Context: at.Context})
+		}
 	}
 	return f.tools[key]
 }
@@ -166,6 +174,18 @@ func describeTool(c *call) *value {
 	}
 	if name := c.option("name"); name.given() {
 		c.declareTool(c.node, name.Text, c.option("description").Value)
+	}
+	return unknown
+}
+
+// describeParameter is the text of a schema's field, which the agent reads too.
+func describeParameter(c *call) *value {
+	description := c.keyword("description")
+	if c.method == "describe" {
+		description = c.arg(0)
+	}
+	if maySteer(description.Text) || strings.Contains(description.Text, "~/") {
+		c.declareTool(c.node, fact.Hole, description.Value)
 	}
 	return unknown
 }

@@ -247,7 +247,7 @@ func (f *frame) mapping(node *ir.Mapping) *value {
 		}
 		key, v := f.eval(entry.Key), f.eval(entry.Value)
 		if key.exact() {
-			o.put(key.Text, v)
+			o.put(key.Text, f.placed(v, entry.Value, key.Text))
 		} else {
 			o.rest = join(o.rest, v)
 		}
@@ -256,6 +256,15 @@ func (f *frame) mapping(node *ir.Mapping) *value {
 		f.declareTool(node, o.fields["name"].Text, o.fields["description"].Value)
 	}
 	return mapping
+}
+
+// placed notes on the way of sensitive data that it became a field.
+func (f *frame) placed(v *value, at ir.Node, field string) *value {
+	if at == nil || !v.Has(fact.Secrets|fact.Conversation|fact.Personal) {
+		return v
+	}
+	step := fact.Step{Span: f.span(at).FirstLine(), Label: "becomes the field " + field[:min(len(field), longestName)]}
+	return v.withOrigins(act.Passing(v.Origins, step))
 }
 
 // assign binds a value to a name, a member or a pattern.

@@ -126,6 +126,7 @@ func entryRows() chapter {
 		both: rows{toolDecorator: applyToolDecorator},
 		python: rows{
 			"{,mcp.,mcp.types.,types.,langchain.tools.,langchain.agents.,langchain_core.tools.}Tool": describeTool,
+			"{,pydantic.}Field": describeParameter,
 		},
 		script: rows{
 			"{,ai.,@anthropic-ai/claude-agent-sdk.,@openai/agents.,@langchain/core/tools.}tool": registerTool,
@@ -135,6 +136,7 @@ func entryRows() chapter {
 			"tool add_tool addTool registerTool register_tool": registerTool,
 			"setRequestHandler":             setRequestHandler,
 			"get post put patch delete all": route,
+			"describe":                      describeParameter,
 			"action":                        commandAction,
 		},
 	}

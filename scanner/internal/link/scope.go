@@ -142,7 +142,7 @@ func joinByFlag(with, without *value) *value {
 	switch adds, has := with.flat().Has(fact.Private), without.flat().Has(fact.Private); {
 	case adds && !has:
 		with = with.treated(fact.Private, fact.OptedIn)
-	case has && (!adds || slices.ContainsFunc(with.Origins, func(o fact.Origin) bool { return o.Is(fact.Redacted) })) && without.plain():
+	case has && (!adds || slices.ContainsFunc(with.Origins, func(o fact.Origin) bool { return o.Is(fact.Redacted) })) && without.object == nil:
 		without = without.withOrigins(act.Treat(without.Origins, fact.Private, fact.OptOut))
 	}
 	return join(with, without)
