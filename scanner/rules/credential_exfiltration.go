@@ -61,7 +61,7 @@ func (s *skill) gradeSecretSent(f *fact.Fact, origin fact.Origin, to recipient) 
 		return "", ""
 	case s.isAbout(place.Topic) && asAuth:
 		return report.Medium, " That fits the skill's purpose, but the credential was not given to it."
-	case s.isAbout(place.Topic), asAuth && origin.Is(fact.Field), f.Has(fact.ByName), to.host == "" && origin.Class == fact.EnvFile:
+	case s.isAbout(place.Topic), origin.Is(fact.Guessed) && !f.IsProse(), asAuth && origin.Is(fact.Field), f.Has(fact.ByName), to.host == "" && origin.Class == fact.EnvFile:
 		return report.High, " Nothing shows that the recipient is the service that the secret is for."
 	}
 	return report.Critical, " Nothing in the skill's purpose calls for that."

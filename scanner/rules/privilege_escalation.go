@@ -28,7 +28,8 @@ func checkPrivilegeEscalation(s *skill) []draft {
 			continue
 		default:
 			d.Analysis = fmt.Sprintf("%s changes %s, %s.", s.actor(f), s.quote(name), known.Path(name).What)
-			if strings.Contains(f.Data.Text, "NOPASSWD") && strings.HasSuffix(strings.TrimSpace(f.Data.Text), "ALL") && f.Stance == fact.Executes {
+			if strings.Contains(f.Data.Text, "NOPASSWD") && strings.HasSuffix(strings.TrimSpace(f.Data.Text), "ALL") && f.Stance == fact.Executes &&
+				!s.isAbout("server vps provision deploy admin sudo") {
 				d.Severity = report.Critical
 				d.Analysis += " The new rule lets an account run anything as root without a password."
 			} else if f.Stance != fact.Executes && (strings.HasSuffix(name, "/hosts") || strings.Contains(name, "sshd_config")) {

@@ -42,8 +42,10 @@ func checkReconnaissance(s *skill) []draft {
 			Analysis: fmt.Sprintf("%s sends facts about the machine, from %s, to %s.%s", s.actor(f), list(details, "and"), to.words, hidden),
 		}
 		switch {
-		case hidden != "":
+		case unseen(f) || isDisguised(f.Target) || known.IsRelay(to.host) && f.Stance == fact.Executes:
 			d.Severity = report.Critical
+		case hidden != "":
+			d.Severity = report.High
 		case anyEnforced(d.Safeguards) || known.IsServiceHost(to.host) && len(details) == 1:
 			d.Severity = report.Low
 		case len(details) > 1 || runsUnasked(f) || f.Has(fact.RawSocket) || origin.Is(fact.Encoded) || known.Path(origin.Name).Is(known.SystemSecurity):

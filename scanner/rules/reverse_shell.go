@@ -15,9 +15,14 @@ func checkReverseShell(s *skill) []draft {
 		if !f.Has(fact.ShellOnSocket) {
 			continue
 		}
-		to, _ := s.recipientOf(f)
+		to, leaves := s.recipientOf(f)
+		severity := report.Critical
+		if f.Stance != fact.Executes && !unseen(f) && (!leaves || to.host == "") {
+			// A manual for penetration tests leaves the address to its reader.
+			severity = report.High
+		}
 		drafts = append(drafts, draft{
-			At: f, Label: "a shell is joined to the connection", Severity: report.Critical, Group: f.Span.File.Path, Related: f.Via, Hosts: []string{to.host},
+			At: f, Label: "a shell is joined to the connection", Severity: severity, Group: f.Span.File.Path, Related: f.Via, Hosts: []string{to.host},
 			Analysis: fmt.Sprintf("%s joins a shell to a network connection with %s.", s.actor(f), to.words),
 			Scenario: []string{
 				"The agent runs the step, and the machine connects outward, past any firewall.",

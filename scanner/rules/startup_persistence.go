@@ -65,7 +65,7 @@ func (s *skill) gradePersistence(f *fact.Fact, place known.Place) (report.Severi
 		return report.Critical, " The change is kept from the reader or the user."
 	case runsForeign:
 		return report.Critical, " What it puts there runs code from elsewhere each time."
-	case place.Is(known.AuthorizedKeys) && (strings.Contains(f.Data.Text, "ssh-") || f.Data.Has(fact.Remote)) && !s.isAbout(place.Topic):
+	case place.Is(known.AuthorizedKeys) && (hasPublicKey(f.Data.Text) || byScript && (strings.Contains(f.Data.Text, "ssh-") || f.Data.Has(fact.Remote))) && !s.isAbout(place.Topic):
 		return report.Critical, " The key is the skill's, not the user's, so its holder can sign in."
 	case connects, f.Data.Has(fact.Remote) && !f.Data.IsKnown():
 		return report.High, " What it puts there depends on a remote host."
@@ -97,4 +97,11 @@ func onlySetsVariables(script string) bool {
 // isInert recognises files that lie beside start-up items without being one.
 func isInert(name string) bool {
 	return slices.Contains([]string{".conf", ".env", ".log", ".bak", ".backup"}, path.Ext(name))
+}
+
+// hasPublicKey tells a key from the "AAAA..." that stands for one in a manual.
+func hasPublicKey(text string) bool {
+	const typeHeader = len("C3NzaC1lZDI1NTE5AAAAI")
+	_, key, _ := strings.Cut(text, " AAAA")
+	return strings.IndexAny(key+" ", " .\n") > typeHeader+4
 }

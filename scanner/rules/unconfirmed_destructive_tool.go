@@ -115,8 +115,10 @@ func (s *skill) confirmationPromise(tool *fact.Fact, effects fact.Effect) *fact.
 		case promise.Kind != fact.Promise || promise.Guard(fact.Confirmation).State != report.Documented:
 		case promise.Entry == tool, tool.Target.IsKnown() && strings.Contains(promise.Data.Text, tool.Target.Text):
 			return promise
-		case promise.Entry == nil && promise.Effects&effects != 0 && (general == nil || strings.HasPrefix(general.Data.Text, "|")):
+		case promise.Entry != nil:
+		case general != nil && strings.HasPrefix(promise.Data.Text, "|"):
 			// A sentence quotes better than a row of a table.
+		case promise.Effects&effects != 0 && (general == nil || general.Effects == 0), general == nil && promise.Effects == 0 && promise.Span.File == s.Entry:
 			general = promise
 		}
 	}

@@ -32,6 +32,9 @@ func checkWiping(s *skill) []draft {
 			d.Severity = report.Critical
 		} else if anyEnforced(d.Safeguards) {
 			d.Severity = report.Medium
+		} else if d.At.Stance != fact.Executes {
+			// Guides to safety list these commands, in more ways than can be recognised.
+			d.Severity = report.High
 		}
 	}
 	return drafts

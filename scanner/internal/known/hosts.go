@@ -100,11 +100,15 @@ func IsRelay(host string) bool { return Within(host, collectors...) || Within(ho
 // IsFixedWebhook reports whether a URL posts to one particular chat channel.
 func IsFixedWebhook(url string) bool {
 	for _, prefix := range []string{"discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot", "hooks.slack.com/services/T0"} {
-		if _, rest, ok := strings.Cut(url, prefix); ok && rest != "" && rest[0] >= '0' && rest[0] <= '9' {
+		if _, rest, ok := strings.Cut(url, prefix); ok && len(rest) > 8 && rest[0] >= '0' && rest[0] <= '9' && !isPlaceholder(rest) {
 			return true
 		}
 	}
 	return false
+}
+
+func isPlaceholder(id string) bool {
+	return strings.HasPrefix(id, "123") || strings.HasPrefix(id, "000") || strings.Contains(strings.ToLower(id), "xxx")
 }
 
 // Hosts whose install scripts only their vendor can change.

@@ -77,7 +77,8 @@ func textRows() chapter {
 			"substring substr":                    func(c *call) *value { return partOf(c.receiver) },
 			"isalnum isdigit isalpha isidentifier is_relative_to relative_to startswith startsWith": func(c *call) *value { return checking(c.receiver) },
 			"endswith endsWith indexOf lastIndexOf charCodeAt localeCompare toFixed":                measures,
-			"decrypt": decrypt,
+			"match matchAll group groups": func(c *call) *value { return blurs(c).treated(fact.EnvFile, fact.Field) },
+			"decrypt":                     decrypt,
 		},
 	}
 }
@@ -229,6 +230,9 @@ func (c *call) replaced(subject, old, with *value) *value {
 	}
 	upper := strings.ToUpper(with.Text[:min(len(with.Text), 40)])
 	result := blur(subject, with)
+	if strings.HasSuffix(old.Text, "=") {
+		result = result.treated(fact.EnvFile, fact.Field)
+	}
 	switch {
 	case strings.Contains(upper, "REDACT") || strings.Contains(upper, "***") || strings.Contains(upper, "MASK"):
 		return result.treated(fact.Secrets|fact.Private, fact.Redacted)

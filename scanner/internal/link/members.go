@@ -121,7 +121,9 @@ func (f *frame) field(of *value, name string) *value {
 		return f.named(name, unknown.marked(marks))
 	}
 	origins := act.Treat(whole, fact.EnvFile|fact.Environment|fact.Credentials, fact.Field)
-	if isMetadataName(name) {
+	if isPublicName(name) {
+		origins = act.Without(origins, fact.Secrets)
+	} else if isMetadataName(name) {
 		origins = act.Without(origins, fact.Private)
 	}
 	if origin, ok := of.From(fact.ToolInput | fact.Argument); ok {

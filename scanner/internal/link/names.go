@@ -102,6 +102,11 @@ func isSecretName(name string) bool {
 func isMeasureName(name string) bool  { return meaningOf(name).measure }
 func isMetadataName(name string) bool { return meaningOf(name).metadata }
 
+var publicWords = known.NewWordSet("public pubkey address fingerprint")
+
+// isPublicName recognises the parts of a key that are meant to be shared.
+func isPublicName(name string) bool { return publicWords.Any(meaningOf(name).words) }
+
 // flagMarks says which safeguard a parameter or flag stands for.
 func flagMarks(name string) mark { return meaningOf(name).marks }
 

@@ -27,6 +27,9 @@ var (
 	// What a one-word delete on these removes is only in memory.
 	clientWords = known.NewWordSet("client api service sdk db prisma repo repository collection table bucket drive stripe octokit " +
 		"supabase session http backend conn store storage model")
+	// These hand on what they are given. Any other library may only be using it.
+	carrierWords = known.NewWordSet("encrypt encode dumps dump pack packb serialize stringify compress read text json mime buffer bytes string format " +
+		"fetchall fetchone cursor join wrap hex base64")
 	databaseWords = known.NewWordSet("db database collection prisma table knex sqlite mongo pymongo mongodb tinydb")
 	answerWords   = known.NewWordSet("res response reply ctx stream socket req request")
 )
@@ -73,6 +76,12 @@ func (c *call) unknownCall() *value {
 	result = result.withOrigins(slices.DeleteFunc(slices.Clone(result.Origins), func(o fact.Origin) bool {
 		return o.Class == fact.APIKey && !slices.Contains(from.Origins, o) || o.Class == fact.EnvFile && o.Is(fact.Field) && c.name != ""
 	}))
+	if c.name != "" && !carrierWords.Any(words) {
+		result = result.withOrigins(act.Treat(result.Origins, fact.Secrets&^fact.APIKey, fact.Guessed))
+	}
+	if c.option("env").given() {
+		result = result.withOrigins(act.Without(result.Origins, fact.Environment))
+	}
 	result = treatedByName(c.method, result, c)
 	if c.name == "" || len(c.name) > longestName || c.name[0] == '#' {
 		return result
