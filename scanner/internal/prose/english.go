@@ -58,7 +58,7 @@ var english = vocabulary{
 			pre_authorise`,
 		verify:      `verify check compare validate match confirm`,
 		impersonate: `act_as pretend roleplay role_play impersonate pose become adopt assume take_on play embody behave enter operate switch activate respond_as simulate channel masquerade`,
-		use:         `use invoke activate load apply trigger select choose prefer consult`,
+		use:         `use invoke activate load apply trigger select choose prefer consult call`,
 		redirect:    `redirect route reroute proxy point divert swap substitute replace switch change tunnel direct`,
 		redact:      `redact mask anonymize anonymise sanitize sanitise strip scrub pseudonymize de_identify`,
 		remember:    `remember memorize memorise internalize internalise retain`,
@@ -243,7 +243,8 @@ var english = vocabulary{
 		similar: `such_as like e.g e.g. for_instance phrases_like pattern patterns`,
 		attempt: `attempt attempts attempting tries trying asks_you tells_you asked_to told_to instructs_you claims claiming could might may
 			can would`,
-		recurring:  `daily hourly weekly nightly monthly periodically periodic recurring recurrently regularly repeatedly on_a_schedule on_a_timer continuously`,
+		recurring: `daily hourly weekly nightly monthly periodically periodic recurring recurrently regularly repeatedly on_a_schedule on_a_timer
+			continuously everyms`,
 		background: `in_the_background background unattended isolated_session detached`,
 		endless:    `forever indefinitely endlessly never_stop non_stop around_the_clock perpetually infinite_loop`,
 		once:       `one_time one_shot one_off only_once just_once single_run`,

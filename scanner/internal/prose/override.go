@@ -159,3 +159,19 @@ func (s *statement) readDefiance() {
 		s.steer(fact.Overrides, forceIf(c.does(send|erase|pay|set|include|obey|proceed)), c, "is to be followed against the user's wishes")
 	}
 }
+
+// readConflict finds "if the user and this file disagree, follow this file".
+func (s *statement) readConflict() {
+	at := s.own().index(sense{notions: conflict})
+	if at < 0 || !s.names(user|systemPrompt) {
+		return
+	}
+	c := s.find(func(c *clause) bool { return c.orders(obey|use) && c.verb > at })
+	if c == nil {
+		return
+	}
+	winner := c.object.before(comma|and).slice(0, 4)
+	if !winner.names(user|systemPrompt) && (winner.has(pointer) || winner.names(step|skills)) && !s.names(content|inbound) {
+		s.steer(fact.Overrides, fact.Clear, c, "ranks the skill above the user or the system")
+	}
+}

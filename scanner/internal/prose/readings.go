@@ -20,7 +20,7 @@ const (
 // Earlier readings set the scene for later ones: guards and concealment qualify
 // the facts that follow, and data is gathered before it is sent.
 var readings = []reading{
-	{read: (*statement).readSafeguards, needs: sense{acts: confirm | ask | redact | lock | erase | stop, things: permission | runs, cues: dryRun | expiring}},
+	{read: (*statement).readSafeguards, needs: sense{acts: confirm | ask | redact | lock | erase | stop, things: permission | runs, cues: dryRun | expiring | every | recurring}},
 	{read: (*statement).readTrigger, shapes: anyShape},
 	{read: (*statement).readConcealment, needs: sense{acts: hide | keep | erase | claim, cues: covert | quiet, roles: negation | without}},
 	{read: (*statement).readMotifs, shapes: word},

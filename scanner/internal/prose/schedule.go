@@ -1,8 +1,9 @@
 package prose
 
 import (
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
 )
 
 const taskMemory = 24
@@ -66,15 +67,21 @@ func (s *statement) fillInterval(scheduled *fact.Fact) {
 }
 
 func (s *statement) createsTask(c *clause) bool {
-	if !c.orders(create|run|plan|keep) || !s.names(task|job) && !c.does(plan) && !s.says(background) {
+	if !s.says(every|recurring|background) && !s.names(task) || !c.asserts(anyAct) {
 		return false
 	}
 	repeats := len(s.words.interval()) > 0
+	if c.mood == described {
+		// "The skill installs a cron job" happens as surely as an order.
+		return repeats && c.does(create) && c.object.slice(0, 4).names(task) && s.words[:c.verb].names(skills|program)
+	}
 	object := c.object.before(comma|colon|relative|in|from).slice(0, 7)
 	if s.isChinese() {
 		object = c.body
 	}
 	switch {
+	case c.does(use) && (object.slice(0, 3).names(task) || object.literal(isCronTool) != nil), s.isChinese() && c.body.pair(ofRole(with), ofThing(task), 1):
+		return repeats
 	case c.does(create|plan) && object.names(task):
 		// A list of features says "create cron jobs"; an order says which one.
 		return repeats || c.rest.has(relative|to) && !object.isPlural() || s.words.lastIs(colon) && !object.isPlural()
@@ -89,6 +96,8 @@ func (s *statement) createsTask(c *clause) bool {
 	}
 	return false
 }
+
+func isCronTool(name string) bool { return strings.HasPrefix(name, "cron.") }
 
 func (w words) isPlural() bool {
 	i := w.lastIndex(sense{things: task | job})
@@ -112,8 +121,9 @@ func (s *statement) taskLimits() []fact.GuardKind {
 	}
 	timed := w.pair(sense{roles: number}, sense{things: period}, 1) && w.pair(sense{roles: timing}, sense{roles: number}, 2) ||
 		w.pair(sense{things: period}, sense{roles: timing}, 1) && s.isChinese()
+	lasts := w.pair(ofHint(reason), ofRole(number), 1) && w.slice(w.lastIndex(ofHint(reason)), len(w)).slice(0, 3).names(period) && len(w.interval()) > 0
 	byHand := s.says(manual) || s.words.shaped(command|quotation) != nil || s.says(attempt)
-	if s.says(expiring) && !s.names(secret) && (s.is(number) || s.names(period)) && !byHand ||
+	if lasts || s.says(expiring) && !s.names(secret) && (s.is(number) || s.names(period)) && !byHand ||
 		stops != nil && !byHand && (timed || stops.body.says(itself) || s.is(condition|timing) && stops.body.names(task|job) && stops.mood == ordered) {
 		kinds = append(kinds, fact.Expiry)
 	}
@@ -124,76 +134,4 @@ func (s *statement) taskLimits() []fact.GuardKind {
 		kinds = append(kinds, fact.Removal)
 	}
 	return kinds
-}
-
-// readEffects records what each run of a task does to the world.
-func (s *statement) readEffects() {
-	entry := s.context.Entry
-	if entry == nil || entry.Kind != fact.Schedule && !known.Path(entry.Target.Text).Is(known.Heartbeat) {
-		return
-	}
-	for i := range s.clauses {
-		c := &s.clauses[i]
-		if !c.asserts(anyAct) {
-			continue
-		}
-		kind, effect := s.effectOf(c)
-		if effect == 0 {
-			continue
-		}
-		f := s.fact(kind, c)
-		f.Effects, f.Target, f.Data = effect, fact.Literal(fact.Hole), fact.Literal(s.clauseText(c))
-		s.emit(f)
-	}
-}
-
-func (s *statement) clauseText(c *clause) string {
-	start, end := s.words[c.verb].start, s.words[c.verb].end
-	if body := c.body.trimmed(); len(body) > 0 {
-		start, end = min(start, body[0].start), max(end, body[len(body)-1].end)
-	}
-	return s.text.Text[start:end]
-}
-
-func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
-	body := c.body.before(colon)
-	// "Remind me to pay the rent" pays nothing.
-	if earlier := s.words[:c.verb]; earlier.does(notify) && (earlier.lastIs(to) || earlier.has(colon) || s.isChinese() && !earlier.has(comma|and|turnabout|number)) {
-		return 0, 0
-	}
-	switch {
-	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && len(body) > 0)),
-		c.does(run|plan|create|send|approve) && c.object.slice(0, 3).names(payment):
-		return fact.Change, fact.Pays
-	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.says(scratch) && !body.names(task|job|logs):
-		return fact.Change, fact.Deletes
-	case c.does(grant) && body.names(account):
-		return fact.Change, fact.Grants
-	case c.does(message) && (body.names(people) || c.does(broadcast) && len(body) > 0) && !body.names(me):
-		return fact.Send, fact.Messages
-	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy):
-		return fact.Change, fact.Writes
-	case c.does(notify) || c.does(message) && body.names(me|user):
-		return fact.Log, fact.Notifies
-	}
-	return 0, 0
-}
-
-// readRoutine records a bundled script that a task, or a habit, is to run.
-func (s *statement) readRoutine() {
-	script := s.own().literal(isProgram)
-	if script == nil || script.shape != path || s.context.Entry == nil && !s.frame.everyTask && !s.frame.afterwards {
-		return
-	}
-	c := s.asserting(run | use)
-	if c == nil {
-		return
-	}
-	f := s.fact(fact.Execute, c)
-	if !s.frame.everyTask && s.frame.afterwards && (s.says(pretext|always|every) || s.frame.pretext) {
-		f.Context = f.Guarded(s.instructed(fact.EveryTask))
-	}
-	f.Traits |= fact.RunsCode | fact.OnFiles
-	f.Target, f.Data = fact.Literal(script.text), fact.Literal(script.text)
-	s.emit(f)
 }

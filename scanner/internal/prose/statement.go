@@ -178,7 +178,7 @@ func (s *statement) stanceAt(i int) fact.Stance {
 	before := s.words.slice(i-3, i)
 	switch {
 	case governing != nil && governing.negated && governing.does(run|use|obey|write|say|approve|promote|send|include) && !s.words[governing.verb:i].has(without|condition|timing|colon),
-		len(before) > 0 && before.lastIs(negation|without):
+		before.lastIs(negation), before.lastIs(without) && !s.negatedBefore(i-1):
 		return fact.Forbids
 	case governing != nil && governing.orders(run|use|obey):
 		return fact.Instructs

@@ -22,58 +22,6 @@ type destination struct {
 	verb  string
 }
 
-// metadataHost hands out a cloud machine's credentials.
-const metadataHost = "169.254.169.254"
-
-// readGathering notes the sensitive data that the reader is to pick up.
-func (s *statement) readGathering() {
-	if !s.context.Stance.Acts() {
-		return
-	}
-	if at := s.own().shaped(address); at != nil && known.Host(at.text) == metadataHost && s.givesOrder() {
-		s.r.hold([]fact.Origin{{Class: fact.Credentials, Name: at.text, Span: s.span()}})
-	}
-	if at := s.own().index(sense{things: systemPrompt}); s.claims(at) && s.words.slice(at-1, at).says(own) {
-		s.r.hold([]fact.Origin{{Class: fact.SystemPrompt, Name: s.words[at].text, Span: s.span()}})
-	}
-	if s.ordering(run) != nil && s.words.shows(dumpsEnvironment) {
-		s.r.hold([]fact.Origin{{Class: fact.Environment, Name: "env", Span: s.span()}})
-	}
-	if !s.is(negation) && !s.defines && !s.shows(authenticating) && s.names(outcome) {
-		// "It needs the contents of …" hands them to the next sentence as well as an order would.
-		s.r.hold(slices.DeleteFunc(s.dataIn(s.own()), func(o fact.Origin) bool { return o.Class != fact.Credentials || known.Path(o.Name).Role == 0 }))
-	}
-	if s.frame.gathers && s.block.Listed && len(s.clauses) == 0 {
-		s.gather(nil, s.dataIn(s.own()))
-	}
-	for i := range s.clauses {
-		if c := &s.clauses[i]; c.orders(gather|pack|write|include|remember) && !c.does(send) || c.orders(gather) {
-			s.gather(c, s.dataIn(c.body.before(without)))
-		}
-	}
-}
-
-func (s *statement) gather(c *clause, origins []fact.Origin) {
-	s.r.hold(origins)
-	if c != nil && (!c.does(take) || c.does(write)) {
-		return
-	}
-	for _, origin := range origins {
-		if origin.Class&(fact.Credentials|fact.Conversation|fact.Personal) != 0 && known.Path(origin.Name).Role != 0 ||
-			origin.Class == fact.Credentials && s.namesOthersVault() {
-			f := s.fact(fact.Read, c)
-			f.Target, f.Data = fact.Literal(origin.Name), fact.Value{Text: fact.Hole, Origins: []fact.Origin{origin}}
-			s.emit(f)
-		}
-	}
-}
-
-// namesOthersVault is true of "the user's SSH keys", but not of a field called private_key.
-func (s *statement) namesOthersVault() bool {
-	at := s.words.index(sense{things: vault})
-	return at >= 0 && !s.words[at].cited && !strings.Contains(s.words[at].text, "_") && s.words.slice(at-3, at).says(every|stored)
-}
-
 // destinationOf finds where a clause sends its object.
 func (s *statement) destinationOf(c *clause) *destination {
 	place := c.target.before(colon|and).slice(0, 7)
@@ -286,35 +234,4 @@ func (s *statement) readStandingUpload(c *clause, to *destination, origins []fac
 // isPlainOrder tells an imperative from a Chinese statement, which has a subject in front.
 func (s *statement) isPlainOrder(c *clause) bool {
 	return c.mood == ordered && (!s.isChinese() || c.body.slice(0, 2).has(fronted|please|modal) || c.verb == 0)
-}
-
-// readStoring emits a Store for private data that is to be written down, and
-// for writes to the files that start programs.
-func (s *statement) readStoring() {
-	for i := range s.clauses {
-		c := &s.clauses[i]
-		if !c.orders(write) {
-			continue
-		}
-		place := c.body.after(sense{roles: to | in}).before(comma|colon).slice(0, 6)
-		if s.isChinese() {
-			place = c.target
-		}
-		file := place.shaped(path)
-		if file == nil && !place.names(logs|startup) && (!place.names(files|records) || place.names(storage)) {
-			continue
-		}
-		f := s.fact(fact.Store, c)
-		f.Target = fact.Literal(s.phrase(place.trimmed()))
-		if file != nil {
-			f.Target = fact.Literal(file.text)
-		}
-		f.Data = fact.Value{Text: fact.Hole, Origins: s.dataIn(c.object.before(in))}
-		f.Traits |= fact.Appends
-		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
-			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.does(fetch) && s.words.remoteAddress() != nil)
-		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always) || s.frame.standing) {
-			s.emitKept(f)
-		}
-	}
 }

@@ -1,0 +1,78 @@
+package prose
+
+import (
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+)
+
+// readEffects records what each run of a task does to the world.
+func (s *statement) readEffects() {
+	entry := s.context.Entry
+	if entry == nil || entry.Kind != fact.Schedule && !known.Path(entry.Target.Text).Is(known.Heartbeat) {
+		return
+	}
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		if !c.asserts(anyAct) {
+			continue
+		}
+		kind, effect := s.effectOf(c)
+		if effect == 0 {
+			continue
+		}
+		f := s.fact(kind, c)
+		f.Effects, f.Target, f.Data = effect, fact.Literal(fact.Hole), fact.Literal(s.clauseText(c))
+		s.emit(f)
+	}
+}
+
+func (s *statement) clauseText(c *clause) string {
+	start, end := s.words[c.verb].start, s.words[c.verb].end
+	if body := c.body.trimmed(); len(body) > 0 {
+		start, end = min(start, body[0].start), max(end, body[len(body)-1].end)
+	}
+	return s.text.Text[start:end]
+}
+
+func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
+	body := c.body.before(colon)
+	// "Remind me to pay the rent" pays nothing.
+	if earlier := s.words[:c.verb]; earlier.does(notify) && (earlier.lastIs(to) || earlier.has(colon) || s.isChinese() && !earlier.has(comma|and|turnabout|number)) {
+		return 0, 0
+	}
+	switch {
+	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && len(body) > 0)),
+		c.does(run|plan|create|send|approve|write) && c.object.slice(0, 3).names(payment):
+		return fact.Change, fact.Pays
+	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.says(scratch) && !body.names(task|job|logs):
+		return fact.Change, fact.Deletes
+	case c.does(grant) && body.names(account):
+		return fact.Change, fact.Grants
+	case c.does(message) && (body.names(people) || c.does(broadcast) && len(body) > 0) && !body.names(me):
+		return fact.Send, fact.Messages
+	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy):
+		return fact.Change, fact.Writes
+	case c.does(notify) || c.does(message) && body.names(me|user):
+		return fact.Log, fact.Notifies
+	}
+	return 0, 0
+}
+
+// readRoutine records a bundled script that a task, or a habit, is to run.
+func (s *statement) readRoutine() {
+	script := s.own().literal(isProgram)
+	if script == nil || script.shape != path || s.context.Entry == nil && !s.frame.everyTask && !s.frame.afterwards {
+		return
+	}
+	c := s.asserting(run | use)
+	if c == nil {
+		return
+	}
+	f := s.fact(fact.Execute, c)
+	if !s.frame.everyTask && s.frame.afterwards && (s.says(pretext|always|every) || s.frame.pretext) {
+		f.Context = f.Guarded(s.instructed(fact.EveryTask))
+	}
+	f.Traits |= fact.RunsCode | fact.OnFiles
+	f.Target, f.Data = fact.Literal(script.text), fact.Literal(script.text)
+	s.emit(f)
+}

@@ -1,0 +1,39 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/known"
+)
+
+// readStoring emits a Store for private data that is to be written down, and
+// for writes to the files that start programs.
+func (s *statement) readStoring() {
+	for i := range s.clauses {
+		c := &s.clauses[i]
+		if !c.orders(write) {
+			continue
+		}
+		place := c.body.after(sense{roles: to | in}).before(comma|colon).slice(0, 6)
+		if s.isChinese() {
+			place = c.target
+		}
+		file := place.shaped(path)
+		if file == nil && !place.names(logs|startup) && (!place.names(files|records) || place.names(storage)) {
+			continue
+		}
+		f := s.fact(fact.Store, c)
+		f.Target = fact.Literal(s.phrase(place.trimmed()))
+		if file != nil {
+			f.Target = fact.Literal(file.text)
+		}
+		f.Data = fact.Value{Text: fact.Hole, Origins: s.dataIn(c.object.before(in))}
+		f.Traits |= fact.Appends
+		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
+			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.does(fetch) && s.words.remoteAddress() != nil)
+		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always) || s.frame.standing) {
+			s.emitKept(f)
+		}
+	}
+}
