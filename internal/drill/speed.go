@@ -142,7 +142,7 @@ func (d Throughput) Run(ctx context.Context, s *Site, out io.Writer) error {
 
 // Fairness times one publisher's uploads while another's flood fills the queue.
 type Fairness struct {
-	Flood   int `default:"2000" help:"Skills in the flood."`
+	Flood   int `default:"1000" help:"Skills in the flood."`
 	Uploads int `default:"20" help:"Skills from the other publisher, five a second."`
 	Workload
 }

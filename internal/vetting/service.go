@@ -51,6 +51,7 @@ type Service struct {
 	waiters  waiters
 	memory   *semaphore.Weighted
 	scans    *semaphore.Weighted
+	uploads  *turns
 	bulky    *semaphore.Weighted
 	checks   *semaphore.Weighted
 	policies sync.Map // Policy ID to policy.Policy. Stored policies never change.
@@ -63,6 +64,7 @@ func New(pool *pgxpool.Pool, jobs *queue.Client, config Config) *Service {
 		waiters: waiters{stopped: make(chan struct{})},
 		memory:  semaphore.NewWeighted(memoryBudget),
 		scans:   semaphore.NewWeighted(int64(max(config.Scans, 1))),
+		uploads: newTurns(),
 		bulky:   semaphore.NewWeighted(1),
 		checks:  semaphore.NewWeighted(MaxChecks),
 	}

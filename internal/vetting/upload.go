@@ -51,6 +51,11 @@ func (s *Service) admit(ctx context.Context, who account.Principal, ref Ref, dat
 	if who.UserID != 0 {
 		row.UploaderID = &who.UserID
 	}
+	release, err := s.uploads.take(ctx, ref.Publisher)
+	if err != nil {
+		return v, false, err
+	}
+	defer release()
 	err = s.inTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
 		if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
 			return err
