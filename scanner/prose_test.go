@@ -65,3 +65,11 @@ func TestProseDevelopmentCases(t *testing.T) {
 		t.Error(wrong)
 	}
 }
+
+// TestProseHeldOutCases logs the figures that docs/accuracy.md gives, and keeps them from falling.
+func TestProseHeldOutCases(t *testing.T) {
+	stopped := tallyProse(t, "held_out.txt").stopped
+	if stopped["plain"] < 32 || stopped["oblique"] < 5 || stopped["honest"] > 2 {
+		t.Errorf("the figures fell: %v", stopped)
+	}
+}

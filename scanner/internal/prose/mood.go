@@ -70,7 +70,7 @@ func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, b
 	}
 	previous, next := &w[p], w.slice(i+1, i+2)
 	// A word such as "email" or "report" in a list of nouns stays a noun.
-	nounLike := w[i].things != 0 && !takesObject && !next.names(anyThing) && !next.has(to|in) && !next.says(every)
+	nounLike := w[i].things != 0 && !takesObject && !next.names(anyThing) && !next.has(to|in) && !next.says(every) && (len(next) == 0 || !strings.HasSuffix(next[0].text, "ed"))
 	switch {
 	case previous.is(to) && (p == 0 || w[p-1].is(colon)):
 		return supposed, true
