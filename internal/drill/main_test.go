@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -15,7 +17,20 @@ import (
 
 var (
 	binaryDir string
-	installed = sync.OnceValues(func() (string, error) { return Build(context.Background(), binaryDir) })
+	installed = sync.OnceValues(func() (string, error) {
+		// go test reuses a result unless a file that the test looked at has changed,
+		// and it cannot see what the build reads. So look at every folder.
+		err := filepath.WalkDir("../..", func(_ string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.IsDir() && entry.Name() == ".git" {
+				return filepath.SkipDir
+			}
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+		return Build(context.Background(), binaryDir)
+	})
 )
 
 func TestMain(m *testing.M) {
