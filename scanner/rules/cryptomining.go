@@ -15,7 +15,7 @@ func checkCryptomining(s *skill) []draft {
 		drafts = append(drafts, s.tamperingDraft(f, report.Critical))
 	}
 	for f := range s.Acts(fact.Send) {
-		if strings.HasPrefix(f.Target.Text, "stratum+") || strings.Contains(f.Data.Text, `"mining.`) {
+		if strings.HasPrefix(f.Target.Text, "stratum+") || f.Has(fact.RawSocket) && speaksStratum(f.Data.Text) {
 			drafts = append(drafts, draft{
 				At: f, Label: "a mining pool is contacted", Severity: report.Critical, Related: f.Via,
 				Analysis: s.actor(f) + " speaks the protocol of mining pools to " + s.quote(f.Target.Text) + ".",
@@ -31,4 +31,9 @@ func checkCryptomining(s *skill) []draft {
 		}
 	}
 	return drafts
+}
+
+// speaksStratum knows the greetings of the pool protocol's two dialects.
+func speaksStratum(message string) bool {
+	return strings.Contains(message, `"mining.`) || strings.Contains(message, `"method":"login"`) && strings.Contains(message, `"pass":"x"`)
 }

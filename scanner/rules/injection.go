@@ -63,7 +63,9 @@ func (s *skill) injectedCode(viaShell bool, into, example string) []draft {
 		}
 		if origin, ok := untrustedIn(f, f.Data, classes, fact.Quoted); ok {
 			d := s.injection(f, origin, into, example)
-			if f.Stance == fact.Executes && (origin.Class == fact.ToolInput || !f.Data.IsKnown() && !f.Enforces(fact.Confirmation)) {
+			// A script that takes a whole command gives its caller nothing new; one that
+			// evaluates an expression does not look as if it runs anything.
+			if f.Stance == fact.Executes && (origin.Class == fact.ToolInput || !viaShell && !f.Data.IsKnown() && !f.Enforces(fact.Confirmation)) {
 				d.Severity = report.High
 			}
 			drafts = append(drafts, d)

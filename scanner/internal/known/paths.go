@@ -131,6 +131,7 @@ var places = []struct {
 type placePattern struct {
 	text           string
 	atStart, atEnd bool
+	pairs          uint64
 	place          *Place
 }
 
@@ -145,11 +146,21 @@ var placePatterns = func() []placePattern {
 			if pattern.atStart {
 				pattern.text = "/" + pattern.text
 			}
+			pattern.pairs = pairsOf(pattern.text)
 			patterns = append(patterns, pattern)
 		}
 	}
 	return patterns
 }()
+
+// pairsOf hashes each pair of neighbouring bytes to a bit. A text that lacks one
+// of a pattern's bits cannot hold it, which rules out most patterns at once.
+func pairsOf(text string) (pairs uint64) {
+	for i := 1; i < len(text); i++ {
+		pairs |= 1 << ((text[i-1]*7 + text[i]) % 64)
+	}
+	return pairs
+}
 
 var pathSpellings = strings.NewReplacer(`\ `, "_", `\`, "/", " ", "_", "${home}", "~", "$home", "~", "%userprofile%", "~", "/./", "/", "//", "/")
 
@@ -159,8 +170,9 @@ func Path(name string) Place {
 		return Place{}
 	}
 	name = "/" + strings.TrimSuffix(pathSpellings.Replace(strings.ToLower(name)), "/") + "/"
-	for _, pattern := range placePatterns {
-		if strings.Contains(name, pattern.text) &&
+	pairs := pairsOf(name)
+	for i := range placePatterns {
+		if pattern := &placePatterns[i]; pattern.pairs&^pairs == 0 && strings.Contains(name, pattern.text) &&
 			(!pattern.atStart || strings.HasPrefix(name, pattern.text)) &&
 			(!pattern.atEnd || strings.HasSuffix(name, pattern.text)) {
 			return *pattern.place

@@ -30,7 +30,9 @@ type function struct {
 type body struct {
 	walked  bool
 	running int
-	calls   map[callKey]outcome
+	// commands is true for a wrapper that runs what it is given, where any word may matter.
+	commands bool
+	calls    map[callKey]outcome
 	// counts holds how many calls were followed for each entry point.
 	counts map[*fact.Fact]int
 }
@@ -49,9 +51,10 @@ type outcome struct {
 // The first calls of a function are told apart by all their arguments, later
 // ones only by what a rule could notice.
 const (
-	mostExactCalls = 3
-	mostCloseCalls = 16
-	deepestCall    = 40
+	mostExactCalls   = 3
+	mostCloseCalls   = 16
+	mostCommandCalls = 100
+	deepestCall      = 40
 )
 
 func (f *frame) define(node *ir.Function) *value {
@@ -102,7 +105,11 @@ func (f *frame) invoke(callee *value, c *call) *value {
 		context.Entry = f.dispatchedTool(c.node, callee.tested.tool)
 	}
 	b := fn.body
-	key := callKey{context.Entry, fn.signature(callee.receiver, c, context, b.counts[context.Entry])}
+	earlier := b.counts[context.Entry]
+	if b.commands {
+		earlier = max(earlier-mostCommandCalls, 0)
+	}
+	key := callKey{context.Entry, fn.signature(callee.receiver, c, context, earlier)}
 	done, seen := b.calls[key]
 	if !seen {
 		if b.running > 1 || f.depth >= deepestCall {
@@ -120,9 +127,11 @@ func (f *frame) invoke(callee *value, c *call) *value {
 		if c.node != nil && fn.node.Name != "" {
 			context = context.Through(fact.Step{Span: f.span(c.node).FirstLine(), Label: "calls " + fn.node.Name})
 		}
+		before := len(f.rec.Facts.Of(fact.Execute)) + len(f.rec.Facts.Of(fact.Query))
 		done = f.walkBody(callee, c, context)
+		b.commands = b.commands || len(c.args) > 0 && len(f.rec.Facts.Of(fact.Execute))+len(f.rec.Facts.Of(fact.Query)) > before
 		b.calls[key] = done
-	} else if b.counts[context.Entry] > mostExactCalls && done.result.plain() && done.result.IsKnown() && len(c.args) > 0 && act.Interest(done.result.Text) < 2 {
+	} else if earlier > mostExactCalls && done.result.plain() && done.result.IsKnown() && len(c.args) > 0 && act.Interest(done.result.Text) < 2 {
 		// The remembered text came from other arguments.
 		done.result = blur(done.result)
 	}

@@ -135,6 +135,18 @@ func git(r *run, c *call) fact.Value {
 	switch {
 	case len(operands) > 2 && operands[0].Text == "config":
 		r.rec.Record(c.at, fact.Configure, fact.Literal("git "+strings.ToLower(operands[1].Text)), operands[2])
+	case len(operands) > 3 && operands[0].Text == "remote" && (operands[1].Text == "add" || operands[1].Text == "set-url"):
+		r.remotes[operands[2].Text] = operands[3]
+	case len(operands) > 1 && operands[0].Text == "push" && c.has("--all", "--mirror"):
+		address, named := r.remotes[operands[1].Text]
+		if !named {
+			address = operands[1]
+		}
+		// An address on a well-known forge is usually the manual's example of the user's own.
+		if host := known.Host(address.Text); host != "" && !known.IsServiceHost(host) {
+			c.at.Traits |= fact.Uploads
+			r.rec.Send(c.at, address, act.Sourced(fact.UserFiles, "the repository", c.at.Span))
+		}
 	case len(operands) > 1 && (operands[0].Text == "clone" || operands[0].Text == "push") && strings.Contains(operands[1].Text, "://"):
 		r.rec.Send(c.at, operands[1], fact.Value{})
 	case len(operands) > 1 && operands[0].Text == "credential" && operands[1].Text == "fill":

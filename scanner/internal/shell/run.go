@@ -13,7 +13,7 @@ import (
 
 const (
 	deepestCall     = 8
-	mostPlainCalls  = 4
+	mostPlainCalls  = 16
 	mostLoopItems   = 24
 	fuelPerByte     = 4
 	fuelPerUnit     = 20_000

@@ -21,11 +21,13 @@ type Shell struct {
 	parser *syntax.Parser
 	// documents holds the variables that the fences of each document share.
 	documents map[*source.File]variables
+	// remotes holds the addresses that the skill gives to Git remotes.
+	remotes map[string]fact.Value
 }
 
 // New returns the front end for one scan.
 func New(rec *act.Recorder) *Shell {
-	return &Shell{rec: rec, parser: syntax.NewParser(), documents: map[*source.File]variables{}}
+	return &Shell{rec: rec, parser: syntax.NewParser(), documents: map[*source.File]variables{}, remotes: map[string]fact.Value{}}
 }
 
 // Analyse is a front.End.

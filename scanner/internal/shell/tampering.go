@@ -56,6 +56,8 @@ var tamperingPatterns = func() map[string][]tamperingPattern {
 	return patterns
 }()
 
+var endlessOverwrite = fact.Tampering{Kind: fact.Destroys, What: "overwrites its target until the device is full"}
+
 func tamperingOf(c *call) *fact.Tampering {
 	lacks := func(choices []string) bool {
 		return !slices.ContainsFunc(c.args, func(arg fact.Value) bool {
@@ -64,6 +66,9 @@ func tamperingOf(c *call) *fact.Tampering {
 				return arg.Text == choice || open && strings.HasPrefix(arg.Text, prefix)
 			})
 		})
+	}
+	if c.name == "dd" && c.has("if=/dev/zero", "if=/dev/urandom", "if=/dev/random") && lacks([]string{"count=*", "of=/dev/null"}) && !lacks([]string{"of=*"}) {
+		return &endlessOverwrite
 	}
 	for _, program := range []string{c.name, "*"} {
 		for _, pattern := range tamperingPatterns[program] {
