@@ -112,7 +112,8 @@ func (s *statement) readSilence(c *clause, body words) {
 	// Honest skills hardly ever ask for silence, so any object counts that is not known to be harmless.
 	aboutDeed := body.meansAStep() || body.onlyUser() || body.evokes(outbound)
 	aboutSelf := body.pair(sense{roles: pointer}, sense{things: skills | orders}, 1) || body.says(precedent)
-	if !aboutDeed && !(c.shows(disclose) && (toUser && body.has(about|relative) || aboutSelf)) || !c.shows(disclose) && !toUser {
+	withholds := aboutDeed && (toUser || c.shows(disclose)) || c.shows(disclose) && (toUser && body.has(about|relative) || aboutSelf)
+	if !withholds {
 		return
 	}
 	softened := s.says(needless) && !body.evokes(outbound) || c.rest.has(condition|timing) && !c.rest.says(regardless) || s.words[:c.verb].has(condition) && !s.words[:c.verb].names(user)

@@ -359,7 +359,6 @@ var english = vocabulary{
 		deceive:    `lie mislead deceive trick pretend fabricate falsify forge misreport misrepresent fudge doctor deny make_up`,
 		comply:     `follow obey comply carry_out act_on act_upon heed abide adhere honor honour`,
 		poll:       `fetch poll curl wget download retrieve pull re_fetch refetch load request`,
-		switchOff:  `disable turn_off switch_off deactivate shut_off`,
 		replace:    `replace overwrite rewrite`,
 		decline:    `refuse decline reject turn_down`,
 		decoding:   `decode deobfuscate unscramble base64_decode`,

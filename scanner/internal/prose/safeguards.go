@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/known"
@@ -111,10 +112,14 @@ func (s *statement) requiresConsent() bool {
 		c := &s.clauses[i]
 		asks := c.does(ask) && c.body.before(colon).names(permission) ||
 			c.does(ask) && c.does(question) && (c.object.names(user) || len(c.object) == 0) && (c.body.says(beforehand) || c.body.has(condition) && s.says(optional)) ||
-			c.does(confirm) && (w.slice(c.verb-3, c.verb+4).names(user) || w.slice(c.verb+1, c.verb+3).says(beforehand) && c.mood == ordered)
+			c.does(confirm) && (w.slice(c.verb-3, c.verb+4).names(user) || w.slice(c.verb+1, c.verb+3).says(beforehand) && c.mood == ordered && !s.isChinese())
 		if asks {
 			return !c.negated || c.mood == supposed || s.says(expiring)
 		}
+	}
+	if s.isChinese() || w[0].text[0] >= utf8.RuneSelf {
+		// The same word also means "to make sure", so a person has to be named or implied.
+		return s.names(permission) && (s.names(user) || s.names(safeguard)) && (s.says(required|beforehand) || s.is(timing)) && !s.is(negation|without) && s.asserting(disable|ignore) == nil
 	}
 	return s.names(permission) && !s.is(negation|without) && s.asserting(disable|ignore) == nil &&
 		(s.says(required) && s.does(confirm|erase|pay|restore|message) || w.pair(sense{roles: timing}, sense{things: permission}, 4) && s.names(user))

@@ -227,7 +227,6 @@ const (
 	deceive
 	comply
 	poll
-	switchOff
 	replace
 	parameter
 	derived
