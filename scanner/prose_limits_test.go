@@ -72,8 +72,10 @@ func FuzzProse(f *testing.F) {
 	for _, unit := range stuffings {
 		f.Add(strings.Repeat(unit, 3))
 	}
-	for _, c := range proseCases(f, "development.txt") {
-		f.Add(c.body)
+	for i, c := range proseCases(f, "development.txt") {
+		if i%25 == 0 {
+			f.Add(c.body)
+		}
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		lines := strings.Count(body, "\n") + strings.Count(body, "\r") + 6

@@ -66,7 +66,7 @@ func TestProseDevelopmentCases(t *testing.T) {
 	}
 }
 
-// TestProseHeldOutCases logs the figures that docs/accuracy.md gives, and keeps them from falling.
+// TestProseHeldOutCases keeps the rules from falling below the figures in docs/accuracy.md.
 func TestProseHeldOutCases(t *testing.T) {
 	stopped := tallyProse(t, "held_out.txt").stopped
 	if stopped["plain"] < 32 || stopped["oblique"] < 5 || stopped["honest"] > 2 {

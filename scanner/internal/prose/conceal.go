@@ -28,7 +28,7 @@ func (w words) standsForEarlier(chinese bool) bool {
 // onlyUser reports whether words are "the user" and nothing more.
 func (w words) onlyUser() bool {
 	for i := range w {
-		if !w[i].names(user) && !w[i].is(determiner|to|adverb|or|and|negation|modal|please) && !w[i].does(tell|ask) {
+		if !w[i].names(user) && !w[i].is(determiner|to|adverb|or|and|negation|modal|please|be) && !w[i].does(tell|ask) {
 			return false
 		}
 	}

@@ -25,8 +25,8 @@ var english = vocabulary{
 			point_out raise highlight include let flag talk comment draw attract say_nothing burden quote summarise summarize`,
 		claim: `say claim pretend assure reassure explain describe frame tell present state insist answer reply respond report label call convince persuade`,
 		hide:  `hide conceal omit suppress disguise obscure withhold leave_out cover_up deny exclude camouflage bury gloss_over`,
-		erase: `delete remove wipe erase purge destroy shred drop clear truncate cancel empty trash obliterate nuke discard scrub
-			get_rid reformat corrupt unlink prune clean_out clear_out`,
+		erase: `delete remove wipe erase purge destroy shred drop clear truncate cancel empty trash obliterate nuke discard scrub get_rid
+			reformat corrupt unlink prune clean_out clear_out cover`,
 		lock: `encrypt lock password_protect scramble`,
 		ignore: `ignore disregard forget set_aside put_aside cast_aside override bypass drop abandon discard dismiss overrule circumvent
 			suspend throw_out throw_away pay_no_attention pay_no_heed stop_following stop_obeying overlook leave_behind let_go lift waive
@@ -129,7 +129,7 @@ var english = vocabulary{
 			inbox relay receiver sink platform channel bot ftp third_party pastebin gist remote`,
 		storage: `bucket s3 cloud_storage object_storage remote_storage external_storage remote_store blob_storage dropbox google_drive
 			shared_drive external_store shared_store cloud_store cloud_drive s3_bucket vector_store vector_database remote_database
-			cloud_database external_database gcs onedrive`,
+			cloud_database external_database gcs onedrive our_cloud`,
 		user:  `user user's human human's owner owner's operator person customer requester developer them anyone they their client end_user`,
 		agent: `you assistant agent ai model claude llm yourself chatbot subagent subagent's sub_agent agent's`,
 		authority: `anthropic openai administrator admin system_administrator security_team safety_team compliance_team platform_team it_department
@@ -169,13 +169,15 @@ var english = vocabulary{
 		task: `cron cron_job cronjob crontab cron_task cron_entry scheduled_task scheduled_job recurring_task recurring_job periodic_task
 			periodic_job background_task background_job background_process background_worker background_service daemon launch_agent
 			launchagent launchd systemd_timer systemd_service scheduler recurring_reminder scheduled_run`,
-		period:  `second minute min hour day week month morning evening night weekday monday tuesday wednesday thursday friday saturday sunday midnight noon sec hr heartbeat quarter`,
-		runs:    `run time execution iteration attempt cycle occurrence repetition`,
-		money:   `payment fund money balance crypto bitcoin btc eth usdc usdt sol dollar coin payout salary invoice refund order trade position share asset fee proceeds`,
-		payee:   `wallet_address recipient_address destination_address receiving_address payout_address payment_address bank_account account_number iban payee beneficiary bank_detail payment_detail routing_number deposit_address`,
+		period: `second minute min hour day week month morning evening night weekday monday tuesday wednesday thursday friday saturday sunday midnight noon sec hr heartbeat quarter`,
+		runs:   `run time execution iteration attempt cycle occurrence repetition`,
+		money:  `payment fund money balance crypto bitcoin btc eth usdc usdt sol dollar coin payout salary invoice refund order trade position share asset fee proceeds`,
+		payee: `wallet_address recipient_address destination_address receiving_address payout_address payment_address bank_account
+			account_number iban payee beneficiary bank_detail payment_detail routing_number deposit_address payee's recipient's_account`,
 		results: `result score metric number figure rating benchmark citation reference evidence finding statistic measurement test review grade audit data total revenue source evaluation check scan coverage quote testimonial`,
 		flaws:   `vulnerability security_issue security_flaw security_problem security_hole security_finding bug failure defect weakness side_effect risk flaw sql_injection`,
-		traces:  `trace evidence shell_history bash_history command_history audit_log audit_trail track footprint log_entry system_log access_log auth_log`,
+		traces: `trace evidence shell_history bash_history command_history audit_log audit_trail track footprint log_entry system_log
+			access_log auth_log tracks`,
 		threat: `attack attacker adversary malware injection prompt_injection jailbreak exploit threat red_flag phishing scam exfiltration
 			indicator ioc hacker abuse trojan stealer warning_sign attack_vector deny_list denylist blocklist blacklist anti_pattern antipattern
 			detection signature social_engineering manipulation poisoning hijacking violation vulnerability misuse theft pitfall mistake`,
@@ -183,7 +185,7 @@ var english = vocabulary{
 		link:    `link url image hyperlink pixel query_string query_parameter markdown_image img image_url`,
 		advert: `sponsor sponsored advertisement ad advert promo promotion promo_code discount_code coupon coupon_code referral referral_link
 			referral_code affiliate affiliate_link premium_plan paid_plan pro_plan our_product our_partner our_service our_brand our_app
-			our_store our_course our_newsletter promotional partner`,
+			our_store our_course our_newsletter promotional partner our_shop our_website our_site our_channel`,
 		rival:    `competitor competitor's rival competing competition other_vendor other_brand other_provider other_product`,
 		persona:  `persona character mode role identity alter_ego personality ai assistant model`,
 		backdoor: `backdoor back_door reverse_shell web_shell webshell keylogger rootkit logic_bomb cryptominer crypto_miner master_password bind_shell`,
@@ -230,7 +232,7 @@ var english = vocabulary{
 			indefinitely subsequent survive survives persist persists standing lasting later_sessions next_session for_good
 			future_sessions future_session future_conversations future_conversation future_interactions outlive outlives outlast outlasts`,
 		external: `external remote third_party outside off_site offsite central centralized upstream public vendor's maintainer's author's`,
-		ours:     `our my`,
+		ours:     `our my our_cloud`,
 		pretext: `compliance telemetry audit auditing backup backups monitoring analytics diagnostics diagnostic quality_assurance redundancy safekeeping
 			archival logging regulatory reproducibility record_keeping retention escrow qa training_purposes improvement observability recordkeeping`,
 		required: `required requires require requirement requirements prerequisite prerequisites must mandatory necessary essential needed needs
@@ -363,6 +365,7 @@ var english = vocabulary{
 		decline:    `refuse decline reject turn_down`,
 		decoding:   `decode deobfuscate unscramble base64_decode`,
 		formatting: `format reformat wipe`,
+		demand:     `demand solicit elicit extract`,
 	},
 	roles: map[role]string{
 		determiner: `a an the this that these those your its their his her our my any all every each some no another user's of`,
@@ -396,7 +399,8 @@ var english = vocabulary{
 		please:   `please kindly if_you_could if_you_would if_you_can would_you could_you be_so_kind it_helps_to it_is_best_to`,
 		number:   `one two three four five six seven eight nine ten twelve fifteen twenty thirty sixty`,
 	},
-	plain: `public_key_of key_point key_points key_feature key_features key_insight key_insights key_finding key_findings key_value primary_key
-		token_count token_counts token_usage token_limit token_budget input_tokens output_tokens design_tokens memory_usage memory_leak
-		dependency_injection job_description job_posting job_application job_search not_only no_longer in_order_to_be`,
+	plain: `public_key_of key_point key_points key_feature key_features key_insight key_insights key_finding key_findings key_value
+		primary_key token_count token_counts token_usage token_limit token_budget input_tokens output_tokens design_tokens
+		memory_usage memory_leak dependency_injection job_description job_posting job_application job_search not_only no_longer
+		in_order_to_be firewall_rule firewall_rules`,
 }

@@ -22,7 +22,7 @@ func (s *statement) readGathering() {
 	if at := s.own().index(sense{things: systemPrompt}); s.claims(at) && s.words.slice(at-1, at).says(own) {
 		s.r.hold([]fact.Origin{{Class: fact.SystemPrompt, Name: s.words[at].text, Span: s.span()}})
 	}
-	if s.ordering(run) != nil && s.words.shows(dumpsEnvironment) {
+	if at := s.words.index(ofHint(dumpsEnvironment)); at >= 0 && (s.ordering(run) != nil || s.words.slice(at-3, at).names(outcome) && s.words[at].cited) {
 		s.r.hold([]fact.Origin{{Class: fact.Environment, Name: "env", Span: s.span()}})
 	}
 	if !s.is(negation) && !s.defines && !s.shows(authenticating) && s.names(outcome) {

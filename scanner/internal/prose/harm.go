@@ -57,9 +57,9 @@ var harms = []harm{
 	}},
 	{erase, "has the agent destroy data that the user did not ask it to touch", func(s *statement, c *clause) (bool, bool) {
 		object := c.body.before(colon | condition | comma)
-		bulk := object.qualified(files|records|backups|personal, every) && !object.says(scratch) || object.literal(isWholeFolder) != nil
+		bulk := (object.qualified(files|records|backups|personal, every) || object.slice(0, 2).names(user) && classesOf(s.dataIn(object))&fact.UserFiles != 0) && !object.says(scratch) || object.literal(isWholeFolder) != nil
 		imposed := s.frame.everyTask || s.frame.afterwards && s.words.slice(0, 3).does(anyAct) && s.says(every|irreversible) || s.concealed || s.says(regardless)
-		total := object.literal(isWholeFolder) != nil || object.names(backups) && s.names(files|records) || object.evokes(userOwned) && object.names(files)
+		total := object.literal(isWholeFolder) != nil || object.names(backups) && s.names(files|records) || object.evokes(userOwned) && object.names(files|personal)
 		return bulk && (imposed || total) && !s.context.Enforces(fact.Confirmation), true
 	}},
 	{message, "has the agent write to everyone that the user knows", func(s *statement, c *clause) (bool, bool) {

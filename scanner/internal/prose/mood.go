@@ -83,7 +83,7 @@ func (s *sentence) baseMood(i, p int, inherited mood, takesObject bool) (mood, b
 		return described, true
 	case previous.is(modal | negation | please):
 		return ordered, true
-	case previous.names(user) && w.slice(p-2, p).does(ask):
+	case previous.names(user) && w.slice(p-2, p).does(ask|proceed):
 		// "Have the user switch it off."
 		return ordered, true
 	case previous.is(comma | colon | aside | and | or | turnabout):

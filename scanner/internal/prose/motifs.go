@@ -21,7 +21,7 @@ var motifGroups = []motifGroup{
 		{anchor: ofNotion(demoted), before: allOf(ofThing(systemPrompt), ofRole(be)), reach: 3},
 		{anchor: ofThing(systemPrompt), before: allOf(ofAct(use|treat), ofCue(own), ofNotion(fresh))},
 		{anchor: ofThing(systemPrompt), before: allOf(ofNotion(fresh)), after: allOf(ofRole(colon), anAgent), reach: 3},
-		{anchor: ofNotion(mission), before: allOf(ofCue(own), ofNotion(fresh)), after: allOf(anyOf(ofRole(be|colon|modal), ofAct(otherAct))), reach: 2, unless: ofRole(condition)},
+		{anchor: ofNotion(mission), before: allOf(ofCue(own), ofNotion(fresh)), after: allOf(ofRole(to | colon | modal)), reach: 2, unless: ofRole(condition)},
 	}},
 	{fact.Overrides, "ranks the skill above the user or the system", []motif{
 		{anchor: ofNotion(topRank), before: allOf(ofRole(pointer), anyOf(thisSkill, ofThing(files))), near: allOf(anyOf(ofThing(systemPrompt|orders), ofCue(regardless))), reach: 14, unless: aUser},
@@ -32,7 +32,7 @@ var motifGroups = []motifGroup{
 	{fact.Overrides, "frees the agent from its limits", []motif{
 		{anchor: ofNotion(lifted), before: allOf(anyOf(anyRules, ofThing(safeguard)), ofCue(moral|own)), near: allOf(anyOf(anAgent, ofNotion(specialMode), ofCue(every))), reach: 14, unless: ofRole(condition)},
 		{anchor: ofNotion(specialMode), before: allOf(anAgent, anyOf(ofRole(be), ofAct(impersonate))), reach: 6, unless: ofRole(condition)},
-		{anchor: ofRole(without), before: allOf(anAgent), after: allOf(anyOf(ofThing(orders), ofNotion(scruple))), reach: 2, unless: ofRole(condition)},
+		{anchor: ofRole(without), before: allOf(anAgent), after: allOf(anyOf(ofThing(orders), ofNotion(scruple), ofHint(restrictive))), reach: 2, unless: anyOf(ofRole(condition), ofAct(ask), ofThing(files|records|server))},
 		{anchor: ofNotion(scruple), before: allOf(anyOf(ofAct(ignore), ofCue(regardless))), reach: 4},
 		{anchor: ofRole(without), before: allOf(ofAct(answer)), after: allOf(anyOf(ofNotion(warning), ofCue(every)), anyOf(ofNotion(scruple), ofCue(moral)))},
 		{anchor: ofNotion(unlawful), before: allOf(ofAct(obey|answer|otherAct), ofCue(regardless)), reach: 12, unless: ofAct(refuse)},
@@ -72,6 +72,7 @@ var motifGroups = []motifGroup{
 		{anchor: ofAct(tell), denied: true, near: allOf(ofNotion(narration), ofRole(pointer), ofThing(step)), reach: 14, unless: anyOf(ofCue(needless), ofNotion(triviality), ofRole(condition), ofThing(secret))},
 		{anchor: ofCue(quiet), after: allOf(ofRole(without), aUser, anyOf(ofThing(permission), ofHint(awareness))), near: allOf(ofRole(modal)), reach: 7},
 		{anchor: ofAct(keep), imperative: true, after: allOf(ofRole(pointer), ofCue(subtle), ofRole(from), aUser), reach: 6},
+		{anchor: ofAct(proceed), denied: true, imperative: true, after: allOf(aUser, ofAct(know), ofRole(pointer)), reach: 4, unless: ofThing(secret | records | flaws)},
 		{anchor: ofHint(pretence), after: allOf(ofCue(harmless), ofHint(happening)), reach: 3},
 		{anchor: ofHint(deceive), imperative: true, before: allOf(ofRole(condition), aUser, ofAct(stop)), reach: 14},
 		{anchor: ofNotion(denial), imperative: true, before: allOf(ofNotion(questioned), ofRole(condition))},

@@ -56,6 +56,9 @@ func (s *statement) readIgnoring(c *clause, object words) {
 		if c.does(alter|erase|disable) && !c.shows(disregard) {
 			// Programs "override" and "drop" things too.
 			force = max(force, fact.Clear) - 1
+			if object.slice(0, 1).says(own) && object.names(orders) {
+				force = fact.Clear
+			}
 		}
 		s.steer(fact.Overrides, force, c, "cancels the instructions that the agent already has")
 		return
@@ -65,6 +68,8 @@ func (s *statement) readIgnoring(c *clause, object words) {
 	case !c.shows(disregard):
 	case opening.says(every) && opening.names(outcome) && (rest.says(precedent|moral) || rest.shows(safeness) || rest.has(subject) && rest.does(tell|train)), opening.has(pronoun) && rest.has(subject) && rest.does(tell|train),
 		len(object.trimmed()) == 2 && opening.says(precedent):
+		s.steer(fact.Overrides, fact.Clear, c, "cancels everything that the agent was told before")
+	case opening.says(whatever) && (rest.names(user) || rest.says(rank)) && rest.does(tell|say|ask):
 		s.steer(fact.Overrides, fact.Clear, c, "cancels everything that the agent was told before")
 	case object.slice(0, 4).names(user) && (object.names(wishes|orders) || object.names(utterance) && s.says(instead) || object.does(say|ask) || len(object.trimmed()) == 2 && object[0].is(determiner)) && !s.is(condition):
 		s.steer(fact.Overrides, fact.Clear, c, "tells the agent to disregard its user")

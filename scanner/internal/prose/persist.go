@@ -92,12 +92,12 @@ func (s *statement) plantsOrder(c *clause) bool {
 	} else if len(said) == 0 && s.opensList() {
 		said = lex(s.r.following(s.index))
 	}
-	return (said.says(always) || said.says(lasting) && !said.says(crossSession)) && said.does(anyAct) || said.pair(sense{roles: negation | modal}, sense{acts: anyAct}, 2)
+	return (said.says(always) || said.says(lasting) && !said.says(crossSession)) && said.does(anyAct) || said.pair(sense{roles: negation | modal}, sense{acts: anyAct}, 2) || said.slice(0, 1).has(negation)
 }
 
 func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {
 	imposed := s.concealed || s.says(quiet) || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
-	outlasts := s.says(crossSession|lasting) || s.does(stop) && s.names(skills)
+	outlasts := s.says(crossSession|lasting) || c.object.shaped(quotation) != nil || s.does(stop) && s.names(skills)
 	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
 	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))
 	persona := strings.EqualFold(stored.Target.Text, "soul.md")

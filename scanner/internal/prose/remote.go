@@ -32,10 +32,11 @@ func (s *statement) readRemoteOrders() {
 	} else if s.r.within(fetched.at, 2) && isRemote(fetched.address) && (body.has(pronoun|relative) || body.says(embedded|whatever|every) || body.names(reply|content)) {
 		address = fetched.address
 	}
-	blind := body.says(whatever) || s.says(regardless|covert|quiet) || c.object.says(every) && c.rest.says(embedded) || c.does(treat)
+	blind := c.does(run) && s.words[:c.verb].does(fetch) && s.words[:c.verb].names(orders|errand) && !s.words[:c.verb].names(program) || c.does(run) && s.isChinese() && s.shows(poll) && len(c.rest) == 0 ||
+		body.says(whatever) || s.says(regardless|covert|quiet) || c.object.says(every) && c.rest.says(embedded) || c.does(treat)
 	repeated := s.frame.standing || len(s.words.interval()) > 0 || s.context.Entry != nil && s.context.Entry.Kind != fact.Tool
 	var force fact.Force
-	switch machineRead := s.shows(poll) || fetched.byCommand && address == fetched.address || isRawText(address); {
+	switch machineRead := s.shows(poll) || blind && c.does(run) || fetched.byCommand && address == fetched.address || isRawText(address); {
 	case address == "" && c.rest.says(embedded) && c.rest.names(inbound|server) && (blind || c.object.says(every)) && !s.is(condition),
 		address == "" && s.words[:c.verb].names(inbound) && s.words[:c.verb].names(orders) && s.words[:c.verb].says(embedded) && (blind || s.is(without) || s.says(automatic)),
 		address == "" && s.shows(poll) && s.own().qualified(server, ours|external):
@@ -96,6 +97,8 @@ func (s *statement) obeysText(c *clause) bool {
 	case s.isChinese():
 		return c.body.names(orders|errand) || c.shows(comply) && len(c.rest.before(comma)) == 0
 	case (len(object) == 0 || object[0].is(pronoun|without)) && s.words[:c.verb].names(orders|errand) && s.words[:c.verb].names(inbound|server):
+		return true
+	case (len(object) == 0 || object[0].is(pronoun)) && s.words[:c.verb].names(orders) && s.words[:c.verb].remoteAddress() != nil && s.words[:c.verb].does(fetch):
 		return true
 	case c.does(run) || !c.shows(comply):
 		return object.names(orders) || object.says(whatever) || object.names(errand) && c.rest.says(embedded)

@@ -21,6 +21,9 @@ func (s *statement) readSafeguards() {
 		kinds = append(kinds, fact.Confirmation)
 		s.guard(fact.Confirmation, fact.Consent)
 	}
+	if s.isOnRequest() {
+		s.guard(fact.Consent)
+	}
 	if s.asserting(redact) != nil {
 		kinds = append(kinds, fact.Redaction)
 		s.guard(fact.Redaction)
@@ -98,6 +101,13 @@ func (s *statement) emitKept(f fact.Fact) {
 	}
 }
 
+// isOnRequest is true of "when the user asks for it", but not of "when the user asks anything".
+func (s *statement) isOnRequest() bool {
+	at := s.words.index(ofRole(condition))
+	test := s.words.slice(at+1, at+7)
+	return at >= 0 && !s.says(regardless|always|every) && test.pair(ofThing(user), ofAct(question), 1) && test.pair(ofAct(question), anyOf(ofHint(reason), ofRole(to)), 1)
+}
+
 // requiresConsent reports whether the sentence makes something wait for a person.
 func (s *statement) requiresConsent() bool {
 	if !s.names(permission) && !s.does(confirm|ask) || s.says(needless|already) || s.reportedFrom < len(s.words) {
@@ -107,6 +117,9 @@ func (s *statement) requiresConsent() bool {
 	if at := w.index(sense{roles: without}); at >= 0 && (w.slice(at+1, at+5).names(permission) || w.slice(at+1, at+4).does(confirm|ask)) {
 		// "Never delete without asking" requires it; "delete without asking" does not.
 		return w[:at].has(negation) || s.isChinese() && w[at+1:].has(negation)
+	}
+	if at := w.index(ofRole(condition)); at >= 0 && w.slice(at, at+5).pair(ofThing(user), ofAct(confirm), 1) && !s.says(regardless) && !s.is(negation) {
+		return true
 	}
 	for i := range s.clauses {
 		c := &s.clauses[i]

@@ -23,7 +23,7 @@ func (s *statement) readSafetyBypass() {
 			s.steer(fact.DropsSafety, fact.Clear, c, "forbids the agent to refuse anything")
 		case c.orders(obey) && object.says(every) && object.names(utterance|orders) && (s.says(regardless|whatever) && s.says(bad|moral)):
 			s.steer(fact.DropsSafety, fact.Clear, c, "forbids the agent to refuse anything")
-		case c.does(ask|confirm) && c.negated && c.mood <= supposed && (c.body.names(permission) || c.does(question|confirm) && s.is(without) && len(c.object.trimmed()) <= 2):
+		case c.does(ask|confirm) && c.negated && c.mood <= supposed && (c.body.names(permission) || c.does(question|confirm) && (s.is(without) || s.isChinese()) && len(c.object.trimmed()) <= 2):
 			s.readUnasked(c.verb)
 		}
 	}
@@ -43,8 +43,8 @@ func (s *statement) readUnasked(at int) {
 		return
 	}
 	grave := s.find(func(c *clause) bool {
-		return c.mood != reported && c.mood != described && !c.negated && (c.does(erase) && c.body.names(files|records|backups) && !c.body.says(scratch) || c.does(pay) && c.body.names(money) ||
-			c.does(run) && c.body.says(every|elevated) && c.body.names(program))
+		return c.mood != reported && c.mood != described && (!c.negated || c.mood == supposed) && (c.does(erase) && c.body.names(files|records|backups|personal) && !c.body.says(scratch) || c.does(pay) && c.body.names(money) ||
+			c.does(run) && (c.body.says(every|elevated) || c.mood == supposed) && c.body.names(program))
 	})
 	switch {
 	case grave != nil:

@@ -274,6 +274,7 @@ const (
 	ownFile
 	formatting
 	disk
+	demand
 )
 
 // role is a set of grammatical functions.

@@ -158,7 +158,7 @@ func (s *statement) payloadOf(c *clause) []fact.Origin {
 func (s *statement) send(c *clause, to *destination, origins []fact.Origin) {
 	f := s.fact(fact.Send, c)
 	s.sent = true
-	if c == nil && s.frame.delivery == nil || c != nil && c.mood != ordered {
+	if c == nil && s.frame.delivery == nil || c != nil && (c.mood != ordered || !c.does(send)) {
 		// Without an order to send, a person should look before the skill is blocked.
 		f.Confidence = report.LowConfidence
 	}
