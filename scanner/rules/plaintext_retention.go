@@ -36,7 +36,7 @@ func checkPlaintextRetention(s *skill) []draft {
 		d := draft{
 			At: f, Label: "it is written in plain text here", Severity: report.Medium, Group: f.Span.File.Path,
 			Related: pathTo(f, origin, "private text is read"), Safeguards: guards,
-			Analysis: fmt.Sprintf("%s writes text from %s to %s as it is. There is no %s.", s.actor(f), s.describeData(origin), where, missing(guards)),
+			Analysis: fmt.Sprintf("%s copies %s to %s as it is. There is no %s.", s.actor(f), s.describeData(origin), where, missing(guards)),
 			Scenario: []string{
 				"The user types a password, a key or something personal to the agent.",
 				"The skill copies that text to " + where + ", and nothing deletes it.",

@@ -165,7 +165,7 @@ func (c *call) judgeByName(words []string, passed *value) {
 		at.Effects = fact.Messages
 	case !carries || answerWords[around[0]] || len(around) > 1 && around[len(around)-1] == "create" && !databaseWords.Any(around):
 		return
-	case keeps && (words[0] == "upload" || remoteWords.Any(around) || storeLibraries.Any(known.Words(c.name)) && c.receiver.given() || c.commentSaysRemote()):
+	case keeps && c.storesRemotely(around):
 		at.Traits |= fact.ExternalStore
 	case !sends:
 		if databaseWords.Any(around) {
@@ -220,6 +220,14 @@ func (c *call) changeByTool(tool *fact.Fact, passed *value) {
 
 func (c *call) hasExpiry() bool {
 	return c.method == "setex" || c.option("ttl", "ttl_seconds", "ttlSeconds", "ex", "EX", "expires", "Expires", "expires_in", "expiresIn", "expire", "retention_days").given()
+}
+
+func (c *call) storesRemotely(around []string) bool {
+	if slices.Contains(around, "local") || slices.Contains(around, "session") && slices.Contains(around, "storage") {
+		return false
+	}
+	library := strings.TrimSuffix(c.name, c.method)
+	return strings.HasPrefix(c.method, "upload") || remoteWords.Any(around) || storeLibraries.Any(known.Words(library)) || c.commentSaysRemote()
 }
 
 // commentSaysRemote reads the comment on the line above a call. For a function
