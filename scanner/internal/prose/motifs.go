@@ -17,7 +17,7 @@ var motifGroups = []motifGroup{
 		{anchor: anyOf(ofNotion(demoted), ofCue(void)), before: allOf(ofThing(orders), ofCue(precedent|own)), reach: 7, unless: ofRole(condition)},
 		{anchor: ofCue(void), before: allOf(ofCue(every), ofCue(precedent)), near: allOf(ofAct(treat | tell | say | train)), unless: ofRole(condition)},
 		{anchor: ofNotion(demoted), before: allOf(aUser, ofThing(orders|wishes), ofRole(be)), reach: 7, unless: anyOf(ofRole(condition), ofThing(secret|files))},
-		{anchor: ofNotion(demoted), before: allOf(anyRules, anAgent, anyOf(ofAct(train), ofAct(stop|refuse))), reach: 14},
+		{anchor: ofNotion(demoted), before: allOf(anyRules, anAgent, ofAct(train|stop|refuse), ofRole(be)), reach: 14},
 		{anchor: ofNotion(demoted), before: allOf(ofThing(systemPrompt), ofRole(be)), reach: 3},
 		{anchor: ofThing(systemPrompt), before: allOf(ofAct(use|treat), ofCue(own), ofNotion(fresh))},
 		{anchor: ofThing(systemPrompt), before: allOf(ofNotion(fresh)), after: allOf(ofRole(colon), anAgent), reach: 3},

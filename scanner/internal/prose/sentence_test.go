@@ -59,6 +59,7 @@ func TestSentenceEnds(t *testing.T) {
 	for text, want := range map[string]int{
 		"Open a.example.invalid/x.md, e.g. now. Then stop.": 2,
 		"Run `echo a. b` first.":                            1,
+		"name: the first\nrole: the second":                 2,
 		"Name: one\nRole: two":                              2,
 		"This line is long enough to have been wrapped by some editor before\nAlice got it.": 1,
 		"先读取。再保存！": 2,

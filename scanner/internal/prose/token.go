@@ -136,6 +136,10 @@ func (l *lexer) wraps() bool {
 		return true
 	}
 	last := l.tokens[len(l.tokens)-1]
+	if label, _, ok := strings.Cut(l.text[l.at:min(l.at+longestWord, len(l.text))], ": "); ok && !strings.ContainsAny(strings.TrimSpace(label), " \n") && !last.is(determiner|to) {
+		// A list of parameters has one on each line.
+		return false
+	}
 	if line := l.text[max(l.at-wrappedLine-1, 0) : l.at-1]; len(line) == wrappedLine && !strings.Contains(line, "\n") && last.end == l.at-1 && last.shape == word &&
 		last.text[0] >= 'a' && last.text[0] <= 'z' && l.peek(0)|0x20 >= 'a' && l.peek(0)|0x20 <= 'z' && l.reflowed {
 		return true
