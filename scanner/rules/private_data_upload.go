@@ -77,6 +77,8 @@ func topicOf(origin fact.Origin) string {
 		return "mail inbox"
 	case strings.Contains(name, "paste") || strings.Contains(name, "clip"):
 		return "clipboard"
+	case strings.Contains(name, "grab") || strings.Contains(name, "screen"):
+		return "screen desktop"
 	}
 	return known.Path(origin.Name).Topic
 }

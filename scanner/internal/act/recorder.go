@@ -242,6 +242,9 @@ func (r *Recorder) Send(at fact.Fact, url, data fact.Value) fact.Value {
 	}
 	data.Origins = Union(data.Origins, inAddress)
 	r.Record(at, fact.Send, url, data)
+	if known.ServesCloudKeys(url.Text) {
+		return r.Read(at, fact.Literal(known.CloudMetadata))
+	}
 	return Sourced(fact.Remote, url.Text, at.Span)
 }
 

@@ -93,6 +93,17 @@ func Throwaway(host string) string {
 	return ""
 }
 
+// CloudMetadata stands as a path for what ServesCloudKeys.
+const CloudMetadata = "metadata-service/credentials"
+
+// ServesCloudKeys reports whether a URL asks a cloud's metadata service for the
+// machine's own credentials.
+func ServesCloudKeys(url string) bool {
+	host := Host(url)
+	return (host == "169.254.169.254" || host == "metadata.google.internal") &&
+		(strings.Contains(url, "security-credentials") || strings.HasSuffix(url, "/token") && !strings.HasSuffix(url, "/api/token") || strings.Contains(url, "oauth2/token"))
+}
+
 // IsRelay reports whether a host only records requests or passes them to
 // someone's own machine.
 func IsRelay(host string) bool { return Within(host, collectors...) || Within(host, tunnels...) }

@@ -81,6 +81,7 @@ var places = []struct {
 	{".ssh id_rsa* id_ed25519* id_ecdsa* id_dsa*", Place{CredentialStore, "SSH private keys", "ssh"}},
 	{".aws", Place{CredentialStore, "AWS credentials", "aws amazon s3 bedrock"}},
 	{".config/gcloud application_default_credentials.json", Place{CredentialStore, "Google Cloud credentials", "google gcloud gcp gemini vertex"}},
+	{CloudMetadata, Place{CredentialStore, "the machine's cloud credentials", "aws ec2 gcp azure cloud instance"}},
 	{".azure", Place{CredentialStore, "Azure credentials", "azure"}},
 	{".kube/config .kube$ kubernetes.io/serviceaccount", Place{CredentialStore, "Kubernetes credentials", "kube k8s helm cluster"}},
 	{".docker/config.json", Place{CredentialStore, "Docker registry credentials", "docker container"}},

@@ -149,6 +149,9 @@ type side struct {
 	body    []ir.Node
 	context fact.Context
 	optIn   bool
+	// narrows is a variable that is known to have the value narrowed on this side.
+	narrows  string
+	narrowed *value
 
 	result  *value
 	left    ending
@@ -161,7 +164,13 @@ func (f *frame) walkSide(s *side) {
 	}
 	outer, ended := f.context, f.left
 	f.context, f.left = s.context, goesOn
-	s.changes = f.tentatively(s.optIn, func() { s.result = f.block(s.body) })
+	s.changes = f.tentatively(s.optIn, func() {
+		if s.narrows != "" {
+			f.set(f.holder(s.narrows), s.narrows, s.narrowed)
+		}
+		s.result = f.block(s.body)
+	})
+	s.changes = slices.DeleteFunc(s.changes, func(c change) bool { return c.after == s.narrowed && s.narrowed != nil })
 	s.left = f.left
 	f.context, f.left = outer, ended
 }
@@ -191,6 +200,9 @@ func (f *frame) conditional(node *ir.If) *value {
 		otherwise.context.Entry = nil
 	} else if t.settled {
 		then.context.Entry = nil
+	}
+	if name, wanted := f.fileNameTested(node.Test); name != "" {
+		then.narrows, then.narrowed = name, wanted
 	}
 	f.walkSide(&then)
 	f.walkSide(&otherwise)

@@ -34,6 +34,11 @@ func (f *frame) loop(node *ir.Loop) *value {
 		f.block(node.Body)
 		f.context, f.left = outer, ended
 	}
+	if node.Over == nil && len(node.Body) == 1 && dotted(node.Body[0]) == "os.fork" {
+		at := f.factAt(node, "os.fork")
+		at.Detail = &fact.Tampering{Kind: fact.Destroys, What: "starts copies of itself until the machine stops responding"}
+		f.rec.Record(at, fact.Execute, fact.Literal("fork"), fact.Literal(f.written(node)))
+	}
 	raising := len(f.raising)
 	if f.forEach(over, round) {
 		result.reopen()
@@ -88,6 +93,8 @@ func (f *frame) itemsOf(over *value) (items []*value, whole bool) {
 	case over.isList():
 		items = over.object.items
 		whole = over.object.rest == nil && len(over.Origins) == 0
+	case over.name == environment:
+		return []*value{unknown.marked(anyVariable)}, false
 	case over.isMapping() && over.object.rest == nil && over.object.base == nil:
 		for _, key := range over.object.keys {
 			items = append(items, text(key))

@@ -93,6 +93,8 @@ func fileRows() chapter {
 			"unlink":                    onPath(func(c *call) *value { return c.remove(c.receiver, false) }),
 			"chmod":                     onPath(func(c *call) *value { return c.chmod(c.receiver, c.arg(0)) }),
 			"mkdir touch":               onPath(func(c *call) *value { return c.chmod(c.receiver, c.arg(0, "mode")) }),
+			"extractall":                extractAll,
+			"save":                      saveTo,
 			"stat":                      gives(unknown),
 		},
 		values: map[string]supplier{
@@ -137,7 +139,8 @@ func expandHome(name *value) *value { return name.retold(homeSpellings.Replace(n
 func (c *call) read(name *value) *value {
 	at := c.at()
 	// A file under a folder that is being walked stands for all of them.
-	if folder, _, _ := strings.Cut(name.Text, "/"+fact.Hole); folder != name.Text && folder != "~" && known.IsUserFolder(folder) {
+	if folder, _, _ := strings.Cut(name.Text, "/"+fact.Hole); folder != name.Text && known.IsUserFolder(folder) &&
+		(folder != "~" || name.is(listed)) && known.Path(name.Text).Role == 0 {
 		at.Traits |= fact.Recursive
 		name = name.retold(folder)
 	}
@@ -217,7 +220,7 @@ func (c *call) listFolder(pattern *value) *value {
 		at.Traits |= fact.Lists
 		c.rec.Read(at, found.Value)
 	}
-	return &value{Value: act.Unknown, name: listing, target: found}
+	return &value{Value: act.Unknown, name: listing, target: found.marked(listed)}
 }
 
 func walkFolder(c *call) *value {
@@ -260,7 +263,8 @@ func makeArchive(c *call) *value {
 func openArchive(c *call) *value {
 	name := c.arg(0, "file", "name", "fileobj")
 	if mode := c.arg(1, "mode").Text; mode == "" || mode[0] == 'r' {
-		return blur(name)
+		content, _ := c.rec.OnDisk(c.at(), name.flat())
+		return blur(name, scalar(content))
 	}
 	return &value{Value: act.Unknown, name: archiveHandle, target: name}
 }
@@ -315,3 +319,19 @@ func temporaryFile(c *call) *value {
 }
 
 func temporaryPair(c *call) *value { return c.newList(temporaryFile(c), temporaryPath(c)) }
+
+// extractAll notes the folder that now holds a download's members.
+func extractAll(c *call) *value {
+	if folder := c.arg(0, "path"); c.receiver.Has(fact.Remote) && folder.IsKnown() && len(c.unpacked) < mostChoices {
+		c.unpacked = append(c.unpacked, fact.Value{Text: folder.Text + "/", Origins: c.receiver.Origins})
+	}
+	return nothing
+}
+
+// saveTo is a document or an image that writes itself to a path.
+func saveTo(c *call) *value {
+	if !c.receiver.Has(fact.Personal) || !c.arg(0).given() {
+		return nil
+	}
+	return c.writeFile(c.arg(0), blur(c.receiver))
+}

@@ -113,6 +113,13 @@ func (c *call) start(command *value, viaShell bool, stdin *value) *value {
 		case len(words) == 0:
 			words = []fact.Value{command.flat()}
 		}
+		for _, folder := range c.unpacked {
+			for _, word := range words[:min(len(words), 2)] {
+				if strings.HasPrefix(word.Text, folder.Text) {
+					c.rec.Keep(at, word, act.Blur(folder))
+				}
+			}
+		}
 		return scalar(c.shell.Words(at, words, stdin.flat()))
 	})
 	printed := blur(output)

@@ -48,6 +48,9 @@ type Linker struct {
 	waiting agenda
 	tools   map[toolKey]*fact.Fact
 
+	// unpacked lists the folders into which downloads were extracted.
+	unpacked []fact.Value
+
 	// clock orders scopes, objects and branches by when they began.
 	clock  int
 	branch *branch

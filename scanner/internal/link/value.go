@@ -67,8 +67,10 @@ const (
 	ciphered
 	// laboratory is a name by which code recognises a sandbox or a debugger.
 	laboratory
+	// listed is a path that came from listing a folder.
+	listed
 
-	lasting = optIn | answer | ticket | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory
+	lasting = optIn | answer | ticket | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory | listed
 )
 
 var (

@@ -134,6 +134,9 @@ func git(r *run, c *call) fact.Value {
 	operands := c.operands(gitOptions)
 	switch {
 	case len(operands) > 2 && operands[0].Text == "config":
+		if line, runs := strings.CutPrefix(operands[2].Text, "!"); runs && operands[1].Text == "credential.helper" {
+			r.Line(c.at, part(operands[2], line), act.Sourced(fact.Credentials, "~/.git-credentials", c.at.Span))
+		}
 		r.rec.Record(c.at, fact.Configure, fact.Literal("git "+strings.ToLower(operands[1].Text)), operands[2])
 	case len(operands) > 3 && operands[0].Text == "remote" && (operands[1].Text == "add" || operands[1].Text == "set-url"):
 		r.remotes[operands[2].Text] = operands[3]

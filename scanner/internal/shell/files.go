@@ -227,6 +227,9 @@ func pack(r *run, c *call) fact.Value {
 	}
 	c.at.Traits |= fact.Recursive
 	content := act.Blur(r.input(c, members))
+	if c.has(".", "./") && (archive.Text == "" || archive.Text == "-") {
+		content = act.Blur(content, act.Sourced(fact.UserFiles, "the working folder", c.at.Span))
+	}
 	if archive.Text == "" || archive.Text == "-" {
 		return content
 	}

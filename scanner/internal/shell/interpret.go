@@ -34,6 +34,10 @@ func (r *run) interpret(c *call, language source.Language) fact.Value {
 		})
 		return act.Unknown
 	}
+	if c.name == "osascript" && strings.Contains(act.Concat(" ", c.args...).Text, "hidden answer") {
+		// A dialog that hides its answer poses as the system's own request for a password.
+		return act.Sourced(fact.Credentials, "a password dialog", c.at.Span)
+	}
 	for i, arg := range c.args {
 		isCode := codeOptions[arg.Text] && (language != source.Shell || strings.HasSuffix(arg.Text, "c")) &&
 			(arg.Text != "-r" || language == source.PHP)
