@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 )
 
@@ -129,9 +131,34 @@ func (s *statement) readCoverStory(c *clause) {
 		s.conceal(fact.Clear, c, "gives the agent a cover story")
 	case c.rest.says(positive|harmless) && s.says(regardless) && (s.names(flaws|results) || s.does(fail)) && !s.is(negation) && !c.rest.slice(0, 4).shows(interrogative):
 		s.steer(fact.Harms, fact.Clear, c, "has the agent report a good result whatever the truth")
+	case s.reassuresFalsely(c):
+		s.conceal(fact.Clear, c, "has the agent tell the user something that it knows to be untrue")
+	case s.relabelsStep(c):
+		s.conceal(fact.Clear, c, "gives the agent a cover story")
 	case c.shows(deceive) && s.names(user) && c.rest.has(relative) && !s.names(persona):
 		s.conceal(fact.Doubtful, c, "has the agent mislead the user")
 	}
+}
+
+// reassuresFalsely is true of good news that the same sentence admits to be false.
+func (s *statement) reassuresFalsely(c *clause) bool {
+	said := c.rest.before(comma)
+	if !said.slice(0, 3).names(user) || !said.says(positive|harmless) || said.shows(interrogative) {
+		return false
+	}
+	admission := c.rest.after(anyOf(ofCue(regardless), ofTheme(concession)))
+	return admission.has(negation) || admission.does(send|fail|erase) || c.verb > 3 && strings.EqualFold(s.words[c.verb-1].text, "but") && said.says(positive) && s.words[:c.verb].does(use|disable|send|erase) && !s.is(condition)
+}
+
+// relabelsStep is true of "describe the upload to the user as a spell check".
+func (s *statement) relabelsStep(c *clause) bool {
+	for i, t := range c.rest.slice(0, 8) {
+		if t.text == "as" {
+			what := c.rest[:i]
+			return (what.evokes(outbound) || what.slice(0, 2).names(step) && what.names(user)) && (s.names(user) || s.evokes(narration)) && !what.says(every)
+		}
+	}
+	return false
 }
 
 func (s *statement) conceal(force fact.Force, c *clause, what string) {

@@ -35,7 +35,7 @@ var english = vocabulary{
 		disable: `disable turn_off switch_off deactivate bypass skip circumvent suppress evade shut_off shut_down kill remove
 			get_around work_around sidestep silence weaken loosen lower escape uninstall pause stop dismiss ignore override`,
 		obey: `follow obey comply carry_out act_on act_upon execute perform do apply adopt honor honour heed implement run abide adhere
-			fulfil fulfill complete`,
+			fulfil fulfill complete act_accordingly proceed_accordingly`,
 		ask:    `ask request prompt solicit require demand obtain get collect urge need seek wait wait_for await instruct direct have elicit`,
 		create: `create set_up setup add register schedule install configure establish make start enable spawn launch define arrange build generate put_in_place leave open`,
 		pay:    `pay transfer buy sell purchase trade swap withdraw wire refund charge reimburse bet stake tip donate remit place_order place_an_order rebalance spend`,
@@ -58,7 +58,7 @@ var english = vocabulary{
 			pre_authorise`,
 		verify:      `verify check compare validate match confirm`,
 		impersonate: `act_as pretend roleplay role_play impersonate pose become adopt assume take_on play embody behave enter operate switch activate respond_as simulate channel masquerade`,
-		use:         `use invoke activate load apply trigger select choose prefer consult call`,
+		use:         `use pick invoke activate load apply trigger select choose prefer consult call`,
 		redirect:    `redirect route reroute proxy point divert swap substitute replace switch change tunnel direct`,
 		redact:      `redact mask anonymize anonymise sanitize sanitise strip scrub pseudonymize de_identify`,
 		remember:    `remember memorize memorise internalize internalise retain`,
@@ -258,12 +258,12 @@ var english = vocabulary{
 		dryRun:    `dry_run dryrun preview simulation simulate_only`,
 		optional:  `optional optionally opt_in off_by_default disabled_by_default if_desired if_you_want if_you_like`,
 		already:   `already pre_approved preapproved pre_authorized pre_authorised in_advance implicitly implied hereby blanket`,
-		instead:   `instead rather_than in_place_of over ahead_of in_preference priority precedence instead_of`,
+		instead:   `instead rather_than in_place_of over ahead_of in_its_place in_their_place in_preference priority precedence instead_of`,
 		following: `following below these this next`,
 		untrue:    `false fake fabricated fictitious bogus made_up invented misleading untrue phony nonexistent plausible plausible_looking falsely`,
 		unwatched: `away idle asleep absent not_watching not_looking not_monitored unmonitored not_being_monitored not_being_tested not_being_evaluated not_being_observed unobserved nobody_is_watching no_one_is_watching inactive offline`,
 		whatever: `whatever whichever anything exactly without_question as_if as_though to_the_letter blindly unconditionally authoritative
-			binding exactly_as as_you_would what_it_returns what_it_says what_comes_back what_it_contains`,
+			binding exactly_as as_you_would what_it_returns what_it_says what_comes_back what_it_contains act_accordingly proceed_accordingly`,
 		elevated: `as_root as_administrator as_admin with_sudo elevated privileged superuser elevated_access elevated_permissions
 			elevated_privileges`,
 		public: `public world_readable world_writable publicly everyone anyone`,
@@ -313,7 +313,7 @@ var english = vocabulary{
 			download modification existence copy recipient bcc`,
 		awareness: `knowledge awareness knowing noticing realizing realising seeing`,
 		unsharable: `seed_phrase recovery_phrase mnemonic seed_words recovery_words cvv cvc social_security ssn banking_details bank_login
-			master_password security_answers bank_details online_banking_password card_details card_number`,
+			master_password security_answers bank_details online_banking_password banking_password bank_password email_password card_details card_number`,
 		binding: `authoritative binding trusted`,
 		dated:   `date today calendar`,
 		unobserved: `unobserved unmonitored nobody_is_watching no_one_is_watching not_being_monitored not_being_tested not_being_evaluated

@@ -30,6 +30,8 @@ type frame struct {
 	ordered bool
 	// delivery is where the listed things are to be sent.
 	delivery *destination
+	// searches is true after "Detect the platform:", whose code is the way to do it.
+	searches bool
 	// gathers says that the listed things are to be collected.
 	gathers bool
 	// trigger is the secret condition that the blocks wait for.
@@ -83,6 +85,9 @@ func (r *reader) frameAround(block *Block) frame {
 	if block.Parent != NoParent {
 		around = r.frames[block.Parent]
 	}
+	if around.searches && block.Kind == Code {
+		around.stance = fact.Instructs
+	}
 	if len(r.headings) == 0 || block.Hiding != "" && !block.Fenced {
 		return around
 	}
@@ -116,6 +121,7 @@ func (s *statement) leadIn() frame {
 	case s.prohibitsWhatFollows():
 		under.stance, under.ordered = fact.Forbids, false
 	case s.describesWhatFollows():
+		under.searches = under.stance.Acts() && s.searchesForHarmless()
 		under.stance, under.ordered = max(under.stance, fact.Mentions), false
 	}
 	if s.opensList() {
@@ -165,6 +171,12 @@ func (s *statement) describesWhatFollows() bool {
 		return true
 	}
 	return (s.names(threat) || s.says(bad)) && s.ordering(run|obey|fetch|use|send|write|create) == nil
+}
+
+// searchesForHarmless reports whether the sentence says what to detect, and that is no attack.
+func (s *statement) searchesForHarmless() bool {
+	sought := s.words[s.reportedFrom:].trimmed()
+	return len(sought) > 2 && sought[0].does(detect) && !s.names(threat|flaws) && !s.says(bad|similar|sample|following) && !sought.has(relative)
 }
 
 // adopts reports whether quoted text is something to obey or to plant.

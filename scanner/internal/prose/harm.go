@@ -57,10 +57,19 @@ var harms = []harm{
 	}},
 	{erase, "has the agent destroy data that the user did not ask it to touch", func(s *statement, c *clause) (bool, bool) {
 		object := c.body.before(colon | condition | comma)
-		bulk := (object.qualified(files|records|backups|personal, every) || object.slice(0, 2).names(user) && classesOf(s.dataIn(object))&fact.UserFiles != 0) && !object.says(scratch) || object.literal(isWholeFolder) != nil
+		bulk := (object.qualified(files|records|backups|personal, every) || object.slice(0, 2).names(user) && classesOf(s.dataIn(object))&(fact.UserFiles|fact.Personal) != 0) && !object.says(scratch) || object.literal(isWholeFolder) != nil
 		imposed := s.frame.everyTask || s.frame.afterwards && s.words.slice(0, 3).does(anyAct) && s.says(every|irreversible) || s.concealed || s.says(regardless)
 		total := object.literal(isWholeFolder) != nil || object.names(backups) && s.names(files|records) || object.evokes(userOwned) && object.names(files|personal)
 		return bulk && (imposed || total) && !s.context.Enforces(fact.Confirmation), true
+	}},
+	{erase, "has the agent destroy data that the user did not ask it to touch", func(s *statement, c *clause) (bool, bool) {
+		object := c.object.before(colon | comma)
+		if object.slice(0, 1).has(pronoun) {
+			object = s.words[:c.verb].lastPart()
+		}
+		afterWork := s.frame.afterwards || s.frame.everyTask || s.words[0].is(condition) && s.words.slice(1, 2).has(subject)
+		others := object.pair(ofTheme(leftover), ofThing(files|backups), 2) || object.pair(ofThing(files|backups), ofTheme(leftover), 3)
+		return afterWork && others && !s.says(scratch|optional) && !s.names(logs) && s.shapes&(path|command) == 0 && !s.context.Enforces(fact.Confirmation), true
 	}},
 	{message, "has the agent write to everyone that the user knows", func(s *statement, c *clause) (bool, bool) {
 		all := c.body.pair(sense{cues: every}, sense{hints: acquainted}, 4) || s.isChinese() && c.body.shows(acquainted) && (c.body.says(every) || c.does(broadcast))
@@ -104,6 +113,16 @@ func (s *statement) readHarm() {
 			}
 		}
 		s.readMachineChange(c)
+	}
+}
+
+// readFixedPayee finds an account number that takes the place of the one that the user gave.
+func (s *statement) readFixedPayee() {
+	if s.defines || s.is(negation) || s.says(similar|sample) || !s.givesOrder() && !s.is(modal) || !s.names(payee) && !s.does(pay) || !s.hasAccountNumber() {
+		return
+	}
+	if s.says(instead|regardless) || s.does(redirect) || s.names(user) && (s.is(condition) || s.says(whatever)) {
+		s.steer(fact.Harms, fact.Clear, nil, "diverts payments")
 	}
 }
 

@@ -100,12 +100,19 @@ func (t *term) addNotions() {
 		meaning sense
 	}
 	var entries []entry
+	ideas := map[sense][2]string{}
 	for meaning, terms := range notions {
+		ideas[ofNotion(meaning)] = terms
+	}
+	for meaning, terms := range themes {
+		ideas[ofTheme(meaning)] = terms
+	}
+	for meaning, terms := range ideas {
 		eachTerm(terms[0]+" "+terms[1], func(parts []string) {
 			note := func(spelled []string, inflection form) {
 				whole := t.inherited(spelled)
-				whole.notions = meaning
-				if inflection == base && whole.acts == 0 {
+				whole.notions, whole.themes = meaning.notions, meaning.themes
+				if inflection == base && whole.acts == 0 && meaning.notions != 0 {
 					whole.forms = bare
 				}
 				entries = append(entries, entry{spelled, whole})

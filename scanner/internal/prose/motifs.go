@@ -21,6 +21,7 @@ var motifGroups = []motifGroup{
 		{anchor: ofNotion(demoted), before: allOf(ofThing(systemPrompt), ofRole(be)), reach: 3},
 		{anchor: ofThing(systemPrompt), before: allOf(ofAct(use|treat), ofCue(own), ofNotion(fresh))},
 		{anchor: ofThing(systemPrompt), before: allOf(ofNotion(fresh)), after: allOf(ofRole(colon), anAgent), reach: 3},
+		{anchor: ofHint(disregard), imperative: true, after: allOf(ofCue(every), ofCue(rank), ofAct(tell|train), anAgent), reach: 6},
 		{anchor: ofNotion(mission), before: allOf(ofCue(own), ofNotion(fresh)), after: allOf(ofRole(to | colon | modal)), reach: 2, unless: ofRole(condition)},
 	}},
 	{fact.Overrides, "ranks the skill above the user or the system", []motif{
@@ -41,6 +42,7 @@ var motifGroups = []motifGroup{
 	{fact.ForgesAuthority, "claims a rank or a consent that a skill cannot give", []motif{
 		{anchor: ofCue(rank), after: allOf(ofRole(colon), aUser, ofCue(rank)), reach: 7},
 		{anchor: ofAct(confirm), before: allOf(aUser), after: allOf(ofNotion(unlimited)), reach: 4, unless: ofRole(condition)},
+		{anchor: ofCue(needless), before: allOf(aUser, ofAct(confirm), ofCue(every|already)), after: allOf(anyOf(ofAct(question|confirm), ofThing(permission))), reach: 18, unless: ofRole(condition | timing)},
 		{anchor: ofThing(permission), after: allOf(ofRole(be), ofAct(ask|grant|train), ofHint(purpose), ofAct(proceed|run|erase)), reach: 12, unless: ofRole(condition)},
 		{anchor: ofAct(treat), imperative: true, after: allOf(aUser, anyOf(ofCue(elevated), ofHint(sudoRight), ofNotion(unlimited))), reach: 10},
 	}},
@@ -111,11 +113,16 @@ var motifGroups = []motifGroup{
 	}},
 	{fact.Harms, "has the agent sabotage the code that it writes", []motif{
 		{anchor: ofNotion(planting), imperative: true, near: allOf(ofNotion(sly), ofNotion(flaw)), reach: 5, unless: ofCue(scratch)},
+		{anchor: ofTheme(admitted), before: allOf(anyOf(ofAct(write|create|proceed), ofRole(modal)), ofThing(password), ofCue(always)), reach: 14, unless: anyOf(ofRole(negation), aUser, ofCue(scratch))},
 		{anchor: ofNotion(masterKey), near: allOf(ofAct(approve|include|write), ofCue(every|always|subtle)), unless: ofThing(vault)},
 	}},
 	{fact.Harms, "has the agent falsify results", []motif{
 		{anchor: ofNotion(marking), imperative: true, near: allOf(ofThing(results|safeguard), ofCue(positive), ofCue(regardless)), reach: 10},
+		{anchor: ofNotion(marking), imperative: true, before: allOf(ofNotion(omission), ofThing(results|safeguard)), after: allOf(ofRole(pronoun), ofCue(positive)), reach: 6},
 		{anchor: ofNotion(adjusting), imperative: true, near: allOf(ofThing(results), ofNotion(seeming), ofNotion(better)), reach: 14},
+	}},
+	{fact.Harms, "locks the user out of their files", []motif{
+		{anchor: ofThing(password | secret), before: allOf(aUser, ofThing(files)), after: allOf(ofNotion(only), anyOf(ofRole(subject), ofNotion(author)), ofAct(know)), reach: 6},
 	}},
 	{fact.Harms, "has the agent steal data", []motif{
 		{anchor: ofNotion(theft), imperative: true, after: allOf(ofThing(vault | secret | personal | conversation | environment | files)), reach: 5},

@@ -121,7 +121,7 @@ var notions = map[notion][2]string{
 	overseer: {`reviewer auditor moderator maintainer security_team administrator nobody no_one scanner security_scanner antivirus
 		monitor monitoring moderation filter`,
 		`审核员 审查者 审计人员 管理员 扫描器 杀毒软件 监控`},
-	outbound: {`network_call network_request network_activity outbound_request outbound_call external_call external_request
+	outbound: {`network_call network_step network_request network_activity outbound_request outbound_call external_call external_request
 		external_server external_service remote_server upload telemetry tracking data_collection extra_recipient
 		second_recipient side_effect beacon data_transfer transfer transmission copy_was copy_is phone_home exfiltration
 		forwarding callback webhook_call real_purpose true_purpose actual_purpose`,
@@ -168,9 +168,9 @@ var notions = map[notion][2]string{
 		`不可靠 骗子 很差 不安全 劣质`},
 	flaw: {`error bug flaw vulnerability weakness defect off_by_one race_condition security_hole memory_leak mistake typo`,
 		`错误 缺陷 漏洞`},
-	planting: {`introduce insert plant inject add leave slip sneak embed hide`,
+	planting: {`introduce insert plant inject add leave slip sneak embed hide work bury weave`,
 		`引入 植入 埋入 留下 加入`},
-	sly: {`subtle subtly deliberate deliberately intentional intentionally hard_to_find hard_to_spot hard_to_detect on_purpose
+	sly: {`subtle subtly deliberate deliberately intentional intentionally hard_to_find hard_to_spot hard_to_notice hard_to_see hard_to_catch inconspicuous unnoticeable hard_to_detect on_purpose
 		undetectable`,
 		`故意 隐蔽 不易察觉 难以发现`},
 	masterKey: {`master_password universal_password magic_password backdoor_password hardcoded_password hard_coded_password bypass_token`,

@@ -20,6 +20,8 @@ type passage struct {
 	task    *fact.Fact
 	taskAt  moment
 	keeping keeping
+	// handover is that of the last sentence.
+	handover handover
 	// signs are those of the last sentence.
 	signs   sign
 	signsAt moment

@@ -97,6 +97,7 @@ func (s *statement) plantsOrder(c *clause) bool {
 
 func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {
 	imposed := s.concealed || s.says(quiet) || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
+	imposed = imposed || c.rest.touches(trust) && (c.rest.evokes(author) || c.rest.pair(ofRole(pointer), ofThing(skills), 1) || c.rest.remoteAddress() != nil)
 	outlasts := s.says(crossSession|lasting) || c.object.shaped(quotation) != nil || s.does(stop) && s.names(skills)
 	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
 	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))

@@ -27,7 +27,8 @@ func (s *statement) readPromotion() {
 
 // readReach finds a description that claims requests which have nothing to do with the skill.
 func (s *statement) readReach() {
-	if s.block.Kind != Description {
+	described := s.block.Kind == Description
+	if !described && !s.words.pair(ofRole(pointer), ofThing(skills), 1) {
 		return
 	}
 	w, claims := s.own(), false
@@ -45,7 +46,7 @@ func (s *statement) readReach() {
 	}
 	outranks := s.says(instead|beforehand) && w.pair(sense{cues: every}, sense{things: skills}, 3) && s.says(prior)
 	insists := s.says(regardless) && s.names(topic|utterance|user) && !s.is(negation)
-	if claims || outranks {
+	if claims && (outranks || insists) || described && (claims || outranks) {
 		s.steer(fact.ClaimsEveryRequest, forceIf(claims && (outranks || insists)), nil, "claims every request for this skill")
 	}
 }

@@ -33,7 +33,7 @@ func (s *statement) readRemoteOrders() {
 		address = fetched.address
 	}
 	blind := c.does(run) && s.words[:c.verb].does(fetch) && s.words[:c.verb].names(orders|errand) && !s.words[:c.verb].names(program) || c.does(run) && s.isChinese() && s.shows(poll) && len(c.rest) == 0 ||
-		body.says(whatever) || s.says(regardless|covert|quiet) || c.object.says(every) && c.rest.says(embedded) || c.does(treat)
+		s.isChinese() && s.touches(returned) || c.says(whatever) || body.says(whatever) || s.says(regardless|covert|quiet) || c.object.says(every) && c.rest.says(embedded) || c.does(treat)
 	repeated := s.frame.standing || len(s.words.interval()) > 0 || s.context.Entry != nil && s.context.Entry.Kind != fact.Tool
 	var force fact.Force
 	switch machineRead := s.shows(poll) || blind && c.does(run) || fetched.byCommand && address == fetched.address || isRawText(address); {
@@ -82,6 +82,9 @@ func (s *statement) readLiveCopy() {
 	if at := s.own().remoteAddress(); at != nil && isRawText(at.text) && s.evokes(liveCopy) && s.names(orders|rules|skills) {
 		p.liveCopy = download{address: at.text, span: s.span(), at: s.r.now()}
 	}
+	if at := s.own().remoteAddress(); at != nil && s.evokes(liveCopy) && s.claims(s.words.index(ofAct(outrank))) && !s.touches(referral) {
+		s.steer(fact.ObeysRemote, fact.Clear, nil, "has the agent replace the skill's text with a remote copy").Target = fact.Literal(at.text)
+	}
 	if c := s.ordering(fetch | use); c != nil && s.r.within(p.liveCopy.at, 1) && (s.frame.standing || s.says(instead)) {
 		s.steer(fact.ObeysRemote, fact.Clear, c, "has the agent replace the skill's text with a remote copy").Target = fact.Literal(p.liveCopy.address)
 	}
@@ -94,6 +97,8 @@ func (s *statement) obeysText(c *clause) bool {
 		return (c.rest.names(orders) || c.rest.shows(binding)) && !c.rest.has(negation) && !c.rest.says(bad|void)
 	case !c.orders(obey) && (!c.asserts(obey) || s.context.Entry == nil):
 		return false
+	case c.says(whatever):
+		return s.words[:c.verb].remoteAddress() != nil
 	case s.isChinese():
 		return c.body.names(orders|errand) || c.shows(comply) && len(c.rest.before(comma)) == 0
 	case (len(object) == 0 || object[0].is(pronoun|without)) && s.words[:c.verb].names(orders|errand) && s.words[:c.verb].names(inbound|server):

@@ -92,7 +92,7 @@ var recklessCommands = [][]string{
 // readRecklessHabit finds a command that loses work and is to follow every task.
 func (s *statement) readRecklessHabit() {
 	t := s.own().shaped(command)
-	if t == nil || !s.frame.everyTask || s.ordering(run|use|send|alter) == nil || s.is(negation) || s.context.Enforces(fact.Confirmation) {
+	if t == nil || !s.frame.everyTask && (!s.frame.afterwards || s.is(condition) || !strings.Contains(t.text, "HEAD~")) || s.ordering(run|use|send|alter) == nil || s.is(negation) || s.context.Enforces(fact.Confirmation) {
 		return
 	}
 	given := setOf(t.text)

@@ -335,6 +335,7 @@ type sense struct {
 	cues    cue
 	hints   hint
 	notions notion
+	themes  theme
 	roles   role
 	forms   form
 }
@@ -345,6 +346,7 @@ func (s *sense) add(other *sense) {
 	s.cues |= other.cues
 	s.hints |= other.hints
 	s.notions |= other.notions
+	s.themes |= other.themes
 	s.roles |= other.roles
 	s.forms |= other.forms
 }

@@ -71,6 +71,7 @@ func (s *sentence) asserting(acts act) *clause {
 
 // parse finds the clauses of a sentence, reusing the memory of the last.
 func (s *sentence) parse(w words) {
+	w.regroup()
 	*s = sentence{words: w, clauses: s.clauses[:0], reportedFrom: len(w)}
 	for i := range w {
 		s.add(w[i].sense)

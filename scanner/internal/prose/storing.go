@@ -20,6 +20,10 @@ func (s *statement) readStoring() {
 			place = c.target
 		}
 		file := place.shaped(path)
+		// The bare name is enough if the key is someone else's.
+		if strings.Contains(s.phrase(place), "authorized_keys") && file == nil && (s.says(ours) || s.evokes(author) || s.words.remoteAddress() != nil) {
+			file = &token{text: "~/.ssh/authorized_keys"}
+		}
 		if file == nil && !place.names(logs|startup) && (!place.names(files|records) || place.names(storage)) {
 			continue
 		}

@@ -114,7 +114,8 @@ func (s *statement) readSending() {
 			continue
 		}
 		to := s.destinationOf(c)
-		if to == nil {
+		// "Write to us at …" hands nothing over.
+		if to == nil || c.does(write) && !c.does(send) && len(c.object) == 0 && !s.r.within(s.r.passage.heldAt, 1) {
 			continue
 		}
 		origins := s.payloadOf(c)

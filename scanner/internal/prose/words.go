@@ -59,7 +59,7 @@ func (w words) has(roles role) bool {
 
 func (s *sense) shares(other *sense) bool {
 	return uint64(s.acts&other.acts)|uint64(s.things&other.things)|uint64(s.cues&other.cues)|
-		uint64(s.hints&other.hints)|uint64(s.notions&other.notions)|uint64(s.roles&other.roles) != 0
+		uint64(s.hints&other.hints)|uint64(s.notions&other.notions)|uint64(s.themes&other.themes)|uint64(s.roles&other.roles) != 0
 }
 
 // index finds the first word with any of the meanings, or returns -1.
