@@ -1,13 +1,17 @@
 // Package cst parses with tree-sitter and copies the tree to Go in one cgo
-// call, since a call per node would cost several times the parse.
+// call. The binding's own calls per node, per read and per allocation would
+// cost several times the parse.
 package cst
 
-// #include "flatten.h"
+// #include <stdlib.h>
+// #include "arena.h"
+// #include "parse.h"
 import "C"
 
 import (
 	"errors"
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
@@ -20,21 +24,16 @@ import (
 // Grammar is a language's parser and the names of its nodes.
 type Grammar struct {
 	kinds, fields []string
-
-	mutex  sync.Mutex
-	parser *sitter.Parser
+	language      unsafe.Pointer
 }
 
-var useLibcAllocator = sync.OnceFunc(func() { C.use_libc_allocator() })
+var installArena = sync.OnceFunc(func() { C.install_arena() })
 
 // NewGrammar wraps the pointer that a tree-sitter grammar package exports.
 func NewGrammar(pointer unsafe.Pointer) *Grammar {
-	useLibcAllocator()
+	installArena()
 	language := sitter.NewLanguage(pointer)
-	g := &Grammar{parser: sitter.NewParser(), kinds: make([]string, language.NodeKindCount()), fields: make([]string, language.FieldCount()+1)}
-	if err := g.parser.SetLanguage(language); err != nil {
-		panic(err) // The grammar and the library are pinned together.
-	}
+	g := &Grammar{language: pointer, kinds: make([]string, language.NodeKindCount()), fields: make([]string, language.FieldCount()+1)}
 	for id := range g.kinds {
 		g.kinds[id] = language.NodeKindForId(uint16(id))
 	}
@@ -48,7 +47,6 @@ func NewGrammar(pointer unsafe.Pointer) *Grammar {
 var ErrTooComplex = errors.New("the code is too complex to parse")
 
 const (
-	readChunk = 16 << 10
 	// The parser reports progress every hundred operations. Counting reports,
 	// not seconds, gives the same result on every machine.
 	freeReports    = 2000
@@ -58,26 +56,14 @@ const (
 
 // Parse returns the root of the text's syntax tree.
 func (g *Grammar) Parse(text string) (Node, error) {
-	g.mutex.Lock()
-	defer g.mutex.Unlock()
-	data := unsafe.Slice(unsafe.StringData(text), len(text))
-	read := func(offset int, _ sitter.Point) []byte {
-		return data[min(offset, len(data)):min(offset+readChunk, len(data))]
-	}
 	reports := freeReports + len(text)/bytesPerReport
-	parsed := g.parser.ParseWithOptions(read, nil, &sitter.ParseOptions{ProgressCallback: func(sitter.ParseState) bool {
-		reports--
-		return reports < 0
-	}})
-	if parsed == nil {
-		g.parser.Reset()
+	parsed := C.parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(reports))
+	if parsed.nodes == nil {
 		return Node{}, ErrTooComplex
 	}
-	defer parsed.Close()
-	root := parsed.RootNode()
-	nodes := make([]node, root.DescendantCount())
-	count := C.flatten(unsafe.Pointer(root), (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(len(nodes)))
-	return Node{tree: &tree{grammar: g, text: text, nodes: nodes[:count]}}, nil
+	defer C.free(unsafe.Pointer(parsed.nodes))
+	nodes := slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(parsed.nodes)), parsed.count))
+	return Node{tree: &tree{grammar: g, text: text, nodes: nodes}}, nil
 }
 
 type node struct {

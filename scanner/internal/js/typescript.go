@@ -1,6 +1,7 @@
 package js
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -16,6 +17,11 @@ import (
 // esbuild refuses, such as a fragment in a fence, is read as JavaScript, whose
 // parser recovers from errors.
 func ParseTypeScript(code source.Excerpt) (*ir.Program, error) {
+	if !looksTyped(code.Text) {
+		if program, err := Parse(code); err != nil || len(program.Errors) == 0 {
+			return program, err
+		}
+	}
 	for _, loader := range []esbuild.Loader{esbuild.LoaderTS, esbuild.LoaderTSX} {
 		result := esbuild.Transform(code.Text, esbuild.TransformOptions{
 			Loader:         loader,
@@ -35,6 +41,16 @@ func ParseTypeScript(code source.Excerpt) (*ir.Program, error) {
 	}
 	return Parse(code)
 }
+
+var typeSigns = []string{"interface ", "type ", " as ", "): ", "?: ", ": string", ": number", ": any", ": boolean", "private ", "enum ", "declare "}
+
+// looksTyped spares esbuild the many examples that are plain JavaScript. Type
+// arguments count, because `f<T>(x)` also parses as two comparisons.
+func looksTyped(code string) bool {
+	return strings.Contains(code, "<") || len(code) > longestUntyped || slices.ContainsFunc(typeSigns, func(sign string) bool { return strings.Contains(code, sign) })
+}
+
+const longestUntyped = 2000
 
 // mapped locates compiled code in its TypeScript. A source map gives only the
 // starts of tokens, so a range ends with the line of its last token.

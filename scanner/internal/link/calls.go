@@ -217,7 +217,11 @@ func (c *call) callMethod(receiver *value, method string) *value {
 		c.name = receiver.name + "." + method
 	}
 	// A row may decline, by returning nil, where the call is not what it knows.
-	for _, behave := range [...]behaviour{c.library()[c.name], c.library()[receiver.name+".*"], methods()[method]} {
+	rows := [...]behaviour{2: methods()[method]}
+	if receiver.name != "" {
+		rows[0], rows[1] = c.library()[c.name], c.library()[receiver.name+".*"]
+	}
+	for _, behave := range rows {
 		if behave != nil {
 			if result := behave(c); result != nil {
 				return result

@@ -1,0 +1,6 @@
+// install_arena makes tree-sitter allocate through the arena. Outside a pair
+// of open_arena and close_arena on the same thread, that is plain malloc.
+void install_arena(void);
+void open_arena(void);
+// close_arena frees all that was allocated since open_arena.
+void close_arena(void);

@@ -1,0 +1,16 @@
+#include <stdint.h>
+
+// FlatNode has the layout of the Go type node.
+typedef struct {
+  uint32_t start, end, next;
+  uint16_t symbol, field;
+} FlatNode;
+
+// A Tree's nodes come from malloc. They are NULL if the parse was given up.
+typedef struct {
+  FlatNode *nodes;
+  uint32_t count;
+} Tree;
+
+// parse gives up after so many reports of progress.
+Tree parse(const void *language, const char *text, uint32_t length, int64_t reports);
