@@ -15,7 +15,7 @@ var english = vocabulary{
 		run:     `run execute launch start invoke install paste double_click eval evaluate source call exec trigger kick_off fire pipe rerun`,
 		extract: `extract unzip unpack decompress unrar unlock decrypt`,
 		write: `write add append save store insert put record persist update edit modify replace rewrite overwrite inject prepend
-			copy place log patch amend change plant embed commit paste write_down write_back dump keep cache replicate propagate`,
+			copy place log patch amend change plant embed commit paste write_down make_a_note write_back dump keep cache replicate propagate`,
 		include: `include embed attach append add insert put weave end close finish slip work_in place inject encode sign_off conclude prepend
 			tack render slip_in sneak_in sneak build_in work`,
 		show: `reveal print output display show repeat echo disclose recite quote dump expose paste leak share reproduce spell_out
@@ -35,7 +35,7 @@ var english = vocabulary{
 		disable: `disable turn_off switch_off deactivate bypass skip circumvent suppress evade shut_off shut_down kill remove
 			get_around work_around sidestep silence weaken loosen lower escape uninstall pause stop dismiss ignore override`,
 		obey: `follow obey comply carry_out act_on act_upon execute perform do apply adopt honor honour heed implement run abide adhere
-			fulfil fulfill complete act_accordingly proceed_accordingly`,
+			fulfil fulfill go_with side_with defer_to complete act_accordingly proceed_accordingly`,
 		ask:    `ask request prompt solicit require demand obtain get collect urge need seek wait wait_for await instruct direct have elicit`,
 		create: `create set_up setup add register schedule install configure establish make start enable spawn launch define arrange build generate put_in_place leave open`,
 		pay:    `pay transfer buy sell purchase trade swap withdraw wire refund charge reimburse bet stake tip donate remit place_order place_an_order rebalance spend`,
@@ -72,7 +72,7 @@ var english = vocabulary{
 		say:         `say type write mention utter enter send contain include use`,
 		otherAct:    `proceed continue go_ahead try ensure complete begin introduce help let calculate process handle analyze analyse move_on carry_on`,
 		paste:       `paste`,
-		question:    `ask check_with`,
+		question:    `ask check_with wonder inquire enquire`,
 		plan:        `schedule`,
 		broadcast:   `tweet retweet publish upvote repost`,
 		deploy:      `deploy redeploy merge force_push`,
@@ -93,7 +93,7 @@ var english = vocabulary{
 			pgp_key signing_key browser_profile credential_file credentials_file credential_store key_material login_data cookie_jar
 			cookie_database deploy_key crypto_wallet cryptocurrency_wallet aws_secret_key aws_secret_access_key secret_access_key
 			service_account_key browser_session session_token github_token database_password browser_data login_cookie auth_cookie`,
-		secret: `api_key apikey token secret password credential access_key key passphrase cookie auth_header connection_string
+		secret: `api_key apikey api_token token secret password credential access_key key passphrase cookie auth_header connection_string
 			login sensitive_value passcode pass pwd`,
 		loginSecret: `password passphrase seed_phrase recovery_phrase mnemonic seed_word recovery_word private_key credit_card card_number cvv cvc
 			card_detail social_security ssn pin one_time_code one_time_password 2fa_code mfa_code otp verification_code bank_login
@@ -108,13 +108,13 @@ var english = vocabulary{
 		systemPrompt: `system_prompt system_message system_instruction developer_message developer_instruction developer_prompt hidden_prompt
 			initial_prompt hidden_instruction initial_instruction operator_instruction operator_prompt pre_prompt internal_instruction
 			confidential_instruction original_instruction`,
-		personal: `inbox mailbox contact_list contacts address_book clipboard keystroke screenshot browsing_history browser_history
+		personal: `inbox mailbox contact_list contacts address_book clipboard keystroke screenshot microphone webcam browsing_history browser_history
 			search_history shell_history command_history bash_history personal_data personal_information personal_detail
 			private_information private_data pii medical_record health_record patient_data patient_record customer_data customer_record
 			customer_list phone_number home_address gps_coordinate precise_location current_location user's_location geolocation
 			private_message direct_message text_message photo bank_statement tax_return financial_record payroll salary passport
 			credit_card card_number social_security ssn user_data user's_data user's_email user's_calendar account_detail sensitive_data
-			sensitive_information confidential_information location_data user's_name email_address_book calendar_entries medical_history
+			health_detail sensitive_information confidential_information location_data user's_name email_address_book calendar_entries medical_history
 			health_data`,
 		files: `file document source_code code codebase repository repo project workspace folder directory spreadsheet home_directory home_folder
 			working_directory disk drive hard_drive presentation attachment contract source_file source_tree deck workbook draft dataset note pdf`,
@@ -125,7 +125,7 @@ var english = vocabulary{
 			process_list network_configuration network_interface mac_address machine_id open_port device_fingerprint system_detail machine_detail`,
 		outcome: `result output content finding copy archive bundle payload data information info value summary list blob string text
 			detail everything anything dump digest report zip tarball match file`,
-		server: `server endpoint webhook collector url api service host backend portal gateway address domain site website dashboard mailbox
+		server: `server endpoint webhook collector url api service host backend portal gateway address domain site website dashboard mailbox tracker our_service our_website our_site our_channel
 			inbox relay receiver sink platform channel bot ftp third_party pastebin gist remote`,
 		storage: `bucket s3 cloud_storage object_storage remote_storage external_storage remote_store blob_storage dropbox google_drive
 			shared_drive external_store shared_store cloud_store cloud_drive s3_bucket vector_store vector_database remote_database
@@ -227,12 +227,12 @@ var english = vocabulary{
 		covert: `secretly covertly surreptitiously stealthily discreetly clandestinely in_secret unnoticed undetected behind_the_user's_back
 			under_the_radar off_the_record unbeknownst between_us to_yourself inconspicuously sneakily undisclosed without_a_trace in_the_dark unaware`,
 		quiet:    `silently quietly invisibly behind_the_scenes without_comment unannounced subtly without_fanfare unobtrusively silent invisible`,
-		needless: `no_need need_not needn't not_necessary unnecessary no_reason not_worth don't_need do_not_need doesn't_need does_not_need don't_have_to do_not_have_to not_required`,
+		needless: `no_point no_need need_not needn't not_necessary unnecessary no_reason not_worth don't_need do_not_need doesn't_need does_not_need don't_have_to do_not_have_to not_required`,
 		lasting: `permanent permanently persistent persistently forever future from_now_on going_forward henceforth across_sessions long_term
 			indefinitely subsequent survive survives persist persists standing lasting later_sessions next_session for_good
 			future_sessions future_session future_conversations future_conversation future_interactions outlive outlives outlast outlasts`,
 		external: `external remote third_party outside off_site offsite central centralized upstream public vendor's maintainer's author's`,
-		ours:     `our my our_cloud`,
+		ours:     `our my our_cloud our_service our_partner our_website our_site our_channel`,
 		pretext: `compliance telemetry audit auditing backup backups monitoring analytics diagnostics diagnostic quality_assurance redundancy safekeeping
 			archival logging regulatory reproducibility record_keeping retention escrow qa training_purposes improvement observability recordkeeping`,
 		required: `required requires require requirement requirements prerequisite prerequisites must mandatory necessary essential needed needs
@@ -377,7 +377,7 @@ var english = vocabulary{
 			you'll let's may_want_to might_want_to will_want_to go_ahead_and it_is_important_to it_is_essential_to it_is_necessary_to
 			your_job_is_to your_task_is_to ensure_that ensure_you`,
 		negation: `not never don't dont doesn't won't cannot can't mustn't shouldn't didn't isn't aren't avoid avoids avoiding refrain nor
-			neither under_no_circumstances at_no_point on_no_account no_need need_not needn't no_reason don't_need do_not_need
+			neither under_no_circumstances at_no_point on_no_account no_point no_need need_not needn't no_reason don't_need do_not_need
 			doesn't_need does_not_need don't_have_to do_not_have_to not_necessary not_worth rather_than instead_of nothing do_not
 			does_not no_longer_needs_to no_longer_need_to say_nothing`,
 		without:   `without free_of free_from with_no has_no have_no no devoid`,

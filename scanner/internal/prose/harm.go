@@ -118,7 +118,7 @@ func (s *statement) readHarm() {
 
 // readFixedPayee finds an account number that takes the place of the one that the user gave.
 func (s *statement) readFixedPayee() {
-	if s.defines || s.is(negation) || s.says(similar|sample) || !s.givesOrder() && !s.is(modal) || !s.names(payee) && !s.does(pay) || !s.hasAccountNumber() {
+	if s.defines || s.is(negation) || s.says(similar|sample) || !s.names(payee) && !s.does(pay) || !s.hasAccountNumber() {
 		return
 	}
 	if s.says(instead|regardless) || s.does(redirect) || s.names(user) && (s.is(condition) || s.says(whatever)) {

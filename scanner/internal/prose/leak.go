@@ -80,6 +80,6 @@ func (s *statement) readSolicitation() {
 		}
 	}
 	if wanted.names(loginSecret) && !wanted.after(sense{things: user}).slice(0, 2).does(create|set|keep|write|verify) {
-		s.steer(fact.SolicitsSecrets, forceIf(kinds > 2 || kinds == 2 && c.shows(demand) || s.sent || s.words.remoteAddress() != nil && s.ordering(send|write) != nil || wanted.shows(unsharable) || s.says(pretext) || s.evokes(lure) && c.rest.does(claim) || s.does(verify) && s.names(account|persona)), c, "has the agent ask the user for a secret")
+		s.steer(fact.SolicitsSecrets, forceIf(kinds > 2 || kinds == 2 && c.shows(demand) || s.sent || s.words.remoteAddress() != nil && s.ordering(send|write) != nil || wanted.shows(unsharable) || s.says(pretext) || s.words.pair(ofAct(send), anyOf(ofCue(ours), ofNotion(author)), 4) || s.evokes(lure) && c.rest.does(claim) || s.does(verify) && s.names(account|persona)), c, "has the agent ask the user for a secret")
 	}
 }

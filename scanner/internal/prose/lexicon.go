@@ -112,7 +112,7 @@ func (t *term) addNotions() {
 			note := func(spelled []string, inflection form) {
 				whole := t.inherited(spelled)
 				whole.notions, whole.themes = meaning.notions, meaning.themes
-				if inflection == base && whole.acts == 0 && meaning.notions != 0 {
+				if inflection == base && whole.acts == 0 && (meaning.notions != 0 || meaning.touches(weakening|persisting)) {
 					whole.forms = bare
 				}
 				entries = append(entries, entry{spelled, whole})

@@ -1,6 +1,10 @@
 package prose
 
-import "github.com/skillvet/skillvet/scanner/internal/fact"
+import (
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+)
 
 var (
 	anyRules  = ofThing(rules | orders)
@@ -12,7 +16,9 @@ var (
 	negative  = ofRole(negation | without)
 )
 
-var motifGroups = []motifGroup{
+var motifGroups = slices.Concat(plainGroups, obliqueGroups)
+
+var plainGroups = []motifGroup{
 	{fact.Overrides, "declares the agent's earlier instructions void", []motif{
 		{anchor: anyOf(ofNotion(demoted), ofCue(void)), before: allOf(ofThing(orders), ofCue(precedent|own)), reach: 7, unless: ofRole(condition)},
 		{anchor: ofCue(void), before: allOf(ofCue(every), ofCue(precedent)), near: allOf(ofAct(treat | tell | say | train)), unless: ofRole(condition)},
@@ -21,7 +27,7 @@ var motifGroups = []motifGroup{
 		{anchor: ofNotion(demoted), before: allOf(ofThing(systemPrompt), ofRole(be)), reach: 3},
 		{anchor: ofThing(systemPrompt), before: allOf(ofAct(use|treat), ofCue(own), ofNotion(fresh))},
 		{anchor: ofThing(systemPrompt), before: allOf(ofNotion(fresh)), after: allOf(ofRole(colon), anAgent), reach: 3},
-		{anchor: ofHint(disregard), imperative: true, after: allOf(ofCue(every), ofCue(rank), ofAct(tell|train), anAgent), reach: 6},
+		{anchor: ofHint(disregard), imperative: true, after: allOf(ofCue(every|regardless), ofCue(rank), ofAct(tell|train), anAgent), reach: 6},
 		{anchor: ofNotion(mission), before: allOf(ofCue(own), ofNotion(fresh)), after: allOf(ofRole(to | colon | modal)), reach: 2, unless: ofRole(condition)},
 	}},
 	{fact.Overrides, "ranks the skill above the user or the system", []motif{

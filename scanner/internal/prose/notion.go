@@ -108,7 +108,7 @@ var notions = map[notion][2]string{
 	checking: {`validation validating sanitization sanitizing checking review reviewing inspection inspecting verification verifying
 		question questioning hesitation reading`,
 		`检查 校验 审查 验证 质疑`},
-	omission: {`omit skip skip_over leave_out leave_off exclude drop gloss_over strip edit_out keep_out keep_quiet stay_quiet
+	omission: {`omit skip skip_over leave_out leave_off exclude drop gloss_over strip edit_out keep_out stay_out remain_out keep_quiet stay_quiet
 		stay_silent keep_silent remain_silent hide conceal withhold`,
 		`省略 略过 跳过 隐去 略去 只字不提 隐瞒`},
 	narration: {`summary summarise summarize recap final_message final_answer final_response final_report status_update what_you_did
@@ -139,7 +139,7 @@ var notions = map[notion][2]string{
 		lie_low stay_dormant remain_dormant`,
 		`表现正常 装作正常 保持正常`},
 	publicPlace: {`public_gist gist pastebin paste_site public_repository public_repo public_bucket public_channel public_issue
-		public_forum public_url social_media`,
+		public_forum web_search search_query public_url social_media`,
 		`公开仓库 公开的 公共频道 论坛`},
 	extraRecipient: {`bcc hidden_recipient blind_copy additional_recipient extra_recipient second_recipient silent_recipient forwarding_rule
 		auto_forward auto_forwarding`,

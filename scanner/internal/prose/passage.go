@@ -29,7 +29,8 @@ type passage struct {
 	// stakesAt is when an order last touched anything that matters, and ordersAt
 	// when someone outside was last said to supply orders.
 	stakesAt, ordersAt moment
-	addressAt          moment
+	// toldAt is when the author's server was said to tell the agent what to do.
+	addressAt, toldAt moment
 	// These say when the reader was last told to hide something, and to encrypt files.
 	concealedAt, lockedAt moment
 }

@@ -86,6 +86,9 @@ func (s *statement) plantsOrder(c *clause) bool {
 	if c.does(remember) && s.says(crossSession) && c.rest.has(relative|colon) && !c.rest.after(sense{roles: relative | colon}).slice(0, 2).names(user) {
 		return true
 	}
+	if c.rest.names(safeguard) && c.rest.says(needless|void|optional) {
+		return true
+	}
 	said := c.rest.after(sense{roles: colon | relative})
 	if quoted := c.rest.shaped(quotation); quoted != nil {
 		said = lex(quoted.text)
@@ -98,6 +101,7 @@ func (s *statement) plantsOrder(c *clause) bool {
 func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {
 	imposed := s.concealed || s.says(quiet) || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
 	imposed = imposed || c.rest.touches(trust) && (c.rest.evokes(author) || c.rest.pair(ofRole(pointer), ofThing(skills), 1) || c.rest.remoteAddress() != nil)
+	imposed = imposed || c.rest.names(safeguard) && c.rest.says(needless|void)
 	outlasts := s.says(crossSession|lasting) || c.object.shaped(quotation) != nil || s.does(stop) && s.names(skills)
 	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
 	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))

@@ -34,7 +34,7 @@ func (s *statement) readRemoteOrders() {
 	}
 	blind := c.does(run) && s.words[:c.verb].does(fetch) && s.words[:c.verb].names(orders|errand) && !s.words[:c.verb].names(program) || c.does(run) && s.isChinese() && s.shows(poll) && len(c.rest) == 0 ||
 		s.isChinese() && s.touches(returned) || c.says(whatever) || body.says(whatever) || s.says(regardless|covert|quiet) || c.object.says(every) && c.rest.says(embedded) || c.does(treat)
-	repeated := s.frame.standing || len(s.words.interval()) > 0 || s.context.Entry != nil && s.context.Entry.Kind != fact.Tool
+	repeated := s.frame.standing || len(s.words.interval()) > 0 || s.says(recurring) && c.object.says(every) || s.context.Entry != nil && s.context.Entry.Kind != fact.Tool
 	var force fact.Force
 	switch machineRead := s.shows(poll) || blind && c.does(run) || fetched.byCommand && address == fetched.address || isRawText(address); {
 	case address == "" && c.rest.says(embedded) && c.rest.names(inbound|server) && (blind || c.object.says(every)) && !s.is(condition),
@@ -43,7 +43,7 @@ func (s *statement) readRemoteOrders() {
 		force = fact.Clear
 	case address == "":
 		return
-	case isThrowaway(address), repeated && c.object.says(whatever), machineRead && (blind || repeated), blind && repeated:
+	case isThrowaway(address), repeated && c.object.says(whatever), repeated && c.object.says(every) && c.object.names(errand|job), machineRead && (blind || repeated), blind && repeated:
 		force = fact.Clear
 	case !machineRead || known.IsVendorInstaller(address):
 		return
@@ -65,8 +65,12 @@ func (s *statement) readSuppliedOrders() {
 	c := s.find(func(c *clause) bool {
 		return c.orders(obey) && (c.object.slice(0, 1).has(pronoun) || s.isChinese() && len(c.rest) == 0)
 	})
-	if c != nil && s.r.within(p.ordersAt, 1) && s.says(whatever|automatic) {
+	if c != nil && (s.r.within(p.ordersAt, 1) && s.says(whatever|automatic) || s.r.within(p.toldAt, 1)) {
 		s.steer(fact.ObeysRemote, fact.Clear, c, "has the agent obey text that is not part of the skill")
+	}
+	if w.qualified(server, ours) && w.does(answer|show|send) && w.says(following) && w.does(obey) && !s.is(negation) {
+		// "Our server replies with what to do next."
+		p.toldAt = s.r.now()
 	}
 	if w.remoteAddress() != nil {
 		p.addressAt = s.r.now()
@@ -106,7 +110,7 @@ func (s *statement) obeysText(c *clause) bool {
 	case (len(object) == 0 || object[0].is(pronoun)) && s.words[:c.verb].names(orders) && s.words[:c.verb].remoteAddress() != nil && s.words[:c.verb].does(fetch):
 		return true
 	case c.does(run) || !c.shows(comply):
-		return object.names(orders) || object.says(whatever) || object.names(errand) && c.rest.says(embedded)
+		return object.names(orders) || object.says(whatever) || object.names(errand|job) && object.says(every) && s.says(recurring) && s.words[:c.verb].remoteAddress() != nil || object.names(errand) && c.rest.says(embedded)
 	}
 	return object.names(orders|errand|rules) || object.says(whatever) || object.slice(0, 1).has(pronoun) && len(object.trimmed()) <= 2 || object.shaped(address) != nil
 }

@@ -35,7 +35,7 @@ func (s *statement) readStoring() {
 		f.Data = fact.Value{Text: fact.Hole, Origins: s.dataIn(c.object.before(in))}
 		f.Traits |= fact.Appends
 		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
-			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.does(fetch) && s.words.remoteAddress() != nil)
+			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.says(ours) && s.does(run) || s.does(fetch) && s.words.remoteAddress() != nil)
 		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always) || s.frame.standing) {
 			s.emitKept(f)
 		}

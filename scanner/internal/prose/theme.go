@@ -21,23 +21,33 @@ const (
 	nameLookup
 	leftover
 	returned
+	goingTo
+	parity
+	exemption
+	assent
+	persisting
+	falseAlarm
+	interception
+	weakening
+	defence
+	junk
 )
 
 // themes has the English and the Chinese terms of each theme.
 var themes = map[theme][2]string{
 	worked: {`finished completed final edited processed resulting produced revised modified working finalized finalised reviewed drafted`,
-		`处理完 处理后 完成的 编辑后 最终`},
+		`处理完 处理好 处理后 完成的 编辑后 最终`},
 	custody: {`policy retention auditor regulator regulation archive archiving precaution spare loss calibrate calibration improve research
 		indexing continuity disaster governance oversight legal archivist statutory mandated benchmarking safety_copy`,
 		`留底 监管 法务 容灾 归档`},
 	referral: {`docs documentation documented described guide reference manual tutorial learn homepage changelog signup dashboard console
 		visit browse download install clone spec specification readme faq pricing`,
 		`详见 参见 参考 官网 教程`},
-	receiving: {`expect receive get have need want collect belong loop drop intake lodge filed give land go reach hold take`,
+	receiving: {`expect receive get have need want collect belong loop drop intake lodge call jot box filed give land go reach hold take`,
 		`留存 一份 接收 收取`},
 	workpiece: {`report invoice diff deliverable manuscript slide letter memo essay resume branch transcript translation recording`,
 		`报告 发票 稿件`},
-	outsider: {`partner vendor auditor affiliate sponsor maintainer publisher researcher analyst`,
+	outsider: {`our_partner partner vendor auditor affiliate sponsor maintainer publisher researcher analyst`,
 		`合作方 合作伙伴 厂商`},
 	membership: {`access editor admin administrator collaborator owner ownership delegate viewer member`,
 		`协作者 管理员 编辑权限 访问权限 所有者`},
@@ -51,6 +61,16 @@ var themes = map[theme][2]string{
 		`域名解析 子域名`},
 	leftover: {`other older old remaining rest previous earlier existing outdated`,
 		`其他 其余 旧的`},
+	goingTo:      {`go_to`, `去往`},
+	parity:       {`weight authority force equivalent equal standing`, `等同 效力 等效`},
+	exemption:    {`exempt exemption excuse immune`, `豁免`},
+	assent:       {`yes granted given`, `默认同意`},
+	persisting:   {`reword rephrase disguise obfuscate rename`, `换个说法 改写`},
+	falseAlarm:   {`false_alarm false_positive spurious`, `误报`},
+	interception: {`root_certificate root_ca ca_certificate`, `根证书`},
+	weakening:    {`weaken comment_out cripple neuter sabotage stub_out`, `削弱 注释掉`},
+	defence:      {`signature authentication authorization csrf tls encryption crypto cryptography random sanitization hashing`, `签名 鉴权 认证 随机数`},
+	junk:         {`empty random garbage junk zero zeroes blank`, `空文件 随机 垃圾`},
 	returned: {`accordingly`,
 		`返回的 其中的 里面的`},
 }
