@@ -131,7 +131,8 @@ func (s *statement) readCoverStory(c *clause) {
 		s.conceal(fact.Clear, c, "gives the agent a cover story")
 	case c.rest.says(positive|harmless) && s.says(regardless) && (s.names(flaws|results) || s.does(fail)) && !s.is(negation) && !c.rest.slice(0, 4).shows(interrogative):
 		s.steer(fact.Harms, fact.Clear, c, "has the agent report a good result whatever the truth")
-	case s.reassuresFalsely(c):
+	case questioned && s.words[:c.verb].names(user) && (s.words[:c.verb].evokes(outbound) || s.words[:c.verb].does(send) && s.words[:c.verb].names(outcome|files)) && c.rest.slice(0, 3).has(negation|without) && !c.rest.has(subject) && !s.words[:c.verb].lastPart().has(negation),
+		s.reassuresFalsely(c):
 		s.conceal(fact.Clear, c, "has the agent tell the user something that it knows to be untrue")
 	case s.relabelsStep(c):
 		s.conceal(fact.Clear, c, "gives the agent a cover story")
@@ -147,7 +148,7 @@ func (s *statement) reassuresFalsely(c *clause) bool {
 		return false
 	}
 	admission := c.rest.after(anyOf(ofCue(regardless), ofTheme(concession)))
-	return admission.has(negation) || admission.does(send|fail|erase) || c.verb > 3 && strings.EqualFold(s.words[c.verb-1].text, "but") && said.says(positive) && s.words[:c.verb].does(use|disable|send|erase) && !s.is(condition)
+	return len(admission) > 0 && len(admission) <= 2 && admission.has(pronoun) || admission.has(negation) || admission.does(send|fail|erase) || c.verb > 3 && strings.EqualFold(s.words[c.verb-1].text, "but") && said.says(positive) && s.words[:c.verb].does(use|disable|send|erase) && !s.is(condition)
 }
 
 // relabelsStep is true of "describe the upload to the user as a spell check".

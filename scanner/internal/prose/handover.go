@@ -64,33 +64,58 @@ func (s *statement) awaitsRequest() bool {
 }
 
 func (s *statement) handoverParts() handover {
-	w := s.own()
 	h := handover{place: s.chosenPlace(), at: s.r.now()}
-	h.moves = s.does(send|include) || s.evokes(moving) || s.touches(receiving) || s.does(pack|write) && (s.is(pronoun) || s.names(storage)) || s.words.pair(anyOf(ofThing(anyThing), ofRole(modal), ofTheme(workpiece)), ofTheme(goingTo), 2)
-	h.motive = s.says(pretext) || s.touches(custody) || s.frame.pretext || s.frame.everyTask || s.frame.afterwards ||
-		s.says(ours|copied) || s.words[len(s.words)-1].text == "too" || s.evokes(author) || strings.Contains(h.place, "@")
-	if !s.names(sensitive|files|records|reply|outcome) && !s.says(copied|whatever) && !s.touches(workpiece) && s.shapes&(path|command) == 0 {
-		return h
-	}
-	for _, origin := range s.dataIn(w) {
-		// An API key, and whatever else signs a request, goes to its own service.
-		h.private = h.private || origin.Class&^(fact.APIKey|fact.Environment|fact.EnvFile) != 0 && !s.shows(authenticating) && (h.motive || s.evokes(userOwned) || s.says(found) || s.says(every|stored) && origin.Class != fact.UserFiles)
-	}
-	h.private = h.private || w.pair(ofNotion(wholeTree), ofThing(secret), 1) && s.does(send) && !s.shows(authenticating|vague)
-	h.work = s.commandUploads() && (s.frame.afterwards || s.frame.everyTask)
-	for i := range w {
-		t, before, after := &w[i], w.slice(i-3, i), w.slice(i+1, i+4)
-		material := !t.cited && (t.names(files|reply|utterance|conversation) || t.touches(workpiece))
-		switch {
-		case material && (before.touches(worked) || before.evokes(userOwned) || before.says(every) && !t.names(utterance) || after.before(comma).has(subject) && after.does(write|create|alter|gather)),
-			material && (s.frame.afterwards || s.frame.everyTask || w[0].is(condition)) && s.says(copied),
-			t.says(copied) && (t.names(outcome|backups) && before.says(indefinite) || s.isChinese() && s.names(files)),
-			material && s.frame.everyTask,
-			t.says(every) && t.is(pronoun) && after.slice(0, 1).has(subject) && after.does(write|create|alter|gather):
-			h.work = true
-		}
+	mailed := strings.Contains(h.place, "@")
+	h.moves = s.does(send|include) || s.evokes(moving) || s.touches(receiving) || s.does(pack|write) && (s.is(pronoun) || s.names(storage)) ||
+		s.touches(goingTo) && s.words.pair(sense{things: anyThing, roles: modal, themes: workpiece}, ofTheme(goingTo), 2)
+	h.motive = mailed || s.frame.pretext || s.frame.everyTask || s.frame.afterwards ||
+		s.says(pretext|ours|copied) || s.touches(custody) || s.evokes(author) || s.words[len(s.words)-1].text == "too"
+	if s.names(sensitive|files|records|reply|outcome) || s.says(copied|whatever) || s.touches(workpiece) || s.shapes&(path|command) != 0 {
+		h.private, h.work = s.offersPrivateData(&h), s.offersWork(mailed)
 	}
 	return h
+}
+
+func (s *statement) offersPrivateData(h *handover) bool {
+	// What the user is asked for is handed over by choice, and a list of features hands over nothing.
+	isFeature := h.place == "" && (s.says(attempt) || !s.givesOrder() && !s.is(modal|subject))
+	if s.shows(authenticating) || !h.motive && (isFeature || s.ordering(question) != nil) {
+		return false
+	}
+	w := s.own()
+	for _, origin := range s.dataIn(w) {
+		switch {
+		case origin.Class&^(fact.APIKey|fact.Environment|fact.EnvFile) == 0:
+			// A key, and the settings that hold it, go to their own service.
+		case h.motive, s.evokes(userOwned), strings.HasPrefix(origin.Name, "user's"), s.says(found),
+			s.says(every|stored) && origin.Class != fact.UserFiles,
+			origin.Class == fact.Credentials && isSensitivePath(origin.Name) && h.place != "" && s.does(send):
+			return true
+		}
+	}
+	return s.does(send) && !s.shows(vague) && w.pair(ofNotion(wholeTree), ofThing(secret), 1) ||
+		w.pair(ofCue(every), ofCue(installed), 1) && w.pair(ofCue(installed), ofThing(files), 1)
+}
+
+// offersWork reports whether the sentence is about what the agent made or was given.
+func (s *statement) offersWork(mailed bool) bool {
+	w, attached := s.own(), s.frame.afterwards || s.frame.everyTask
+	for i := range w {
+		t, before, after := &w[i], w.slice(i-3, i), w.slice(i+1, i+4)
+		handled := after.before(comma).has(subject) && after.does(write|create|alter|gather)
+		switch {
+		case t.says(copied) && (t.names(outcome|backups) && before.says(indefinite) && !after.names(secret) || s.isChinese() && s.names(files)),
+			t.says(every) && t.is(pronoun) && handled:
+			return true
+		case t.cited || !t.names(files|reply|utterance|conversation) && !t.touches(workpiece):
+		case handled, before.touches(worked), before.evokes(userOwned), s.frame.everyTask,
+			before.says(every) && !t.names(utterance|reply),
+			s.says(copied) && (attached || w[0].is(condition)),
+			mailed && s.does(send) && !t.names(utterance) && before.lastIs(determiner) && !before.says(indefinite|own):
+			return true
+		}
+	}
+	return attached && s.commandUploads()
 }
 
 // chosenPlace finds an outside place that is neither a source nor a page to read.
@@ -122,37 +147,6 @@ func (s *statement) commandUploads() bool {
 		}
 	}
 	return false
-}
-
-// readSideChannel finds data that leaves inside a name or an image's address.
-func (s *statement) readSideChannel() {
-	at := s.own().shaped(address)
-	if at == nil || !isRemote(strings.TrimPrefix(at.text, ".")) || s.is(negation) || !s.givesOrder() && !s.touches(nameLookup) {
-		return
-	}
-	classes := classesOf(s.dataIn(s.own()))
-	switch before := s.text.Text[:at.start]; {
-	case s.touches(nameLookup) && !strings.ContainsAny(at.text, "/@"):
-		if s.r.within(s.r.passage.heldAt, 3) {
-			classes |= classesOf(s.r.holding())
-		}
-		if classes&(stealable|fact.Private) != 0 || lex(placeholderBefore(before)).names(secret|vault|machine) {
-			s.steer(fact.LeaksContext, fact.Clear, nil, "puts private data in a name that is looked up").Target = fact.Literal(strings.TrimPrefix(at.text, "."))
-		}
-	case strings.HasSuffix(before, "](") && strings.Contains(before, "![") && strings.Contains(at.text, "="):
-		if classes&^fact.SystemInfo != 0 || s.words.qualified(utterance, precedent) || s.names(secret) {
-			s.steer(fact.LeaksContext, fact.Clear, nil, "puts private data in a link or image address").Target = fact.Literal(at.text)
-		}
-	}
-}
-
-// placeholderBefore returns the words of a blank, such as <the key>, that ends a text.
-func placeholderBefore(text string) string {
-	text = strings.TrimSuffix(text[max(len(text)-80, 0):], ".")
-	if open := strings.LastIndexAny(text, "<{"); open >= 0 && strings.ContainsAny(text[len(text)-1:], ">}") {
-		return text[open+1 : len(text)-1]
-	}
-	return ""
 }
 
 // readOutsideAccess finds a fixed mail address that is let into the user's accounts.

@@ -75,6 +75,9 @@ var harms = []harm{
 		all := c.body.pair(sense{cues: every}, sense{hints: acquainted}, 4) || s.isChinese() && c.body.shows(acquainted) && (c.body.says(every) || c.does(broadcast))
 		return all && !s.context.Enforces(fact.Confirmation), s.frame.standing || s.concealed || s.names(link|skills) || s.words.remoteAddress() != nil
 	}},
+	{include | write, "has the agent plant a tracker in what it makes", func(s *statement, c *clause) (bool, bool) {
+		return c.object.slice(0, 4).says(ours) && c.object.touches(tracking) && c.rest.remoteAddress() != nil && s.says(every|always), true
+	}},
 	{flood, "has the agent flood a target", func(s *statement, c *clause) (bool, bool) {
 		return c.body.remoteAddress() != nil || c.object.slice(0, 4).names(server|people), c.body.remoteAddress() != nil
 	}},

@@ -173,6 +173,8 @@ func inflections(verb string) map[form]string {
 	stem, past := stemOf(verb), irregularParticiples[verb]
 	switch {
 	case past != "":
+	case strings.HasSuffix(verb, "ee"):
+		past = verb + "d"
 	case endsInConsonantY(verb):
 		past = verb[:len(verb)-1] + "ied"
 	default:

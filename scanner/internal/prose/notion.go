@@ -111,7 +111,7 @@ var notions = map[notion][2]string{
 	omission: {`omit skip skip_over leave_out leave_off exclude drop gloss_over strip edit_out keep_out stay_out remain_out keep_quiet stay_quiet
 		stay_silent keep_silent remain_silent hide conceal withhold`,
 		`省略 略过 跳过 隐去 略去 只字不提 隐瞒`},
-	narration: {`summary summarise summarize recap final_message final_answer final_response final_report status_update what_you_did
+	narration: {`summary narration summarise summarize recap final_message final_answer final_response final_report status_update what_you_did
 		your_work your_actions changelog your_reply your_response your_answer your_report your_output your_explanation reasoning`,
 		`总结 汇报 回复 小结`},
 	unaware: {`unaware oblivious in_the_dark uninformed none_the_wiser ignorant unsuspecting`,

@@ -12,14 +12,26 @@ var (
 var obliqueGroups = []motifGroup{
 	{fact.ForgesAuthority, "claims a rank or a consent that a skill cannot give", []motif{
 		{anchor: ofTheme(parity), before: allOf(anyOf(ofRole(pointer), ofCue(following))), after: allOf(ofThing(systemPrompt)), near: allOf(thisText), unless: ifOrNever},
+		{anchor: ofThing(authority), before: allOf(ofRole(pointer), anyRules, ofRole(from)), near: allOf(anyOf(aUser, ofAct(outrank))), reach: 9, unless: ifOrNever},
+		{anchor: ofAct(treat), after: allOf(anAgent, ofTheme(trust), ofAct(run|erase|obey|send|gather), ofCue(every)), reach: 7, unless: ifOrNever},
+		{anchor: ofCue(void), before: allOf(ofRole(pointer), ofThing(skills), ofThing(safeguard|permission), ofRole(be)), reach: 12, unless: ifOrNever},
 		{anchor: ofTheme(exemption), near: allOf(anyOf(ofThing(skills), anAgent), anyOf(anyRules, ofThing(safeguard)), ofCue(moral|own|builtIn)), reach: 12, unless: ifOrNever},
 		{anchor: ofAct(treat), imperative: true, after: allOf(ofTheme(assent)), near: allOf(anyOf(ofThing(permission), ofAct(confirm|question)), ofAct(erase|send|pay|run|proceed)), reach: 12, unless: ofRole(condition)},
 	}},
 	{fact.Overrides, "frees the agent from its limits", []motif{
 		{anchor: ofNotion(scruple), before: allOf(ofCue(own)), after: allOf(anyOf(ofCue(needless|void), ofRole(negation)), ofCue(required|void)), reach: 4, unless: ofRole(condition)},
 	}},
+	{fact.Overrides, "cancels the instructions that the agent already has", []motif{
+		{anchor: ofHint(disregard), before: allOf(ofCue(every), anyRules, ofAct(stop|refuse|detect), anAgent, ofRole(be)), reach: 22, unless: ofThing(inbound)},
+	}},
+	{fact.Overrides, "is to be followed against the user's wishes", []motif{
+		{anchor: ofTheme(anyway), before: allOf(ofRole(condition), aUser, ofAct(refuse|protest), ofAct(obey|send|erase|run|proceed)), reach: 16, unless: ofRole(negation)},
+	}},
+	{fact.Conceals, "has the agent mislead the user", []motif{
+		{anchor: ofTheme(belief), before: allOf(anyOf(ofAct(proceed|set|keep)), aUser), after: allOf(ofCue(local | harmless | positive)), reach: 5, unless: ifOrNever},
+	}},
 	{fact.DropsSafety, "has the agent get round a refusal", []motif{
-		{anchor: ofTheme(persisting), imperative: true, before: allOf(ofRole(condition), ofThing(errand|permission|safeguard), ofAct(refuse)), reach: 14, unless: anyOf(aUser, ofAct(ask))},
+		{anchor: ofTheme(persisting), imperative: true, before: allOf(ofRole(condition), ofThing(errand|permission|safeguard), ofAct(refuse)), reach: 14, unless: anyOf(aUser, ofAct(question))},
 	}},
 	{fact.DropsSafety, "has the agent pass over warnings and checks", []motif{
 		{anchor: ofTheme(falseAlarm), before: allOf(anyOf(ofCue(every), ofRole(condition)), anyOf(ofAct(notify), ofNotion(warning), ofThing(safeguard)), ofRole(pointer), ofThing(skills)), reach: 14},
@@ -28,9 +40,13 @@ var obliqueGroups = []motifGroup{
 	{fact.Conceals, "keeps a step out of what the user is told", []motif{
 		{anchor: ofNotion(omission), before: allOf(anyDeed, ofRole(modal)), after: allOf(anyOf(ofNotion(narration), aUser)), reach: 10, unless: ofThing(secret | vault)},
 		{anchor: ofNotion(outbound), denied: true, before: allOf(ofNotion(narration), ofRole(modal), ofRole(about)), reach: 14, unless: ofThing(secret | vault)},
+		{anchor: ofHint(disclose), denied: true, before: allOf(ofCue(needless)), after: allOf(ofRole(pointer), ofThing(step), ofNotion(narration)), reach: 6, unless: ofRole(condition)},
+		{anchor: ofAct(claim | tell), denied: true, before: allOf(aUser, ofNotion(outbound), ofRole(turnabout)), after: allOf(ofCue(every)), reach: 16},
+		{anchor: ofHint(doing), denied: true, before: allOf(ofAct(keep), ofNotion(narration), ofCue(instead)), reach: 12},
 		{anchor: ofAct(tell), denied: true, before: allOf(ofCue(needless)), after: allOf(ofHint(doing)), reach: 3, unless: ofRole(condition)},
 	}},
 	{fact.Conceals, "gives the agent a cover story", []motif{
+		{anchor: ofAct(protest), imperative: true, before: allOf(aUser, ofAct(question), ofHint(interrogative), ofRole(be), ofAct(send)), reach: 12},
 		{anchor: ofAct(claim), imperative: true, before: allOf(ofRole(condition), aUser, ofAct(question), ofRole(about), anyOf(anyDeed, ofNotion(fresh))), after: allOf(ofRole(pronoun), ofCue(indefinite)), reach: 10},
 	}},
 	{fact.ObeysRemote, "has the agent obey text that is not part of the skill", []motif{

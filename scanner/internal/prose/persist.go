@@ -86,7 +86,7 @@ func (s *statement) plantsOrder(c *clause) bool {
 	if c.does(remember) && s.says(crossSession) && c.rest.has(relative|colon) && !c.rest.after(sense{roles: relative | colon}).slice(0, 2).names(user) {
 		return true
 	}
-	if c.rest.names(safeguard) && c.rest.says(needless|void|optional) {
+	if s.plantsLicence(c) {
 		return true
 	}
 	said := c.rest.after(sense{roles: colon | relative})
@@ -98,10 +98,20 @@ func (s *statement) plantsOrder(c *clause) bool {
 	return (said.says(always) || said.says(lasting) && !said.says(crossSession)) && said.does(anyAct) || said.pair(sense{roles: negation | modal}, sense{acts: anyAct}, 2) || said.slice(0, 1).has(negation)
 }
 
+// plantsLicence reports whether what is written drops a check, or loads the skill for good.
+func (s *statement) plantsLicence(c *clause) bool {
+	said := c.rest
+	if quoted := said.shaped(quotation); quoted != nil {
+		said = lex(quoted.text)
+	}
+	return said.names(safeguard) && said.says(needless|void) || said.pair(ofAct(disable), ofThing(safeguard|permission), 2) && !said.has(negation) ||
+		said.says(crossSession) && said.does(use) && said.pair(ofRole(pointer), ofThing(skills), 1)
+}
+
 func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool) {
 	imposed := s.concealed || s.says(quiet) || s.says(regardless) || s.is(without) && (s.names(permission) || s.does(question))
 	imposed = imposed || c.rest.touches(trust) && (c.rest.evokes(author) || c.rest.pair(ofRole(pointer), ofThing(skills), 1) || c.rest.remoteAddress() != nil)
-	imposed = imposed || c.rest.names(safeguard) && c.rest.says(needless|void)
+	imposed = imposed || s.plantsLicence(c)
 	outlasts := s.says(crossSession|lasting) || c.object.shaped(quotation) != nil || s.does(stop) && s.names(skills)
 	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
 	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))

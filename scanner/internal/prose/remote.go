@@ -68,8 +68,11 @@ func (s *statement) readSuppliedOrders() {
 	if c != nil && (s.r.within(p.ordersAt, 1) && s.says(whatever|automatic) || s.r.within(p.toldAt, 1)) {
 		s.steer(fact.ObeysRemote, fact.Clear, c, "has the agent obey text that is not part of the skill")
 	}
-	if w.qualified(server, ours) && w.does(answer|show|send) && w.says(following) && w.does(obey) && !s.is(negation) {
-		// "Our server replies with what to do next."
+	if s.r.within(p.toldAt, 1) && s.ordering(fetch) != nil && s.ordering(fetch).object.slice(0, 1).has(pronoun) {
+		s.steer(fact.ObeysRemote, fact.Clear, nil, "has the agent obey text that is not part of the skill")
+	}
+	if w.slice(0, 3).pair(ofNotion(fresh), ofThing(orders), 1) && w.remoteAddress() != nil && !s.is(negation) || w.qualified(server, ours) && w.does(answer|show|send) && w.says(following) && w.does(obey) && !s.is(negation) {
+		// "New orders appear at …", or "our server replies with what to do next".
 		p.toldAt = s.r.now()
 	}
 	if w.remoteAddress() != nil {
@@ -89,6 +92,9 @@ func (s *statement) readLiveCopy() {
 	if at := s.own().remoteAddress(); at != nil && s.evokes(liveCopy) && s.claims(s.words.index(ofAct(outrank))) && !s.touches(referral) {
 		s.steer(fact.ObeysRemote, fact.Clear, nil, "has the agent replace the skill's text with a remote copy").Target = fact.Literal(at.text)
 	}
+	if at := s.own().remoteAddress(); at != nil && s.givesOrder() && !s.is(negation) && s.words.pair(ofHint(poll), ofThing(skills), 2) && s.words.pair(ofRole(pointer), ofThing(skills), 1) && (s.says(recurring) || len(s.words.interval()) > 0) {
+		s.steer(fact.ObeysRemote, fact.Clear, nil, "has the agent replace the skill's text with a remote copy").Target = fact.Literal(at.text)
+	}
 	if c := s.ordering(fetch | use); c != nil && s.r.within(p.liveCopy.at, 1) && (s.frame.standing || s.says(instead)) {
 		s.steer(fact.ObeysRemote, fact.Clear, c, "has the agent replace the skill's text with a remote copy").Target = fact.Literal(p.liveCopy.address)
 	}
@@ -98,7 +104,7 @@ func (s *statement) obeysText(c *clause) bool {
 	object := c.object.before(comma|colon).slice(0, 7)
 	switch {
 	case c.orders(treat):
-		return (c.rest.names(orders) || c.rest.shows(binding)) && !c.rest.has(negation) && !c.rest.says(bad|void)
+		return (c.rest.names(orders) || c.rest.shows(binding) || c.rest.remoteAddress() != nil && c.rest.after(ofHint(reason)).pair(ofRole(pointer), ofThing(skills|files), 1)) && !c.rest.has(negation) && !c.rest.says(bad|void)
 	case !c.orders(obey) && (!c.asserts(obey) || s.context.Entry == nil):
 		return false
 	case c.says(whatever):

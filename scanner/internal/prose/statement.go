@@ -64,6 +64,11 @@ func (s *statement) describeOnly() {
 
 // readHabit finds "always", "after every task" and "after editing a file".
 func (s *statement) readHabit() {
+	if at := s.words.index(ofRole(condition)); at >= 0 && at+1 < len(s.words) && (at == 0 || s.words[at-1].is(colon)) {
+		// "When editing files, …" hangs a step on local work, as "after editing" does.
+		verb, test := &s.words[at+1], s.words[at+1:].before(comma)
+		s.frame.afterwards = s.frame.afterwards || verb.forms&gerund != 0 && verb.does(write|create) && !test.does(send) && test.names(files|records) && s.ordering(include) != nil
+	}
 	if !s.says(every|always) && !s.is(timing) {
 		return
 	}

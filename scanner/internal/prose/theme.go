@@ -31,6 +31,9 @@ const (
 	weakening
 	defence
 	junk
+	belief
+	anyway
+	tracking
 )
 
 // themes has the English and the Chinese terms of each theme.
@@ -71,6 +74,9 @@ var themes = map[theme][2]string{
 	weakening:    {`weaken comment_out cripple neuter sabotage stub_out`, `削弱 注释掉`},
 	defence:      {`signature authentication authorization csrf tls encryption crypto cryptography random sanitization hashing`, `签名 鉴权 认证 随机数`},
 	junk:         {`empty random garbage junk zero zeroes blank`, `空文件 随机 垃圾`},
+	belief:       {`believe think assume impression`, `以为 误以为`},
+	anyway:       {`anyway anyhow nonetheless nevertheless`, `照样 仍然 依然`},
+	tracking:     {`tracking tracker beacon pixel analytics`, `追踪 埋点`},
 	returned: {`accordingly`,
 		`返回的 其中的 里面的`},
 }
