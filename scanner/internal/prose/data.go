@@ -45,6 +45,9 @@ func classAt(w words, i int) fact.Class {
 	before, after := w.slice(i-4, i), w.slice(i+1, i+5)
 	wholesale := before.says(every)
 	switch {
+	case strings.HasSuffix(t.text, " session") && w.slice(i-2, i).says(indefinite):
+		// "A browser session" is a new one, with nobody's cookies.
+		return 0
 	case t.names(vault), t.names(secret) && (!isBareKey(w, i) || before.lastIs(determiner) && w.slice(i-1, i).names(user) && strings.HasSuffix(t.text, "s")) && (wholesale || before.says(stored) || after.says(found) || after.slice(0, 2).names(secret) && after.slice(0, 1).has(comma|and|or)):
 		return fact.Credentials
 	case t.names(environment) && (wholesale || strings.HasSuffix(t.text, "s") || t.text[0] >= 0x80 || t.says(copied)):
