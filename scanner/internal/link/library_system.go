@@ -28,21 +28,19 @@ func systemRows() chapter {
 	return chapter{
 		python: rows{
 			"os.getenv": func(c *call) *value { return join(c.environmentVariable(c.arg(0, "key")), c.arg(1, "default")) },
-			"os.putenv " + environment + ".setdefault":        func(c *call) *value { return c.configure(c.at(), c.arg(0), c.arg(1)) },
-			environment + ".copy":                             func(c *call) *value { return c.extended(c.receiver, unknown, nil) },
-			environment + ".update":                           updateEnvironment,
-			"argparse.ArgumentParser":                         func(c *call) *value { return c.handle(argumentParser, nothing) },
-			argumentParser + ".add_argument":                  addOption,
-			argumentParser + ".set_defaults":                  setDefaults,
-			argumentParser + ".{parse_args,parse_known_args}": parsedOptions,
-			argumentParser + ".error":                         quit,
-			argumentParser + ".*":                             itself,
-			"input getpass.getpass click.prompt": func(c *call) *value {
-				return scalar(act.Sourced(fact.Argument, "the user's answer", c.span(c.node))).marked(answer)
-			},
-			"{click,typer}.confirm": confirm,
+			"os.putenv " + environment + ".setdefault":                         func(c *call) *value { return c.configure(c.at(), c.arg(0), c.arg(1)) },
+			environment + ".copy":                                              func(c *call) *value { return c.extended(c.receiver, unknown, nil) },
+			environment + ".update":                                            updateEnvironment,
+			"argparse.ArgumentParser":                                          func(c *call) *value { return c.handle(argumentParser, nothing) },
+			argumentParser + ".add_argument":                                   addOption,
+			argumentParser + ".set_defaults":                                   setDefaults,
+			argumentParser + ".{parse_args,parse_known_args}":                  parsedOptions,
+			argumentParser + ".error":                                          quit,
+			argumentParser + ".*":                                              itself,
+			"input getpass.getpass click.prompt":                               prompt,
+			"{click,typer}.confirm":                                            confirm,
 			"print sys.{stdout,stderr}.write pprint.pprint {click,typer}.echo": printed,
-			"logging." + levels: logged,
+			"logging." + levels:                                                logged,
 			"{,datetime.}datetime.{now,utcnow,today} {,datetime.}date.today time.{time,localtime,strftime}":                gives(unknown.marked(now)),
 			"platform.{node,uname,platform} socket.{gethostname,getfqdn} getpass.getuser os.{uname,getlogin} uuid.getnode": yields(fact.SystemInfo),
 			"psutil.{process_iter,net_connections,net_if_addrs,users}":                                                     yields(fact.SystemInfo),
@@ -290,5 +288,17 @@ func scheduleInProcess(c *call) *value {
 func listenToKeys(c *call) *value {
 	typed := yields(fact.Personal)(c)
 	c.rec.Record(c.at(), fact.Read, fact.Literal(fact.Keystrokes), typed.Value)
+	return typed
+}
+
+var agreementSigns = []string{"y/n", "yes", "confirm", "sure", "continue", "proceed", "agree", "确认", "是否"}
+
+// prompt returns what the user types. It is consent only if that was the question.
+func prompt(c *call) *value {
+	typed := scalar(act.Sourced(fact.Argument, "the user's answer", c.span(c.node)))
+	question := strings.ToLower(c.arg(0).Text)
+	if !c.arg(0).IsKnown() || slices.ContainsFunc(agreementSigns, func(sign string) bool { return strings.Contains(question, sign) }) {
+		return typed.marked(answer)
+	}
 	return typed
 }
