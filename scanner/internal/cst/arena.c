@@ -25,6 +25,8 @@ typedef struct Block {
 
 typedef struct {
   bool open;
+  int64_t allowance;
+  size_t overdrawn;
   Region *regions;
   char *unused, *end;
   Block *free[LARGEST_SMALL / GRAIN + 1];
@@ -46,6 +48,7 @@ static void *new_region(size_t size) {
 
 static void *allocate(size_t size) {
   if (!arena.open) return malloc(size);
+  if (--arena.allowance < 0) arena.overdrawn = 1;
   size = (size + GRAIN - 1) / GRAIN * GRAIN;
   Block *block;
   if (size > LARGEST_SMALL) {
@@ -97,7 +100,10 @@ static void *resize(void *memory, size_t size) {
 
 void install_arena(void) { ts_set_allocator(allocate, allocate_zeroed, resize, release); }
 
-void open_arena(void) { arena = (Arena){.open = true}; }
+const size_t *open_arena(int64_t allowance) {
+  arena = (Arena){.open = true, .allowance = allowance};
+  return &arena.overdrawn;
+}
 
 void close_arena(void) {
   for (Region *region = arena.regions, *next; region; region = next) {

@@ -1,6 +1,10 @@
+#include <stddef.h>
+#include <stdint.h>
+
 // install_arena makes tree-sitter allocate through the arena. Outside a pair
 // of open_arena and close_arena on the same thread, that is plain malloc.
 void install_arena(void);
-void open_arena(void);
+// open_arena returns a flag that is set after so many allocations.
+const size_t *open_arena(int64_t allowance);
 // close_arena frees all that was allocated since open_arena.
 void close_arena(void);

@@ -4,7 +4,6 @@
 package cst
 
 // #include <stdlib.h>
-// #include "arena.h"
 // #include "parse.h"
 import "C"
 
@@ -13,51 +12,26 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"sync"
 	"unsafe"
-
-	sitter "github.com/tree-sitter/go-tree-sitter"
 
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
-
-// Grammar is a language's parser and the names of its nodes.
-type Grammar struct {
-	kinds, fields []string
-	language      unsafe.Pointer
-}
-
-var installArena = sync.OnceFunc(func() { C.install_arena() })
-
-// NewGrammar wraps the pointer that a tree-sitter grammar package exports.
-func NewGrammar(pointer unsafe.Pointer) *Grammar {
-	installArena()
-	language := sitter.NewLanguage(pointer)
-	g := &Grammar{language: pointer, kinds: make([]string, language.NodeKindCount()), fields: make([]string, language.FieldCount()+1)}
-	for id := range g.kinds {
-		g.kinds[id] = language.NodeKindForId(uint16(id))
-	}
-	for id := range g.fields {
-		g.fields[id] = language.FieldNameForId(uint16(id))
-	}
-	return g
-}
 
 // ErrTooComplex means that parsing was given up as out of all proportion.
 var ErrTooComplex = errors.New("the code is too complex to parse")
 
 const (
-	// The parser reports progress every hundred operations. Counting reports,
-	// not seconds, gives the same result on every machine.
-	freeReports    = 2000
-	bytesPerReport = 10
-	errorKind      = "ERROR"
+	// Every step of the parser allocates. Counting allocations, not seconds,
+	// gives the same result on every machine.
+	freeAllocations    = 400_000
+	allocationsPerByte = 20
+	errorKind          = "ERROR"
 )
 
 // Parse returns the root of the text's syntax tree.
 func (g *Grammar) Parse(text string) (Node, error) {
-	reports := freeReports + len(text)/bytesPerReport
-	parsed := C.parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(reports))
+	allowance := freeAllocations + len(text)*allocationsPerByte
+	parsed := C.parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(allowance))
 	if parsed.nodes == nil {
 		return Node{}, ErrTooComplex
 	}

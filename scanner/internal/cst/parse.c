@@ -17,32 +17,11 @@ typedef struct {
   uint32_t context[3];
 } TSTreeCursor;
 
-typedef struct {
-  uint32_t row, column;
-} TSPoint;
-
-typedef struct {
-  void *payload;
-  const char *(*read)(void *payload, uint32_t offset, TSPoint, uint32_t *length);
-  int encoding;
-  void *decode;
-} TSInput;
-
-typedef struct {
-  void *payload;
-  uint32_t current_byte_offset;
-  bool has_error;
-} TSParseState;
-
-typedef struct {
-  void *payload;
-  bool (*progress_callback)(TSParseState *);
-} TSParseOptions;
-
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
-void *ts_parser_parse_with_options(void *, const void *, TSInput, TSParseOptions);
+void ts_parser_set_cancellation_flag(void *, const size_t *);
+void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 TSTreeCursor ts_tree_cursor_new(TSNode);
@@ -87,26 +66,13 @@ static uint32_t flatten(TSNode root, FlatNode *nodes, uint32_t capacity) {
   }
 }
 
-typedef struct {
-  const char *text;
-  uint32_t length;
-} Text;
-
-static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *length) {
-  const Text *text = payload;
-  *length = offset < text->length ? text->length - offset : 0;
-  return *length ? text->text + offset : "";
-}
-
-static bool give_up(TSParseState *state) { return --*(int64_t *)state->payload < 0; }
-
-Tree parse(const void *language, const char *bytes, uint32_t length, int64_t reports) {
-  open_arena();
+Tree parse(const void *language, const char *text, uint32_t length, int64_t allowance) {
+  const size_t *overdrawn = open_arena(allowance);
   Tree flat = {0};
-  Text text = {bytes, length};
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
-  void *tree = ts_parser_parse_with_options(parser, NULL, (TSInput){&text, read_text}, (TSParseOptions){&reports, give_up});
+  ts_parser_set_cancellation_flag(parser, overdrawn);
+  void *tree = ts_parser_parse_string(parser, NULL, text, length);
   if (tree) {
     TSNode root = ts_tree_root_node(tree);
     uint32_t capacity = ts_node_descendant_count(root);

@@ -12,5 +12,5 @@ typedef struct {
   uint32_t count;
 } Tree;
 
-// parse gives up after so many reports of progress.
-Tree parse(const void *language, const char *text, uint32_t length, int64_t reports);
+// parse gives up after so many allocations.
+Tree parse(const void *language, const char *text, uint32_t length, int64_t allowance);

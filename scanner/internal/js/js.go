@@ -3,20 +3,15 @@ package js
 
 import (
 	"strings"
-	"sync"
-
-	grammar "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
 
 	"github.com/skillvet/skillvet/scanner/internal/cst"
 	"github.com/skillvet/skillvet/scanner/internal/ir"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
-var parser = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(grammar.Language()) })
-
 // Parse lowers JavaScript, keeping whatever parses around its errors.
 func Parse(code source.Excerpt) (*ir.Program, error) {
-	root, err := parser().Parse(code.Text)
+	root, err := cst.JavaScript().Parse(code.Text)
 	if err != nil {
 		return nil, err
 	}

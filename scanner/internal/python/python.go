@@ -4,20 +4,15 @@ package python
 import (
 	"slices"
 	"strings"
-	"sync"
-
-	grammar "github.com/tree-sitter/tree-sitter-python/bindings/go"
 
 	"github.com/skillvet/skillvet/scanner/internal/cst"
 	"github.com/skillvet/skillvet/scanner/internal/ir"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
-var parser = sync.OnceValue(func() *cst.Grammar { return cst.NewGrammar(grammar.Language()) })
-
 // Parse lowers code, keeping whatever parses around its errors.
 func Parse(code source.Excerpt) (*ir.Program, error) {
-	root, err := parser().Parse(code.Text)
+	root, err := cst.Python().Parse(code.Text)
 	if err != nil {
 		return nil, err
 	}

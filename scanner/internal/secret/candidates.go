@@ -35,10 +35,20 @@ const (
 	longestKeyBlock  = 16 << 10
 )
 
+// ownKind is a kind of secret that is known by its place, without the library.
+type ownKind string
+
+const (
+	unknownKind     ownKind = ""
+	namedKey        ownKind = "generic-api-key"
+	namedPassword   ownKind = "generic-password"
+	addressPassword ownKind = "generic-credential-uri"
+)
+
 // candidates yields, in one pass, what could be a secret: a random-looking
 // token, a private key, or the password in a URL or an assignment.
-func candidates(text string) iter.Seq[source.Range] {
-	return func(yield func(source.Range) bool) {
+func candidates(text string) iter.Seq2[source.Range, ownKind] {
+	return func(yield func(source.Range, ownKind) bool) {
 		for end := 0; end < len(text); end++ {
 			start := end
 			var seen class
@@ -48,19 +58,19 @@ func candidates(text string) iter.Seq[source.Range] {
 			if end-start < len("//u") && (end-start != 2 || text[start] != '/') {
 				continue
 			}
-			candidate := source.Range{Start: start, End: end}
+			candidate, kind := source.Range{Start: start, End: end}, unknownKind
 			switch word := text[start:end]; {
 			case word[0] == '/' && word[1] == '/' && end < len(text) && text[end] == ':':
-				candidate = passwordInURL(text, end+1)
+				candidate, kind = passwordInURL(text, end+1), addressPassword
 			case word == "-----BEGIN":
 				candidate = keyBlock(text, start)
 			case namesPassword(word):
-				candidate = assignedPassword(text, end)
+				candidate, kind = assignedPassword(text, end), namedPassword
 			case len(word) < shortestToken || seen&(upper|digit) == 0 || !looksRandom(word) && !hasIssuersPrefix(word):
 				continue
 			}
 			if candidate.End > candidate.Start {
-				if !yield(candidate) {
+				if !yield(candidate, kind) {
 					return
 				}
 				end = max(end, candidate.End-1)

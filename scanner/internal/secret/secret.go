@@ -1,5 +1,5 @@
 // Package secret finds credentials that are written out in text. The rules are
-// those of betterleaks, run only around text that could be a credential.
+// those of gitleaks, run only around text that could be a credential.
 package secret
 
 import (
@@ -15,8 +15,7 @@ import (
 // found is one secret in a text.
 type found struct {
 	source.Range
-	// rule is the ID of the betterleaks rule, and empty for a candidate that
-	// was masked unchecked.
+	// rule is the kind of secret, and empty for a candidate that was masked unchecked.
 	rule       string
 	confidence report.Confidence
 }
@@ -48,29 +47,42 @@ func Mask(text string) string { return overwrite(text, find(text)) }
 func find(text string) []found {
 	var secrets []found
 	add := func(each found) {
-		if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return f.Start < each.End && each.Start < f.End }) {
+		if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return overlap(f.Range, each.Range) }) {
 			secrets = append(secrets, each)
 		}
 	}
 	checkedTo, windows := 0, 0
-	for candidate := range candidates(text) {
-		if window := around(text, candidate); candidate.End > checkedTo && hasKeyword(text[window.Start:window.End]) {
+	for candidate, kind := range candidates(text) {
+		var rules []*libraryRule
+		window := around(text, candidate)
+		if candidate.End > checkedTo {
+			rules = rulesFor(text[window.Start:window.End])
+		}
+		if len(rules) > 0 {
 			if windows++; windows > mostWindows {
 				add(found{Range: candidate})
 				continue
 			}
-			for _, each := range detect(text, window) {
-				add(each)
+			for _, each := range detect(text, window, rules) {
+				// The library calls a password a key, which would rate it higher.
+				if kind == unknownKind || !isGeneric(each.rule) || !overlap(each.Range, candidate) {
+					add(each)
+				}
 			}
 			// A candidate that the window only just reached gets one of its own.
 			checkedTo = max(candidate.End, window.End-reach/2)
 		}
 		if isNamedSecret(text, candidate) {
-			add(found{Range: candidate, rule: "generic-api-key", confidence: report.MediumConfidence})
+			kind = namedKey
+		}
+		if kind != unknownKind {
+			add(found{Range: candidate, rule: string(kind), confidence: report.MediumConfidence})
 		}
 	}
 	return secrets
 }
+
+func overlap(a, b source.Range) bool { return a.Start < b.End && b.Start < a.End }
 
 // reach is how far from a value the word that names it may stand.
 const reach = 160

@@ -1,0 +1,87 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/zricethezav/gitleaks/v8/config"
+	leaks "github.com/zricethezav/gitleaks/v8/detect"
+)
+
+// libraryRule is one rule of gitleaks. Each is compiled when its keyword is
+// first seen, because compiling them all takes longer than a whole scan.
+type libraryRule struct {
+	// rank puts an issuer's rule before a generic one that finds the same value.
+	rank     int
+	keywords []string
+	detector func() *leaks.Detector
+}
+
+type keyword struct {
+	word string
+	rule *libraryRule
+}
+
+const ruleHeading = "\n[[rules]]\n"
+
+// keywords are read from the text of the configuration, by their first two
+// bytes. Its list of exempt paths and values, before the first rule, is left out.
+var keywords = sync.OnceValue(func() map[string][]keyword {
+	byStart := map[string][]keyword{}
+	sections := strings.Split(config.DefaultConfig, ruleHeading)[1:]
+	for rank, section := range sections {
+		if strings.HasPrefix(section, `id = "generic`) || strings.HasPrefix(section, `id = "curl`) {
+			rank += len(sections)
+		}
+		rule := &libraryRule{rank: rank, detector: sync.OnceValue(func() *leaks.Detector { return compile(section) })}
+		_, list, _ := strings.Cut(section, "\nkeywords = [")
+		list, _, _ = strings.Cut(list, "]\n")
+		for i, word := range strings.Split(strings.ToLower(list), `"`) {
+			if i%2 == 1 && len(word) >= 2 {
+				rule.keywords = append(rule.keywords, word)
+				byStart[word[:2]] = append(byStart[word[:2]], keyword{word, rule})
+			}
+		}
+	}
+	return byStart
+})
+
+// compile panics only on the library's own configuration, which a test compiles whole.
+func compile(section string) *leaks.Detector {
+	var written config.ViperConfig
+	if err := toml.Unmarshal([]byte(ruleHeading+section), &written); err != nil {
+		panic("gitleaks: " + err.Error())
+	}
+	rules, err := written.Translate()
+	if err != nil {
+		panic("gitleaks: " + err.Error())
+	}
+	detector := leaks.NewDetector(rules)
+	detector.IgnoreGitleaksAllow = true
+	return detector
+}
+
+// rulesFor lists the rules whose keywords stand near the start of a window.
+func rulesFor(window string) []*libraryRule {
+	window = strings.ToLower(window[:min(len(window), 3*reach)])
+	byStart := keywords()
+	var rules []*libraryRule
+	for i := 0; i+2 <= len(window); i++ {
+		for _, each := range byStart[window[i:i+2]] {
+			if strings.HasPrefix(window[i:], each.word) && !slices.Contains(rules, each.rule) {
+				rules = append(rules, each.rule)
+			}
+		}
+	}
+	slices.SortFunc(rules, func(a, b *libraryRule) int { return a.rank - b.rank })
+	return rules
+}
+
+// marks reports whether a value says itself who issued it, as `ghp_…` does.
+// Other values are known only by a name beside them.
+func (r *libraryRule) marks(value string) bool {
+	value = strings.ToLower(value)
+	return slices.ContainsFunc(r.keywords, func(word string) bool { return strings.Contains(value, word) })
+}
