@@ -11,8 +11,8 @@ import (
 // longestWindow cuts short the search in an embedded image or bundle.
 const longestWindow = longestKeyBlock + 2*reach
 
-// Tokens of these kinds are often meant to be shipped to a browser.
-var oftenPublic = []string{"jwt", "jwt-base64", "gcp-api-key"}
+// A token of these kinds may be a public or expired one.
+var oftenPublic = []string{"jwt", "jwt-base64"}
 
 func detect(text string, window source.Range, rules []*libraryRule) []found {
 	fragment := text[window.Start:min(window.End, window.Start+longestWindow)]
