@@ -48,7 +48,7 @@ static void *new_region(size_t size) {
 
 static void *allocate(size_t size) {
   if (!arena.open) return malloc(size);
-  if (--arena.allowance < 0) arena.overdrawn = 1;
+  if ((arena.allowance -= size) < 0) arena.overdrawn = 1;
   size = (size + GRAIN - 1) / GRAIN * GRAIN;
   Block *block;
   if (size > LARGEST_SMALL) {

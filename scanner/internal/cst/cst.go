@@ -21,16 +21,17 @@ import (
 var ErrTooComplex = errors.New("the code is too complex to parse")
 
 const (
-	// Every step of the parser allocates. Counting allocations, not seconds,
-	// gives the same result on every machine.
-	freeAllocations    = 400_000
-	allocationsPerByte = 20
-	errorKind          = "ERROR"
+	// The parser asks for memory at every step, and for ever more of it while it
+	// recovers from errors. Counting that, freed or not, bounds its time the same
+	// way on every machine.
+	freeAllowance    = 64 << 20
+	allowancePerByte = 2000
+	errorKind        = "ERROR"
 )
 
 // Parse returns the root of the text's syntax tree.
 func (g *Grammar) Parse(text string) (Node, error) {
-	allowance := freeAllocations + len(text)*allocationsPerByte
+	allowance := freeAllowance + int64(len(text))*allowancePerByte
 	parsed := C.parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(allowance))
 	if parsed.nodes == nil {
 		return Node{}, ErrTooComplex

@@ -12,5 +12,5 @@ typedef struct {
   uint32_t count;
 } Tree;
 
-// parse gives up after so many allocations.
+// parse gives up once it has asked for so many bytes of memory.
 Tree parse(const void *language, const char *text, uint32_t length, int64_t allowance);
