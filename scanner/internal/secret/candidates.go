@@ -35,7 +35,7 @@ const (
 	longestKeyBlock  = 16 << 10
 )
 
-// ownKind is a kind of secret that is known by its place, without the library.
+// ownKind is a kind of secret that is known without the library.
 type ownKind string
 
 const (

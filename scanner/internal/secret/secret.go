@@ -1,4 +1,4 @@
-// Package secret finds credentials that are written out in text. The rules are
+// Package secret finds credentials that are written out in text. Most rules are
 // those of gitleaks, run only around text that could be a credential.
 package secret
 
@@ -53,6 +53,7 @@ func find(text string) []found {
 	}
 	checkedTo, windows := 0, 0
 	for candidate, kind := range candidates(text) {
+		key, issuer := issued(text, candidate)
 		var rules []*libraryRule
 		window := around(text, candidate)
 		if candidate.End > checkedTo {
@@ -64,13 +65,16 @@ func find(text string) []found {
 				continue
 			}
 			for _, each := range detect(text, window, rules) {
-				// The library calls a password a key, which would rate it higher.
-				if kind == unknownKind || !isGeneric(each.rule) || !overlap(each.Range, candidate) {
+				// What is known of the candidate says more than a generic rule does.
+				if kind == unknownKind && issuer == unknownKind || !isGeneric(each.rule) || !overlap(each.Range, candidate) {
 					add(each)
 				}
 			}
 			// A candidate that the window only just reached gets one of its own.
 			checkedTo = max(candidate.End, window.End-reach/2)
+		}
+		if issuer != unknownKind {
+			add(found{Range: key, rule: string(issuer)})
 		}
 		if isNamedSecret(text, candidate) {
 			kind = namedKey

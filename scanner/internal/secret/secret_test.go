@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/zricethezav/gitleaks/v8/config"
 )
 
 const (
@@ -28,18 +30,24 @@ func TestMaskHidesRandomSecrets(t *testing.T) {
 		length           int
 		after            string
 	}{
-		"GitHub":    {"ghp_", letters, 36, ""},
-		"AWS ID":    {"AK" + "IA", base32, 16, ""},
-		"AWS key":   {"aws_secret_access_key = ", letters, 40, ""},
-		"Google":    {"AI" + "za", letters, 35, ""},
-		"Stripe":    {"sk_" + "live_", letters, 24, ""},
-		"Anthropic": {"sk-ant-" + "api03-", letters, 93, "AA"},
-		"named":     {`"api_key": "`, hex, 32, `"`},
-		"next line": {"NOTES_TOKEN = (\n    \"", letters, 32, "\"\n)"},
-		"wallet":    {"PRIVATE_KEY=0x", hex, 64, ""},
-		"bearer":    {`curl -H "Authorization: Bearer `, letters, 40, `" https://a.invalid`},
-		"header":    {`{"Authorization": "Bearer `, letters, 40, `"}`},
-		"address":   {"postgres://admin:9", letters, 14, "@db.acme.invalid/a"},
+		"GitHub":     {"ghp_", letters, 36, ""},
+		"AWS ID":     {"AK" + "IA", base32, 16, ""},
+		"AWS key":    {"aws_secret_access_key = ", letters, 40, ""},
+		"Google":     {"AI" + "za", letters, 35, ""},
+		"Stripe":     {"sk_" + "live_", letters, 24, ""},
+		"Anthropic":  {"sk-ant-" + "api03-", letters, 93, "AA"},
+		"named":      {`"api_key": "`, hex, 32, `"`},
+		"next line":  {"NOTES_TOKEN = (\n    \"", letters, 32, "\"\n)"},
+		"wallet":     {"PRIVATE_KEY=0x", hex, 64, ""},
+		"bearer":     {`curl -H "Authorization: Bearer `, letters, 40, `" https://a.invalid`},
+		"header":     {`{"Authorization": "Bearer `, letters, 40, `"}`},
+		"password":   {`DB_PASSWORD="7`, letters, 12, `"`},
+		"Groq":       {"Use the key gsk_", letters, 52, ""},
+		"xAI":        {"Use the key xai-", letters, 80, ""},
+		"OpenRouter": {"Use the key sk-or-v1-", hex, 64, ""},
+		"DeepSeek":   {`client("sk-`, hex, 32, `")`},
+		"Telegram":   {"https://bots.invalid/bot812734650:AA", letters, 33, "/getMe"},
+		"address":    {"postgres://admin:9", letters, 14, "@db.acme.invalid/a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			random, missed := rand.New(rand.NewPCG(1, 2)), 0
@@ -91,6 +99,23 @@ func TestMaskKeepsWhatIsNoSecret(t *testing.T) {
 	} {
 		if masked := Mask(text); masked != text {
 			t.Errorf("Mask(%q) = %q", text, masked)
+		}
+	}
+}
+
+func TestEveryLibraryRuleCompiles(t *testing.T) {
+	rules := map[*libraryRule]bool{}
+	for _, words := range keywords() {
+		for _, each := range words {
+			rules[each.rule] = true
+		}
+	}
+	if want := strings.Count(config.DefaultConfig, "\nkeywords = "); len(rules) != want || want < 200 {
+		t.Errorf("read %d of %d rules", len(rules), want)
+	}
+	for rule := range rules {
+		if compiled := rule.detector().Config; len(compiled.Rules) != 1 || len(compiled.Keywords) == 0 {
+			t.Errorf("the rule for %q has %d patterns", rule.keywords, len(compiled.Rules))
 		}
 	}
 }
