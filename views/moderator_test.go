@@ -108,3 +108,21 @@ func TestAModeratorRejectsCopiesTogetherAndSuspendsAPublisher(t *testing.T) {
 	b.press("End the suspension")
 	b.see("The suspension has ended")
 }
+
+func TestShortcutsWorkAsSoonAsTheirListCloses(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Publish("acme/notes@1", apptest.Held())
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Moderator))
+	b.see("What needs a moderator")
+	b.keys("?")
+	b.until(`document.querySelector("dialog").open`)
+
+	// One script does both, so that no frame is drawn between them.
+	if !eval[bool](b, `document.querySelector("dialog").close();
+		document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "j", bubbles: true}));
+		document.activeElement.matches("[data-row]")`) {
+		t.Error("j did not go to the first row")
+	}
+}

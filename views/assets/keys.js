@@ -10,7 +10,9 @@ shortcutsOn.addEventListener("change", () => localStorage.setItem("shortcuts", s
 function focusRow(step) {
   const rows = [...document.querySelectorAll("[data-row]")];
   const side = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-  const beyond = rows.filter((row) => document.activeElement.compareDocumentPosition(row) & side);
+  // A dialog that has just closed keeps the focus until the next frame.
+  const from = shortcutsDialog.contains(document.activeElement) ? document.body : document.activeElement;
+  const beyond = rows.filter((row) => from.compareDocumentPosition(row) & side);
   beyond.at(step > 0 ? 0 : -1)?.focus();
 }
 
