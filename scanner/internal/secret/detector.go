@@ -20,7 +20,7 @@ func detect(text string, window source.Range, rules []*libraryRule) []found {
 	for _, rule := range rules {
 		for _, finding := range rule.detector().DetectString(fragment) {
 			at := strings.Index(fragment, finding.Secret)
-			if at < 0 || finding.Secret == "" || !isCredible(finding.RuleID, finding.Secret) || isGeneric(finding.RuleID) && isPublicName(fragment[:at]) {
+			if at < 0 || finding.Secret == "" || !isCredible(finding.RuleID, finding.Secret) || strings.HasPrefix(finding.RuleID, "generic") && isPublicName(fragment[:at]) {
 				continue
 			}
 			each := found{Range: source.Range{Start: window.Start + at, End: window.Start + at + len(finding.Secret)}, rule: finding.RuleID}

@@ -42,17 +42,17 @@ func issued(text string, candidate source.Range) (source.Range, ownKind) {
 	if end := strings.IndexAny(value, "./"); end >= 0 {
 		value = value[:end]
 	}
-	key := source.Range{Start: candidate.Start, End: candidate.Start + len(value)}
 	for _, issuer := range issuers {
 		if rest, ok := strings.CutPrefix(value, issuer.prefix); ok && len(rest) >= issuer.shortest && looksRandom(rest) {
-			return key, issuer.kind
+			// Some keys go on after a dot, so the whole candidate is masked.
+			return candidate, issuer.kind
 		}
 	}
 	if len(value) == telegramLength && strings.HasPrefix(value, "AA") {
-		number, ok := strings.CutSuffix(text[max(key.Start-shortestBotNumber-1, 0):key.Start], ":")
+		number, ok := strings.CutSuffix(text[max(candidate.Start-shortestBotNumber-1, 0):candidate.Start], ":")
 		if ok && len(number) == shortestBotNumber && strings.Trim(number, "0123456789") == "" {
-			return key, telegramToken
+			return source.Range{Start: candidate.Start, End: candidate.Start + telegramLength}, telegramToken
 		}
 	}
-	return key, unknownKind
+	return candidate, unknownKind
 }

@@ -59,11 +59,13 @@ func find(text string) []found {
 		if candidate.End > checkedTo {
 			rules = rulesFor(text[window.Start:window.End])
 		}
-		if len(rules) > 0 {
+		if len(rules) > 0 || kind != unknownKind || issuer != unknownKind {
 			if windows++; windows > mostWindows {
 				add(found{Range: candidate})
 				continue
 			}
+		}
+		if len(rules) > 0 {
 			for _, each := range detect(text, window, rules) {
 				// What is known of the candidate says more than a generic rule does.
 				if kind == unknownKind && issuer == unknownKind || !isGeneric(each.rule) || !overlap(each.Range, candidate) {

@@ -2,7 +2,9 @@ package secret
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/zricethezav/gitleaks/v8/config"
@@ -118,4 +120,46 @@ func TestEveryLibraryRuleCompiles(t *testing.T) {
 			t.Errorf("the rule for %q has %d patterns", rule.keywords, len(compiled.Rules))
 		}
 	}
+}
+
+func TestMaskHidesACredentialInCurlAfterAPublicName(t *testing.T) {
+	value := randomText(rand.New(rand.NewPCG(7, 8)), letters, 20)
+	if masked := Mask("curl https://a.invalid/public -u ann:" + value + "\n"); strings.Contains(masked, value) {
+		t.Errorf("the password is in view: %q", masked)
+	}
+}
+
+func TestMaskHidesBothHalvesOfAnIssuersKey(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	id, rest := randomText(random, hex, 32), randomText(random, letters, 24)
+	if masked := Mask(`api_key = "sk-` + id + "." + rest + `"`); strings.Contains(masked, id) || strings.Contains(masked, rest) {
+		t.Errorf("a half is in view: %q", masked)
+	}
+}
+
+func TestOwnKindsCountTowardsTheBound(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	var text strings.Builder
+	const lines = 2 * mostWindows
+	for range lines {
+		text.WriteString("db://ann:7" + randomText(random, "qzj", 12) + "@db.invalid\n")
+	}
+	secrets := find(text.String())
+	checked := slices.IndexFunc(secrets, func(each found) bool { return each.rule == "" })
+	if len(secrets) != lines || checked != mostWindows {
+		t.Errorf("found %d of %d, the first unchecked at %d", len(secrets), lines, checked)
+	}
+}
+
+func TestMaskCanBeShared(t *testing.T) {
+	value := randomText(rand.New(rand.NewPCG(13, 14)), letters, 36)
+	var maskers sync.WaitGroup
+	for range 8 {
+		maskers.Go(func() {
+			if masked := Mask("token = ghp_" + value); strings.Contains(masked, value) {
+				t.Errorf("the token is in view: %q", masked)
+			}
+		})
+	}
+	maskers.Wait()
 }
