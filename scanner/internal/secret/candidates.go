@@ -70,6 +70,9 @@ func candidates(text string) iter.Seq2[source.Range, ownKind] {
 				continue
 			}
 			if candidate.End > candidate.Start {
+				if key, issuer := issued(text, candidate); issuer != unknownKind {
+					candidate, kind = key, issuer
+				}
 				if !yield(candidate, kind) {
 					return
 				}

@@ -32,7 +32,7 @@ var keywords = sync.OnceValue(func() map[string][]keyword {
 	byStart := map[string][]keyword{}
 	sections := strings.Split(config.DefaultConfig, ruleHeading)[1:]
 	for rank, section := range sections {
-		if strings.HasPrefix(section, `id = "generic`) || strings.HasPrefix(section, `id = "curl`) {
+		if isGeneric(strings.TrimPrefix(section, `id = "`)) {
 			rank += len(sections)
 		}
 		rule := &libraryRule{rank: rank, detector: sync.OnceValue(func() *leaks.Detector { return compile(section) })}

@@ -47,19 +47,18 @@ func Mask(text string) string { return overwrite(text, find(text)) }
 func find(text string) []found {
 	var secrets []found
 	add := func(each found) {
-		if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return overlap(f.Range, each.Range) }) {
+		if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return f.Overlaps(each.Range) }) {
 			secrets = append(secrets, each)
 		}
 	}
 	checkedTo, windows := 0, 0
 	for candidate, kind := range candidates(text) {
-		key, issuer := issued(text, candidate)
 		var rules []*libraryRule
 		window := around(text, candidate)
 		if candidate.End > checkedTo {
 			rules = rulesFor(text[window.Start:window.End])
 		}
-		if len(rules) > 0 || kind != unknownKind || issuer != unknownKind {
+		if len(rules) > 0 || kind != unknownKind {
 			if windows++; windows > mostWindows {
 				add(found{Range: candidate})
 				continue
@@ -68,27 +67,24 @@ func find(text string) []found {
 		if len(rules) > 0 {
 			for _, each := range detect(text, window, rules) {
 				// What is known of the candidate says more than a generic rule does.
-				if kind == unknownKind && issuer == unknownKind || !isGeneric(each.rule) || !overlap(each.Range, candidate) {
+				if kind == unknownKind || !isGeneric(each.rule) || !each.Overlaps(candidate) {
 					add(each)
 				}
 			}
 			// A candidate that the window only just reached gets one of its own.
 			checkedTo = max(candidate.End, window.End-reach/2)
 		}
-		if issuer != unknownKind {
-			add(found{Range: key, rule: string(issuer)})
-		}
-		if isNamedSecret(text, candidate) {
-			kind = namedKey
-		}
-		if kind != unknownKind {
+		switch {
+		case kind != unknownKind && !isGeneric(string(kind)):
+			add(found{Range: candidate, rule: string(kind)})
+		case isNamedSecret(text, candidate):
+			add(found{Range: candidate, rule: string(namedKey), confidence: report.MediumConfidence})
+		case kind != unknownKind:
 			add(found{Range: candidate, rule: string(kind), confidence: report.MediumConfidence})
 		}
 	}
 	return secrets
 }
-
-func overlap(a, b source.Range) bool { return a.Start < b.End && b.Start < a.End }
 
 // reach is how far from a value the word that names it may stand.
 const reach = 160

@@ -43,6 +43,9 @@ func (e Excerpt) Rewritten(text string, original func(start, end int) (int, int)
 // Range is a pair of offsets in an excerpt.
 type Range struct{ Start, End int }
 
+// Overlaps reports whether the ranges share any text.
+func (r Range) Overlaps(other Range) bool { return r.Start < other.End && other.Start < r.End }
+
 // Join concatenates ranges, such as the lines of a fence without their indent.
 func (e Excerpt) Join(ranges []Range) Excerpt {
 	if len(ranges) == 0 {

@@ -112,7 +112,7 @@ func (s Span) Contains(other Span) bool {
 
 // Overlaps reports whether the spans share any text.
 func (s Span) Overlaps(other Span) bool {
-	return s.File != nil && s.File == other.File && s.Start < other.End && other.Start < s.End
+	return s.File != nil && s.File == other.File && Range{s.Start, s.End}.Overlaps(Range{other.Start, other.End})
 }
 
 // FirstLine cuts the span at its first line end.
