@@ -3,7 +3,6 @@ package drill
 import (
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -12,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/skillvet/skillvet/internal/loopback"
 )
 
 // process is one skillvet serve or worker. It keeps its address across restarts.
@@ -19,6 +20,7 @@ type process struct {
 	site    *Site
 	args    []string
 	env     []string
+	port    loopback.Reservation
 	url     string
 	logPath string
 	// attributes, if set, name another account to run as.
@@ -37,17 +39,16 @@ func (s *Site) start(ctx context.Context, args ...string) (*process, error) {
 }
 
 func (s *Site) prepare(args ...string) (*process, error) {
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	port, err := loopback.Reserve(loopback.AnyPort)
 	if err != nil {
 		return nil, err
 	}
-	defer probe.Close()
-	address, listen := probe.Addr().String(), "--listen="
+	address, listen := port.Address.String(), "--listen="
 	if args[0] == "worker" {
 		listen = "--metrics-listen="
 	}
 	p := &process{
-		site: s, args: append(args, listen+address), url: "http://" + address,
+		site: s, args: append(args, listen+address), port: port, url: "http://" + address,
 		logPath: filepath.Join(s.dir, fmt.Sprintf("%s-%d.log", args[0], len(s.processes))),
 		env: []string{
 			"PATH=" + os.Getenv("PATH"), "HOME=" + s.dir, "DATABASE_URL=" + s.databaseURL, "SKILLVET_ADMIN_TOKEN=" + s.token,

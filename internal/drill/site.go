@@ -16,6 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/skillvet/skillvet/internal/loopback"
 	"github.com/skillvet/skillvet/internal/postgres"
 )
 
@@ -69,6 +70,7 @@ func NewSite(ctx context.Context, binary, dir string, durable bool) (*Site, erro
 func (s *Site) Close() error {
 	for _, p := range s.processes {
 		p.kill()
+		p.port.Release()
 	}
 	s.http.CloseIdleConnections()
 	s.receiver.close()
@@ -81,6 +83,11 @@ func (s *Site) withDatabaseDown(ctx context.Context, during func() error) error 
 	if err := s.database.Stop(); err != nil {
 		return err
 	}
+	port, err := loopback.Reserve(s.db.Config().ConnConfig.Port)
+	if err != nil {
+		return err
+	}
+	defer port.Release()
 	failure := during()
 	restarted, err := s.startDB(ctx, s.dir)
 	if err != nil {

@@ -7,44 +7,52 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
+
+	"github.com/skillvet/skillvet/internal/loopback"
 )
 
-// chooseAddress keeps the password and, if it is free, the port that the file
-// at path records. A new cluster gets a random password.
-func chooseAddress(path string, clusterExists bool) (*url.URL, error) {
-	address := &url.URL{
-		Scheme: "postgres", User: url.UserPassword(role, rand.Text()),
-		Host: "127.0.0.1:0", Path: "/" + database, RawQuery: "sslmode=disable",
-	}
+// recordedAddress reads the file at path. A new cluster gets a random password and no port.
+func recordedAddress(path string, clusterExists bool) (*url.URL, error) {
 	recorded, err := os.ReadFile(path)
 	switch {
 	case err == nil:
-		// The parser's own error would repeat the password.
-		if address, err = url.Parse(strings.TrimSpace(string(recorded))); err != nil || address.User == nil {
+		address, err := url.Parse(strings.TrimSpace(string(recorded)))
+		if err != nil || address.User == nil {
+			// The parser's own error would repeat the password.
 			return nil, fmt.Errorf("%s does not hold a database URL: restore it from a backup", path)
 		}
+		return address, nil
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, err
 	case clusterExists:
 		return nil, fmt.Errorf("%s, which holds the database's password, is missing: restore it from a backup", path)
 	}
+	return &url.URL{Scheme: "postgres", User: url.UserPassword(role, rand.Text()), Path: "/" + database, RawQuery: "sslmode=disable"}, nil
+}
 
-	probe, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", address.Port()))
+// reservePort keeps the address's port if it is free, and otherwise records another.
+func (s *Server) reservePort() (moved bool, err error) {
+	wanted, err := strconv.ParseUint(s.address.Port(), 10, 16)
 	if err != nil {
-		if probe, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-			return nil, fmt.Errorf("find a port for PostgreSQL: %w", err)
+		wanted = loopback.AnyPort
+	}
+	port, err := loopback.Reserve(uint16(wanted))
+	if err != nil {
+		if port, err = loopback.Reserve(loopback.AnyPort); err != nil {
+			return false, fmt.Errorf("find a port for PostgreSQL: %w", err)
 		}
 	}
-	defer probe.Close()
-	address.Host = probe.Addr().String()
-	if line := address.String() + "\n"; line != string(recorded) {
-		return address, replaceFile(path, line)
+	s.port.Release()
+	s.port = port
+	if s.address.Host == port.Address.String() {
+		return false, nil
 	}
-	return address, nil
+	s.address.Host = port.Address.String()
+	return true, replaceFile(s.addressPath, s.address.String()+"\n")
 }
 
 // replaceFile leaves either the old text or the new after a power cut.

@@ -187,11 +187,22 @@ func (c *cluster) awaitVacant(ctx context.Context) error {
 	return syscall.Flock(int(home.Fd()), syscall.LOCK_UN)
 }
 
-func (c *cluster) recordedPID() int {
+// pidFile reads postmaster.pid. PostgreSQL adds the sixth line, its address, once it listens there.
+func (c *cluster) pidFile() (pid int, listening bool) {
 	text, _ := os.ReadFile(c.path("postmaster.pid"))
-	first, _, _ := strings.Cut(string(text), "\n")
-	pid, _ := strconv.Atoi(first)
+	lines := strings.Split(string(text), "\n")
+	pid, _ = strconv.Atoi(lines[0])
+	return pid, len(lines) > 5 && lines[5] != ""
+}
+
+func (c *cluster) recordedPID() int {
+	pid, _ := c.pidFile()
 	return pid
+}
+
+func (c *cluster) listens(server *process) bool {
+	pid, listening := c.pidFile()
+	return listening && pid == server.cmd.Process.Pid
 }
 
 // process is a started program. Its err is set once exited is closed.

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/skillvet/skillvet/internal/loopback"
 )
 
 const (
@@ -25,15 +27,21 @@ const (
 	stopTimeout  = time.Minute
 	pollInterval = 25 * time.Millisecond
 	maxLogBytes  = 16 << 20
+	maxPortMoves = 3
 )
+
+var errStoppedEarly = errors.New("PostgreSQL stopped while starting")
 
 // Server is a running PostgreSQL server. It is restarted if it dies, and it
 // ends with the process that started it.
 type Server struct {
-	cluster *cluster
-	lock    *os.File
-	address *url.URL
-	stop    func() error
+	cluster     *cluster
+	lock        *os.File
+	address     *url.URL
+	addressPath string
+	// port is held until Stop, so that it is still there after initdb or a crash.
+	port loopback.Reservation
+	stop func() error
 }
 
 type options struct {
@@ -60,11 +68,23 @@ func (s *Server) URL() string { return s.address.String() }
 // Stop shuts the server down and frees the data directory. Later calls do nothing.
 func (s *Server) Stop() error { return s.stop() }
 
-func start(ctx context.Context, dataDir string, opts options) (_ *Server, err error) {
+func start(ctx context.Context, dataDir string, opts options) (*Server, error) {
+	s, err := prepare(ctx, dataDir, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.run(ctx); err != nil {
+		return nil, errors.Join(err, s.release())
+	}
+	return s, nil
+}
+
+// prepare takes the data directory and a port, and creates the cluster if there is none.
+func prepare(ctx context.Context, dataDir string, opts options) (_ *Server, err error) {
 	if dataDir, err = filepath.Abs(dataDir); err != nil {
 		return nil, err
 	}
-	s := &Server{}
+	s := &Server{addressPath: filepath.Join(dataDir, "postgres.url")}
 	if s.lock, err = lockDataDir(dataDir); err != nil {
 		return nil, err
 	}
@@ -79,7 +99,10 @@ func start(ctx context.Context, dataDir string, opts options) (_ *Server, err er
 	if err := s.cluster.awaitVacant(ctx); err != nil {
 		return nil, err
 	}
-	if s.address, err = chooseAddress(filepath.Join(dataDir, "postgres.url"), s.cluster.exists()); err != nil {
+	if s.address, err = recordedAddress(s.addressPath, s.cluster.exists()); err != nil {
+		return nil, err
+	}
+	if _, err := s.reservePort(); err != nil {
 		return nil, err
 	}
 	if !s.cluster.exists() {
@@ -88,9 +111,21 @@ func start(ctx context.Context, dataDir string, opts options) (_ *Server, err er
 			return nil, err
 		}
 	}
+	return s, nil
+}
+
+// run launches the server and has it supervised. Nobody knows the address yet,
+// so it can still move if another program has taken the port.
+func (s *Server) run(ctx context.Context) error {
 	running, err := s.launch(ctx)
+	for moves := 0; errors.Is(err, errStoppedEarly) && moves < maxPortMoves; moves++ {
+		if moved, portErr := s.reservePort(); portErr != nil || !moved {
+			return errors.Join(err, portErr)
+		}
+		running, err = s.launch(ctx)
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	supervision, cancel := context.WithCancel(context.WithoutCancel(ctx))
@@ -100,10 +135,11 @@ func start(ctx context.Context, dataDir string, opts options) (_ *Server, err er
 		cancel()
 		return errors.Join(<-stopped, s.release())
 	})
-	return s, nil
+	return nil
 }
 
 func (s *Server) release() error {
+	s.port.Release()
 	if s.cluster != nil {
 		s.cluster.binaries.release()
 	}
@@ -165,7 +201,11 @@ func (s *Server) launch(ctx context.Context) (*process, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for {
-		err := s.ensureDatabase(ctx)
+		// Until the server has it, the port may be another program's, which must not be offered the password.
+		err := errors.New("not listening yet")
+		if s.cluster.listens(running) {
+			err = s.ensureDatabase(ctx)
+		}
 		if err == nil {
 			return running, nil
 		}
@@ -174,7 +214,7 @@ func (s *Server) launch(ctx context.Context) (*process, error) {
 		}
 		select {
 		case <-running.exited:
-			return nil, fmt.Errorf("PostgreSQL stopped while starting; the end of %s:\n%s", s.cluster.logPath, tail(s.cluster.logPath))
+			return nil, fmt.Errorf("%w; the end of %s:\n%s", errStoppedEarly, s.cluster.logPath, tail(s.cluster.logPath))
 		case <-ctx.Done():
 			return nil, errors.Join(fmt.Errorf("wait for PostgreSQL: %w (last answer: %w)", ctx.Err(), err), running.shutDown())
 		case <-time.After(pollInterval):

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -16,12 +17,15 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
 	embedded "github.com/fergusstrange/embedded-postgres/v2"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/skillvet/skillvet/internal/loopback"
 )
 
 const ownerVariable = "POSTGRES_TEST_OWN_DIR"
@@ -128,6 +132,10 @@ func TestLifecycle(t *testing.T) {
 		})
 	})
 	check(t, server.Stop())
+	// Otherwise another test's connection could be given the port meanwhile.
+	port, err := loopback.Reserve(server.port.Address.Port())
+	check(t, err)
+	defer port.Release()
 
 	t.Run("leaves another version's data alone", func(t *testing.T) {
 		_, err := start(ctx, dir, options{source: emptyMirror(t)})
@@ -150,6 +158,48 @@ func TestLifecycle(t *testing.T) {
 		defer func() { check(t, again.Stop()) }()
 		check(t, execute(ctx, address, "TABLE kept"))
 	})
+}
+
+func TestPortTakenWhileStarting(t *testing.T) {
+	t.Parallel()
+	server, err := prepare(t.Context(), t.TempDir(), options{disposable: true, source: systemSource()})
+	check(t, err)
+	taken := server.address.Host
+	stranger, err := net.Listen("tcp", taken)
+	check(t, err)
+	defer stranger.Close()
+	var contacted atomic.Bool
+	go func() {
+		for conn, err := stranger.Accept(); err == nil; conn, err = stranger.Accept() {
+			contacted.Store(true)
+			conn.Close()
+		}
+	}()
+
+	check(t, server.run(t.Context()))
+	defer func() { check(t, server.Stop()) }()
+	recorded, err := recordedAddress(server.addressPath, true)
+	check(t, err)
+	if recorded.Host == taken || recorded.String() != server.URL() {
+		t.Errorf("%s was taken; postgres.url has %s and the server %s", taken, recorded.Host, server.address.Host)
+	}
+	check(t, execute(t.Context(), recorded.String(), "SELECT 1"))
+	if contacted.Load() {
+		t.Error("the program that took the port was taken for the database")
+	}
+}
+
+func TestOtherFailuresKeepThePort(t *testing.T) {
+	t.Parallel()
+	server, err := prepare(t.Context(), t.TempDir(), options{disposable: true, source: systemSource()})
+	check(t, err)
+	defer func() { check(t, server.release()) }()
+	before := server.address.Host
+	check(t, os.WriteFile(server.cluster.path("postgresql.conf"), []byte("no_such_setting = 1\n"), 0o600))
+	wantError(t, server.run(t.Context()), "stopped while starting", "no_such_setting")
+	if server.address.Host != before {
+		t.Errorf("the address moved from %s to %s", before, server.address.Host)
+	}
 }
 
 // startOwner runs a server in another process, which is an ordinary user's even if the test is root's.
