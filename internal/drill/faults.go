@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -193,13 +192,7 @@ func (r *faultRun) stopDatabase(ctx context.Context) error {
 
 // crashDatabase kills the postmaster, which package postgres then starts again.
 func (r *faultRun) crashDatabase(ctx context.Context) error {
-	recordedPID := func() int {
-		text, _ := os.ReadFile(filepath.Join(r.site.dir, "postgres", "cluster", "postmaster.pid"))
-		first, _, _ := strings.Cut(string(text), "\n")
-		pid, _ := strconv.Atoi(first)
-		return pid
-	}
-	pid := recordedPID()
+	pid := r.site.database.PID()
 	if pid <= 0 {
 		return errors.New("the database has no process to kill")
 	}
@@ -210,7 +203,7 @@ func (r *faultRun) crashDatabase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return until(ctx, patience, "the database to recover", func() bool { return recordedPID() != pid && r.site.db.Ping(ctx) == nil })
+	return until(ctx, patience, "the database to recover", func() bool { return r.site.database.PID() != pid && r.site.db.Ping(ctx) == nil })
 }
 
 // upsetReceiver also kills a worker at the end, while it has deliveries in hand.

@@ -65,6 +65,9 @@ func StartDisposable(ctx context.Context, dataDir string) (*Server, error) {
 // restarts unless another program has taken the port.
 func (s *Server) URL() string { return s.address.String() }
 
+// PID is the process that PostgreSQL last recorded, or 0 if there is none.
+func (s *Server) PID() int { return s.cluster.recordedPID() }
+
 // Stop shuts the server down and frees the data directory. Later calls do nothing.
 func (s *Server) Stop() error { return s.stop() }
 

@@ -125,10 +125,10 @@ func TestLifecycle(t *testing.T) {
 		check(t, execute(ctx, address, "TABLE kept"))
 	})
 	t.Run("comes back when killed", func(t *testing.T) {
-		killed := server.cluster.recordedPID()
+		killed := server.PID()
 		check(t, syscall.Kill(killed, syscall.SIGKILL))
 		eventually(t, "a new server answers", func() bool {
-			return server.cluster.recordedPID() != killed && execute(ctx, address, "TABLE kept") == nil
+			return server.PID() != killed && execute(ctx, address, "TABLE kept") == nil
 		})
 	})
 	check(t, server.Stop())
