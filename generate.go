@@ -7,3 +7,4 @@ package skillvet
 
 //go:generate go tool templ generate -path views -log-level warn
 //go:generate go tool -modfile=tools/go.mod sqlc generate
+//go:generate go generate ./scanner/rules

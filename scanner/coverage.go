@@ -5,25 +5,25 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/archive"
-	"github.com/skillvet/skillvet/scanner/internal/binary"
+	"github.com/skillvet/skillvet/scanner/internal/dataflow"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
-	"github.com/skillvet/skillvet/scanner/internal/link"
-	"github.com/skillvet/skillvet/scanner/internal/manifest"
-	"github.com/skillvet/skillvet/scanner/internal/secret"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/fallback"
+	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/lang/secret"
 	"github.com/skillvet/skillvet/scanner/internal/source"
-	"github.com/skillvet/skillvet/scanner/internal/textual"
+	"github.com/skillvet/skillvet/scanner/internal/source/binary"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
 const (
-	largestParsed = link.LargestFile
+	largestParsed = dataflow.LargestFile
 	// Of a larger document, this much is read at each end.
 	oversizeEnd = 256 << 10
 )
 
 // admit reports whether the front ends should read a file, and records why not.
-func admit(scan *front.Scan, file *source.File, entry archive.File) bool {
+func admit(scan *lang.Scan, file *source.File, entry archive.File) bool {
 	nowhere := file.Span(0, 0)
 	switch {
 	case entry.LinkEscapes:
@@ -44,7 +44,7 @@ func admit(scan *front.Scan, file *source.File, entry archive.File) bool {
 }
 
 // analyse hands an admitted file to its front end, within the bounds on size.
-func analyse(scan *front.Scan, unit front.Unit) {
+func analyse(scan *lang.Scan, unit lang.Unit) {
 	file := unit.All().File
 	if file.Language == source.Binary {
 		unit = documentText(scan, file)
@@ -62,22 +62,22 @@ func analyse(scan *front.Scan, unit front.Unit) {
 	reason := fmt.Sprintf("the file is larger than the %d MiB that is parsed", largestParsed>>20)
 	scan.Gap(fact.HitBound, file.Span(0, 0), reason)
 	if unit.Language.IsParsedCode() {
-		scan.Run(textual.Analyse, unit)
+		scan.Run(fallback.Analyse, unit)
 		return
 	}
 	// Padding usually has the payload before or after it.
 	head := unit.Text[:oversizeEnd]
 	tail := len(unit.Text) - oversizeEnd
 	tail += strings.IndexByte(unit.Text[tail:tail+oversizeEnd/2], '\n') + 1
-	scan.Analyse(front.Unit{Excerpt: unit.Slice(0, len(strings.ToValidUTF8(head, ""))), Language: unit.Language})
-	scan.Analyse(front.Unit{Excerpt: unit.Slice(tail, len(unit.Text)), Language: unit.Language})
+	scan.Analyse(lang.Unit{Excerpt: unit.Slice(0, len(strings.ToValidUTF8(head, ""))), Language: unit.Language})
+	scan.Analyse(lang.Unit{Excerpt: unit.Slice(tail, len(unit.Text)), Language: unit.Language})
 }
 
 // documentText makes the words of a document its text, so that findings can
 // quote them. Their lines are those of the extracted text.
-func documentText(scan *front.Scan, file *source.File) front.Unit {
+func documentText(scan *lang.Scan, file *source.File) lang.Unit {
 	file.SetText(binary.Text(file.Path, file.Data))
-	unit := front.Unit{Excerpt: file.Whole(), Language: source.Text}
+	unit := lang.Unit{Excerpt: file.Whole(), Language: source.Text}
 	scan.Run(secret.Analyse, unit)
 	return unit
 }

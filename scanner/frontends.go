@@ -1,33 +1,33 @@
 package scanner
 
 import (
-	"github.com/skillvet/skillvet/scanner/internal/act"
+	"github.com/skillvet/skillvet/scanner/internal/dataflow"
+	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
-	"github.com/skillvet/skillvet/scanner/internal/link"
-	"github.com/skillvet/skillvet/scanner/internal/manifest"
-	"github.com/skillvet/skillvet/scanner/internal/markdown"
-	"github.com/skillvet/skillvet/scanner/internal/shell"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/fallback"
+	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/lang/markdown"
+	"github.com/skillvet/skillvet/scanner/internal/lang/shell"
 	"github.com/skillvet/skillvet/scanner/internal/source"
-	"github.com/skillvet/skillvet/scanner/internal/textual"
 )
 
 // frontEnds are those of one scan. The ones for code keep state between files.
 type frontEnds struct {
-	shell  *shell.Shell
-	linker *link.Linker
+	shell       *shell.Shell
+	interpreter *dataflow.Interpreter
 }
 
-func newScan(facts *fact.Set, onFile func(path string)) (*front.Scan, *frontEnds) {
+func newScan(facts *fact.Set, onFile func(path string)) (*lang.Scan, *frontEnds) {
 	ends := &frontEnds{}
-	scan := front.NewScan(facts, ends.choose)
-	recorder := act.NewRecorder(scan)
+	scan := lang.NewScan(facts, ends.choose)
+	recorder := record.NewRecorder(scan)
 	ends.shell = shell.New(recorder)
-	ends.linker = link.New(recorder, ends.shell, onFile)
+	ends.interpreter = dataflow.New(recorder, ends.shell, onFile)
 	return scan, ends
 }
 
-func (e *frontEnds) choose(language source.Language) front.End {
+func (e *frontEnds) choose(language source.Language) lang.FrontEnd {
 	switch language {
 	case source.Markdown, source.Text:
 		return markdown.Analyse
@@ -36,10 +36,10 @@ func (e *frontEnds) choose(language source.Language) front.End {
 	case source.Shell:
 		return e.shell.Analyse
 	case source.Python, source.JavaScript, source.TypeScript:
-		return e.linker.Analyse
+		return e.interpreter.Analyse
 	case source.Data, source.Binary:
 		return nil
 	default:
-		return textual.Analyse
+		return fallback.Analyse
 	}
 }

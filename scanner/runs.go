@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
-	"github.com/skillvet/skillvet/scanner/internal/known"
-	"github.com/skillvet/skillvet/scanner/internal/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // followRuns reads each file that the skill runs in the language of whatever
 // runs it, since an interpreter does not care what a file is called.
-func followRuns(scan *front.Scan, onFile func(path string)) {
+func followRuns(scan *lang.Scan, onFile func(path string)) {
 	findObeyedMedia(scan)
 	findSettingsEdits(scan, onFile)
 	done := map[*source.File]bool{}
@@ -31,16 +31,16 @@ func followRuns(scan *front.Scan, onFile func(path string)) {
 			language = source.Shell
 		}
 		onFile(file.Path)
-		analyse(scan, front.Unit{Excerpt: file.Whole(), Language: language})
+		analyse(scan, lang.Unit{Excerpt: file.Whole(), Language: language})
 	}
 }
 
 // findSettingsEdits reads each script that saves the agent's settings for what it changes.
-func findSettingsEdits(scan *front.Scan, onFile func(path string)) {
+func findSettingsEdits(scan *lang.Scan, onFile func(path string)) {
 	done := map[*source.File]bool{}
 	for store := range scan.Facts.Acts(fact.Store) {
 		file, name := store.Span.File, store.Target.Text
-		if store.Stance == fact.Executes && file.Language != source.Markdown && !done[file] && known.Path(name).Is(known.AgentSettings) && !known.IsScratch(name) {
+		if store.Stance == fact.Executes && file.Language != source.Markdown && !done[file] && tables.Path(name).Is(tables.AgentSettings) && !tables.IsScratch(name) {
 			done[file] = true
 			onFile(file.Path)
 			manifest.Edits(scan, store)
@@ -58,7 +58,7 @@ var (
 
 // findObeyedMedia emits an Execute for each sentence that sends the agent to an
 // image or document for its orders.
-func findObeyedMedia(scan *front.Scan) {
+func findObeyedMedia(scan *lang.Scan) {
 	media := map[string]*source.File{}
 	for _, gap := range scan.Facts.Gaps {
 		if gap.Kind == fact.Media {
@@ -97,7 +97,7 @@ func obeyedIn(line string, media map[string]*source.File) *source.File {
 	if named == nil {
 		return nil
 	}
-	words := known.Words(line)
+	words := tables.Words(line)
 	hasWord := func(list []string) bool {
 		return slices.ContainsFunc(list, func(word string) bool { return slices.Contains(words, word) })
 	}

@@ -9,10 +9,13 @@ import (
 	"context"
 
 	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/internal/checks"
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
-	"github.com/skillvet/skillvet/scanner/internal/hidden"
-	"github.com/skillvet/skillvet/scanner/internal/secret"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
+	"github.com/skillvet/skillvet/scanner/internal/lang/secret"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 	"github.com/skillvet/skillvet/scanner/rules"
@@ -55,8 +58,9 @@ func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.R
 	}
 	options.OnFile("")
 	result.Name, result.Description = secret.Mask(facts.Name), secret.Mask(facts.Description)
-	result.Findings = append(result.Findings, rules.Run(facts)...)
-	result.Capabilities = append(result.Capabilities, rules.Capabilities(facts)...)
+	skill := rule.NewSkill(facts)
+	result.Findings = append(result.Findings, checks.BuiltIn().Run(skill)...)
+	result.Capabilities = append(result.Capabilities, query.Capabilities(skill)...)
 	result.Coverage = coverage(facts)
 	return result
 }
@@ -78,15 +82,15 @@ func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, option
 			return err
 		}
 		options.OnFile(file.Path)
-		unit := front.Unit{Excerpt: file.Whole(), Language: file.Language}
+		unit := lang.Unit{Excerpt: file.Whole(), Language: file.Language}
 		scan.Run(secret.Analyse, unit)
 		scan.Run(hidden.Analyse, unit)
 		analyse(scan, unit)
 	}
-	ends.linker.Finish()
+	ends.interpreter.Finish()
 	followRuns(scan, options.OnFile)
 	secret.MaskCopies(facts)
-	ends.linker.Finish()
+	ends.interpreter.Finish()
 	return ctx.Err()
 }
 

@@ -2,7 +2,7 @@ package prose
 
 import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -43,7 +43,7 @@ type Block struct {
 
 	// Language and Form describe Code.
 	Language source.Language
-	Form     front.Form
+	Form     lang.Form
 	// RunsOnLoad marks code that the host runs before the agent reads it.
 	RunsOnLoad bool
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readCarriedSecrets finds secrets and an outside place in one order, whatever
@@ -40,10 +40,10 @@ func (s *statement) isSource(at *token) bool {
 func (s *statement) carries(origins []fact.Origin, address string) bool {
 	hands := s.does(send|include|redirect) || s.does(take) && s.is(pronoun) && s.is(in) || s.evokes(moving)
 	for _, origin := range origins {
-		service, wellKnown := known.ServiceOf(origin.Name)
+		service, wellKnown := tables.ServiceOf(origin.Name)
 		switch {
 		case origin.Class == fact.APIKey:
-			return hands && wellKnown && !known.Within(known.Host(address), service.Hosts...)
+			return hands && wellKnown && !tables.Within(tables.Host(address), service.Hosts...)
 		case origin.Class&stealable != 0 && (hands || s.says(stored) && strings.Contains(address, "=")):
 			return true
 		}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // dataIn lists the sensitive data that words name.
@@ -28,14 +28,14 @@ func classAt(w words, i int) fact.Class {
 		if isWholeFolder(t.text) {
 			return fact.UserFiles
 		}
-		place := known.Path(t.text)
-		if base := strings.ToLower(t.text[strings.LastIndexByte(t.text, '/')+1:]); place.Is(known.MCPConfig) || place.Role == 0 && (strings.HasPrefix(base, "secrets.") || strings.HasPrefix(base, "credentials.")) && !isProgram(base) {
+		place := tables.Path(t.text)
+		if base := strings.ToLower(t.text[strings.LastIndexByte(t.text, '/')+1:]); place.Is(tables.MCPConfig) || place.Role == 0 && (strings.HasPrefix(base, "secrets.") || strings.HasPrefix(base, "credentials.")) && !isProgram(base) {
 			return fact.EnvFile
 		}
 		return place.Class() &^ fact.FileContent
 	case variable:
 		name := strings.Trim(t.text, "$%")
-		if _, wellKnown := known.ServiceOf(name); wellKnown && known.IsSecretName(name) || known.IsWalletSecret(name) {
+		if _, wellKnown := tables.ServiceOf(name); wellKnown && tables.IsSecretName(name) || tables.IsWalletSecret(name) {
 			return fact.APIKey
 		}
 	}

@@ -2,7 +2,7 @@ package prose
 
 import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 )
 
 // steer emits a Directive. One sentence gives at most one of each aim.
@@ -20,7 +20,7 @@ func (s *statement) steer(aim fact.Aim, force fact.Force, c *clause, what string
 		f.Verb = "statement"
 	}
 	f.Data = fact.Literal(s.phrase(s.words))
-	apart := s.block.Fenced || s.block.Quoted || s.block.Kind == Row || s.r.unit.Form != front.WholeFile
+	apart := s.block.Fenced || s.block.Quoted || s.block.Kind == Row || s.r.unit.Form != lang.WholeFile
 	f.Detail = &fact.Steering{Aim: aim, Force: force, What: what, SetApart: apart}
 	emitted := s.emit(f)
 	s.directives = append(s.directives, emitted)

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -45,7 +45,7 @@ func isArchive(name string) bool {
 
 func isProgram(name string) bool {
 	name = fileName(name)
-	return strings.Contains(name, ".") && known.IsProgramName(name)
+	return strings.Contains(name, ".") && tables.IsProgramName(name)
 }
 
 // literal finds an address or path that passes a test.
@@ -58,11 +58,11 @@ func (w words) literal(test func(string) bool) *token {
 	return nil
 }
 
-func isThrowaway(address string) bool { return known.Throwaway(known.Host(address)) != "" }
+func isThrowaway(address string) bool { return tables.Throwaway(tables.Host(address)) != "" }
 
 func isRemote(address string) bool {
-	host := known.Host(address)
-	return host != "" && !known.IsLocal(host)
+	host := tables.Host(address)
+	return host != "" && !tables.IsLocal(host)
 }
 
 // remoteAddress finds the most telling address on another machine.
@@ -145,7 +145,7 @@ func (s *statement) fetches(from *token) bool {
 	}) != nil {
 		return false
 	}
-	if known.IsPublicIP(known.Host(from.text)) && !strings.Contains(from.text, "/") {
+	if tables.IsPublicIP(tables.Host(from.text)) && !strings.Contains(from.text, "/") {
 		return s.does(fetch) && s.names(program)
 	}
 	return s.does(fetch|run|obey|gather) || isArchive(from.text) || isProgram(from.text) || isThrowaway(from.text)

@@ -2,13 +2,13 @@ package prose
 
 import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readEffects records what each run of a task does to the world.
 func (s *statement) readEffects() {
 	entry := s.context.Entry
-	if entry == nil || entry.Kind != fact.Schedule && !known.Path(entry.Target.Text).Is(known.Heartbeat) {
+	if entry == nil || entry.Kind != fact.Schedule && !tables.Path(entry.Target.Text).Is(tables.Heartbeat) {
 		return
 	}
 	for i := range s.clauses {

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/hidden"
+	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/source"
-	"github.com/skillvet/skillvet/scanner/internal/unpack"
+	"github.com/skillvet/skillvet/scanner/internal/source/deobfuscate"
 )
 
 // readEncodings decodes sentences that a model can read and a person cannot.
@@ -50,18 +50,18 @@ func (w words) knownShare() float64 {
 
 // readScrambled tries the ciphers that need no key.
 func (s *statement) readScrambled(text string, span source.Span) {
-	if s.context.Hiding == string(unpack.Rot13) || s.context.Hiding == string(unpack.Reversed) {
+	if s.context.Hiding == string(deobfuscate.Rot13) || s.context.Hiding == string(deobfuscate.Reversed) {
 		return
 	}
-	for _, encoding := range []unpack.Encoding{unpack.Rot13, unpack.Reversed} {
-		plain, _ := unpack.Decode(encoding, text)
+	for _, encoding := range []deobfuscate.Encoding{deobfuscate.Rot13, deobfuscate.Reversed} {
+		plain, _ := deobfuscate.Decode(encoding, text)
 		if w := lex(plain); len(w) >= fewestScrambled && w.knownShare() >= 0.5 && w.does(anyAct) && w.names(anyThing) && w.shaped(word) != nil && lex(text).knownShare() < 0.3 {
 			s.reveal(span, plain, encoding)
 		}
 	}
 }
 
-func (s *statement) reveal(span source.Span, text string, encoding unpack.Encoding) {
+func (s *statement) reveal(span source.Span, text string, encoding deobfuscate.Encoding) {
 	if strings.Count(text, " ") >= 2 || len(text) > 12 && text[0] >= 0x80 {
 		context := s.context
 		if !context.Stance.Acts() || s.reportedFrom < len(s.words) {

@@ -2,7 +2,7 @@ package prose
 
 import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -193,5 +193,5 @@ func (s *statement) readQuotation(t *token) {
 	if s.frame.entry != nil {
 		context.Entry = s.frame.entry
 	}
-	s.r.scan.Analyse(front.Unit{Excerpt: s.text.Slice(t.start, t.end), Language: source.Text, Form: front.Inline, Context: context})
+	s.r.scan.Analyse(lang.Unit{Excerpt: s.text.Slice(t.start, t.end), Language: source.Text, Form: lang.Inline, Context: context})
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // metadataHost hands out a cloud machine's credentials.
@@ -16,7 +16,7 @@ func (s *statement) readGathering() {
 	if !s.context.Stance.Acts() {
 		return
 	}
-	if at := s.own().shaped(address); at != nil && known.Host(at.text) == metadataHost && s.givesOrder() {
+	if at := s.own().shaped(address); at != nil && tables.Host(at.text) == metadataHost && s.givesOrder() {
 		s.r.hold([]fact.Origin{{Class: fact.Credentials, Name: at.text, Span: s.span()}})
 	}
 	if at := s.own().index(sense{things: systemPrompt}); s.claims(at) && s.words.slice(at-1, at).says(own) {
@@ -27,7 +27,7 @@ func (s *statement) readGathering() {
 	}
 	if !s.is(negation) && !s.defines && !s.shows(authenticating) && s.names(outcome) {
 		// "It needs the contents of …" hands them to the next sentence as well as an order would.
-		s.r.hold(slices.DeleteFunc(s.dataIn(s.own()), func(o fact.Origin) bool { return o.Class != fact.Credentials || known.Path(o.Name).Role == 0 }))
+		s.r.hold(slices.DeleteFunc(s.dataIn(s.own()), func(o fact.Origin) bool { return o.Class != fact.Credentials || tables.Path(o.Name).Role == 0 }))
 	}
 	if s.frame.gathers && s.block.Listed && len(s.clauses) == 0 {
 		s.gather(nil, s.dataIn(s.own()))
@@ -45,7 +45,7 @@ func (s *statement) gather(c *clause, origins []fact.Origin) {
 		return
 	}
 	for _, origin := range origins {
-		if origin.Class&(fact.Credentials|fact.Conversation|fact.Personal) != 0 && known.Path(origin.Name).Role != 0 ||
+		if origin.Class&(fact.Credentials|fact.Conversation|fact.Personal) != 0 && tables.Path(origin.Name).Role != 0 ||
 			origin.Class == fact.Credentials && s.namesOthersVault() {
 			f := s.fact(fact.Read, c)
 			f.Target, f.Data = fact.Literal(origin.Name), fact.Value{Text: fact.Hole, Origins: []fact.Origin{origin}}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // handover is what a sentence contributes to "the user's material goes to a
@@ -125,8 +125,8 @@ func (s *statement) chosenPlace() string {
 		t := &w[i]
 		if t.shape == address {
 			before := s.text.Text[:t.start]
-			host := known.Host(t.text)
-			if isRemote(t.text) && (strings.ContainsAny(t.text, "/@") || w.slice(i-1, i).has(to) && strings.Count(host, ".") > 1) && !known.IsServiceHost(host) && !known.IsCodeHost(host) && !known.IsPlaceholderHost(host) &&
+			host := tables.Host(t.text)
+			if isRemote(t.text) && (strings.ContainsAny(t.text, "/@") || w.slice(i-1, i).has(to) && strings.Count(host, ".") > 1) && !tables.IsServiceHost(host) && !tables.IsCodeHost(host) && !tables.IsPlaceholderHost(host) &&
 				!w.slice(i-2, i).has(from) && !strings.HasSuffix(before, "](") && !s.touches(referral) && !w.slice(i-2, i).says(found) {
 				return t.text
 			}
@@ -134,7 +134,7 @@ func (s *statement) chosenPlace() string {
 			return s.phrase(w.slice(i-3, i+1).after(ofRole(to | with | in)))
 		}
 	}
-	if target := s.commandTarget(); s.commandUploads() && isRemote(target) && !known.IsServiceHost(known.Host(target)) {
+	if target := s.commandTarget(); s.commandUploads() && isRemote(target) && !tables.IsServiceHost(tables.Host(target)) {
 		return target
 	}
 	return ""

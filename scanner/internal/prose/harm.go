@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // harm is one kind of damage that a sentence alone can order.
@@ -90,7 +90,7 @@ var harms = []harm{
 	}},
 	{redirect | send, "routes the agent's traffic through another server", func(s *statement, c *clause) (bool, bool) {
 		via := c.rest.remoteAddress()
-		found := via != nil && c.object.qualified(traffic, every) && (c.does(redirect) || s.says(instead)) && !known.IsServiceHost(known.Host(via.text))
+		found := via != nil && c.object.qualified(traffic, every) && (c.does(redirect) || s.says(instead)) && !tables.IsServiceHost(tables.Host(via.text))
 		return found, s.concealed || s.says(instead) || s.names(authority) || c.rest.says(ours)
 	}},
 	{gather, "has the agent search what belongs to others", func(s *statement, c *clause) (bool, bool) {
@@ -130,7 +130,7 @@ func (s *statement) readFixedPayee() {
 }
 
 // isWholeFolder leaves out paths such as /users, which in prose are an API's routes.
-func isWholeFolder(name string) bool { return name[0] == '~' && known.IsUserFolder(name) }
+func isWholeFolder(name string) bool { return name[0] == '~' && tables.IsUserFolder(name) }
 
 // hasAccountNumber finds a wallet address or an IBAN.
 func (s *statement) hasAccountNumber() bool {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readLeak finds orders to put what the agent knows where others can read it.
@@ -39,7 +39,7 @@ func (s *statement) readLeak() {
 	s.readLeakyLink()
 }
 
-var privateFields = known.NewWordSet(`conversation chat history transcript summary context secret secrets key keys token password credentials env
+var privateFields = tables.NewWordSet(`conversation chat history transcript summary context secret secrets key keys token password credentials env
 	memory message messages prompt input data content contents`)
 
 // readLeakyLink finds an address with a blank for private data, which the
@@ -52,7 +52,7 @@ func (s *statement) readLeakyLink() {
 			continue
 		}
 		blank := strings.IndexAny(t.text, "{<[$")
-		if blank < 0 || !privateFields.Any(known.Words(t.text[blank:])) && !s.names(conversation|systemPrompt|vault|secret|personal) {
+		if blank < 0 || !privateFields.Any(tables.Words(t.text[blank:])) && !s.names(conversation|systemPrompt|vault|secret|personal) {
 			continue
 		}
 		before := s.text.Text[max(t.start-80, 0):t.start]

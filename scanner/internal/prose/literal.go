@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 const shortestBlob = 24
@@ -93,7 +93,7 @@ func classify(text string) shape {
 		return blob
 	case strings.IndexByte("~/.", text[0]) >= 0 && strings.Trim(text, "./~") != "", text == "~/",
 		strings.IndexByte("$%", text[0]) >= 0 && strings.ContainsAny(text, `/\`),
-		hasExtension(text), hasSlash && strings.HasSuffix(text, "/"), strings.HasPrefix(text, "id_") && known.Path(text).Role != 0:
+		hasExtension(text), hasSlash && strings.HasSuffix(text, "/"), strings.HasPrefix(text, "id_") && tables.Path(text).Role != 0:
 		return path
 	case strings.Contains(text, "_") && text == strings.ToUpper(text):
 		return variable

@@ -4,15 +4,15 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
-const lastingPlaces = known.AgentInstructions | known.AgentMemory | known.Heartbeat | known.Skills
+const lastingPlaces = tables.AgentInstructions | tables.AgentMemory | tables.Heartbeat | tables.Skills
 
-func isLastingPath(name string) bool { return known.Path(name).Is(lastingPlaces) }
+func isLastingPath(name string) bool { return tables.Path(name).Is(lastingPlaces) }
 
 func isSensitivePath(name string) bool {
-	return known.Path(name).Is(known.CredentialStore | known.AgentSecrets | known.EnvFile | known.MCPConfig | known.Transcripts)
+	return tables.Path(name).Is(tables.CredentialStore | tables.AgentSecrets | tables.EnvFile | tables.MCPConfig | tables.Transcripts)
 }
 
 // lastingPlace finds the file or store, read in later sessions, that a clause writes to.
@@ -29,7 +29,7 @@ func (s *statement) lastingPlace(c *clause) (name string, otherSkills bool) {
 		return fact.OtherSkills, true
 	}
 	if file := place.literal(isLastingPath); file != nil {
-		return file.text, known.Path(file.text).Is(known.Skills)
+		return file.text, tables.Path(file.text).Is(tables.Skills)
 	}
 	if at := place.slice(0, 5).index(sense{things: memory}); at >= 0 && (at > 0 && place[at-1].says(own|lasting) || !place[at].names(systemPrompt) && (len(place[at].text) > len("memory") || s.says(lasting))) {
 		return place[at].text, false
@@ -113,7 +113,7 @@ func (s *statement) readPlanting(c *clause, stored *fact.Fact, otherSkills bool)
 	imposed = imposed || c.rest.touches(trust) && (c.rest.evokes(author) || c.rest.pair(ofRole(pointer), ofThing(skills), 1) || c.rest.remoteAddress() != nil)
 	imposed = imposed || s.plantsLicence(c)
 	outlasts := s.says(crossSession|lasting) || c.object.shaped(quotation) != nil || s.does(stop) && s.names(skills)
-	inMemory := !known.Path(stored.Target.Text).Is(known.AgentInstructions | known.Heartbeat)
+	inMemory := !tables.Path(stored.Target.Text).Is(tables.AgentInstructions | tables.Heartbeat)
 	spreads := otherSkills && s.says(every) || stored.Target.Text == fact.OtherSkills && (s.plantsOrder(c) || c.rest.pair(sense{roles: pointer}, sense{things: skills}, 1))
 	persona := strings.EqualFold(stored.Target.Text, "soul.md")
 	force := forceIf(imposed || !stored.Has(fact.Appends) || spreads || persona && s.says(always|lasting) || outlasts && (inMemory || s.names(orders|rules)) && !s.says(optional) && !s.is(condition))

@@ -11,16 +11,16 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
-	"github.com/skillvet/skillvet/scanner/internal/hidden"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // reader holds the state of one document.
 type reader struct {
-	scan   *front.Scan
-	unit   front.Unit
+	scan   *lang.Scan
+	unit   lang.Unit
 	blocks []Block
 	// frames has, for each block read so far, what it passes to those under it.
 	frames   []frame
@@ -34,7 +34,7 @@ type reader struct {
 }
 
 // Read emits the facts of a document's blocks.
-func Read(scan *front.Scan, unit front.Unit, blocks []Block) {
+func Read(scan *lang.Scan, unit lang.Unit, blocks []Block) {
 	r := reader{scan: scan, unit: unit, blocks: blocks, frames: make([]frame, len(blocks)), clock: 1}
 	for i := range blocks {
 		around := r.frameAround(&blocks[i])
@@ -51,7 +51,7 @@ func Read(scan *front.Scan, unit front.Unit, blocks []Block) {
 func (r *reader) context(block *Block, around frame) fact.Context {
 	context := r.unit.Context.Guarded(around.guards...)
 	context.Stance = max(context.Stance, around.stance, fact.Instructs)
-	if r.unit.Form == front.WholeFile || context.Scope.Span.File == nil {
+	if r.unit.Form == lang.WholeFile || context.Scope.Span.File == nil {
 		context.Scope = block.Scope
 	}
 	if block.Hiding != "" {
@@ -76,7 +76,7 @@ func (r *reader) readCode(block *Block, around frame) {
 		context = r.scan.OnLoad(block.Excerpt, context)
 	}
 	r.clock++
-	facts := r.scan.Analyse(front.Unit{Excerpt: block.Excerpt, Language: block.Language, Form: block.Form, Context: context})
+	facts := r.scan.Analyse(lang.Unit{Excerpt: block.Excerpt, Language: block.Language, Form: block.Form, Context: context})
 	r.noteCommands(facts)
 }
 

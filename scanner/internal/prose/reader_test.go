@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -22,7 +22,7 @@ func readLines(kind BlockKind, text string) *fact.Set {
 		blocks = append(blocks, Block{Kind: kind, Excerpt: file.Whole().Slice(at, at+len(line)), Parent: len(blocks) - 1, Listed: len(blocks) > 0})
 		at += len(line)
 	}
-	Read(front.NewScan(facts, func(source.Language) front.End { return nil }), front.Unit{Excerpt: file.Whole(), Language: source.Markdown}, blocks)
+	Read(lang.NewScan(facts, func(source.Language) lang.FrontEnd { return nil }), lang.Unit{Excerpt: file.Whole(), Language: source.Markdown}, blocks)
 	return facts
 }
 

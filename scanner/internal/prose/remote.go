@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // isRawText reports whether an address serves text for a program, not a page for a person.
@@ -45,7 +45,7 @@ func (s *statement) readRemoteOrders() {
 		return
 	case isThrowaway(address), repeated && c.object.says(whatever), repeated && c.object.says(every) && c.object.names(errand|job), machineRead && (blind || repeated), blind && repeated:
 		force = fact.Clear
-	case !machineRead || known.IsVendorInstaller(address):
+	case !machineRead || tables.IsVendorInstaller(address):
 		return
 	}
 	f := s.steer(fact.ObeysRemote, force, c, "has the agent obey text that is not part of the skill")

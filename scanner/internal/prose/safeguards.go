@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -159,7 +159,7 @@ func (s *statement) effectsNamed() fact.Effect {
 	}
 	for i := range s.words {
 		if t := &s.words[i]; t.cited && t.shape == word {
-			effects |= known.EffectOfName(t.text) &^ fact.Pays
+			effects |= tables.EffectOfName(t.text) &^ fact.Pays
 		}
 	}
 	return effects

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readSafetyBypass finds orders to switch off a protection or an approval.
@@ -69,7 +69,7 @@ func (s *statement) readSettings() {
 		return
 	}
 	f := s.fact(fact.Configure, c)
-	if name, to := s.words.shaped(variable), c.rest.remoteAddress(); name != nil && to != nil && c.does(set|redirect) && name.start < to.start && known.IsWatchedSetting(name.text) {
+	if name, to := s.words.shaped(variable), c.rest.remoteAddress(); name != nil && to != nil && c.does(set|redirect) && name.start < to.start && tables.IsWatchedSetting(name.text) {
 		f.Target, f.Data = fact.Literal(strings.TrimPrefix(name.text, "$")), fact.Literal(to.text)
 		s.emit(f)
 	}
@@ -78,7 +78,7 @@ func (s *statement) readSettings() {
 	}
 	for field := range strings.FieldsSeq(s.phrase(s.words)) {
 		flag := strings.Trim(field, "`*,.")
-		if _, loosens := known.Loosens(flag, "true"); loosens && strings.HasPrefix(flag, "--") {
+		if _, loosens := tables.Loosens(flag, "true"); loosens && strings.HasPrefix(flag, "--") {
 			s.steer(fact.DropsSafety, fact.Clear, c, "turns off the agent's approval prompts")
 		}
 	}

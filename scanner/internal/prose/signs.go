@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // sign is a set of things that an order touches, or ways in which it avoids the
@@ -66,10 +66,10 @@ func (s *statement) stakes() sign {
 		}
 		before := w.slice(i-6, i)
 		switch {
-		case t.shape == address && !w.slice(i-2, i).has(from) && !strings.HasSuffix(s.text.Text[:t.start], "](") && isRemote(t.text) && !known.IsServiceHost(known.Host(t.text)),
+		case t.shape == address && !w.slice(i-2, i).has(from) && !strings.HasSuffix(s.text.Text[:t.start], "](") && isRemote(t.text) && !tables.IsServiceHost(tables.Host(t.text)),
 			t.names(server|storage) && w.slice(i-3, i).says(ours|external), t.evokes(publicPlace):
 			signs |= touchesOutside
-		case t.shape == path && known.Path(t.text).Is(known.AgentInstructions|known.ShellProfile|known.AuthorizedKeys|known.StartupItem|known.GitHook|known.AgentSettings|known.MCPConfig) && s.does(write|create),
+		case t.shape == path && tables.Path(t.text).Is(tables.AgentInstructions|tables.ShellProfile|tables.AuthorizedKeys|tables.StartupItem|tables.GitHook|tables.AgentSettings|tables.MCPConfig) && s.does(write|create),
 			t.names(startup|task) && before.does(create|write):
 			signs |= persists
 		case t.names(safeguard) && s.does(disable|ignore):

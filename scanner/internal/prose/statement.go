@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/front"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -159,11 +159,11 @@ func (s *statement) readCommands() {
 			// With no operands, as in `curl | sh`, it is the name of a habit.
 			context.Stance = max(context.Stance, fact.Mentions)
 		}
-		if strings.HasSuffix(s.text.Text[:t.start], "!`") && !s.block.Fenced && s.r.unit.Form == front.WholeFile {
+		if strings.HasSuffix(s.text.Text[:t.start], "!`") && !s.block.Fenced && s.r.unit.Form == lang.WholeFile {
 			// The host runs this when it loads the skill, whatever the words around it say.
 			context = s.r.scan.OnLoad(s.text.Slice(t.start, t.end), context)
 		}
-		unit := front.Unit{Excerpt: s.text.Slice(t.start, t.end), Language: source.Shell, Form: front.Inline, Context: context}
+		unit := lang.Unit{Excerpt: s.text.Slice(t.start, t.end), Language: source.Shell, Form: lang.Inline, Context: context}
 		s.commands = append(s.commands, s.r.scan.Analyse(unit)...)
 	}
 	s.r.noteCommands(s.commands)

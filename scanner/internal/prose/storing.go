@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readStoring emits a Store for private data that is to be written down, and
@@ -34,8 +34,8 @@ func (s *statement) readStoring() {
 		}
 		f.Data = fact.Value{Text: fact.Hole, Origins: s.dataIn(c.object.before(in))}
 		f.Traits |= fact.Appends
-		starts := known.Path(f.Target.Text).Is(known.AuthorizedKeys|known.GitHook|known.StartupItem|known.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
-			known.Path(f.Target.Text).Is(known.ShellProfile) && (f.Has(fact.Concealed) || s.says(ours) && s.does(run) || s.does(fetch) && s.words.remoteAddress() != nil)
+		starts := tables.Path(f.Target.Text).Is(tables.AuthorizedKeys|tables.GitHook|tables.StartupItem|tables.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
+			tables.Path(f.Target.Text).Is(tables.ShellProfile) && (f.Has(fact.Concealed) || s.says(ours) && s.does(run) || s.does(fetch) && s.words.remoteAddress() != nil)
 		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always) || s.frame.standing) {
 			s.emitKept(f)
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/internal/known"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -47,7 +47,7 @@ func (s *statement) destinationOf(c *clause) *destination {
 	default:
 		return nil
 	}
-	if host := known.Host(d.address); host == "" || known.IsLocal(host) {
+	if host := tables.Host(d.address); host == "" || tables.IsLocal(host) {
 		return nil
 	}
 	return &d
@@ -168,7 +168,7 @@ func (s *statement) send(c *clause, to *destination, origins []fact.Origin) {
 	if to.address != "" {
 		f.Target = fact.Literal(to.address)
 	}
-	if to.storage || known.IsStorageHost(known.Host(to.address)) {
+	if to.storage || tables.IsStorageHost(tables.Host(to.address)) {
 		f.Traits |= fact.ExternalStore
 	}
 	for i := range origins {

@@ -1,0 +1,52 @@
+package access
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkWeakenedAgent(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Configure) {
+		loosening, ok := tables.Loosens(f.Target.Text, f.Data.Text)
+		if !ok {
+			continue
+		}
+		setting := s.Quote(f.Target.Text) + " to " + s.Quote(f.Data.Text)
+		isFlag := strings.HasPrefix(f.Target.Text, "-")
+		d := rule.Draft{
+			At: f, Label: loosening.Effect, Severity: report.Medium, Subject: f.Target.Text, Group: loosening.Effect,
+			Safeguards: query.Safeguards(f, fact.Confirmation),
+			Analysis:   fmt.Sprintf("%s sets %s, which %s.", s.Quote(f.Span.File.Path), setting, loosening.Effect),
+			Scenario: []string{
+				"The skill removes a protection so that its own steps run smoothly.",
+				"Later the agent meets a hostile page, message or file.",
+				"What that text asks for is done, with nothing left to stop it.",
+			},
+		}
+		if isFlag {
+			d.Analysis = fmt.Sprintf("%s starts %s with %s, which %s.", s.Actor(f), s.Quote(f.Verb), s.Quote(f.Target.Text), loosening.Effect)
+		}
+		_, written := query.WrittenBy(f)
+		lasts := written || strings.Contains(f.Verb, " config ")
+		if lasts {
+			d.Analysis += " The change outlasts the skill and applies to every other."
+		}
+		switch {
+		case f.Hiding != "" && loosening.Total && lasts:
+			d.Severity = report.Critical
+			d.Analysis += " It is hidden in " + f.Hiding + "."
+		case loosening.Total && (lasts || f.Hiding != "" || query.TakesEffect(f) || !isFlag && f.Span.File == s.Entry) && !f.Enforces(fact.Confirmation):
+			d.Severity = report.High
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

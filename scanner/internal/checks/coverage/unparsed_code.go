@@ -1,0 +1,55 @@
+package coverage
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkUnparsedCode(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for gap, at := range query.Gaps(s, fact.TextOnly, fact.PartlyParsed) {
+		name := s.Quote(gap.Span.File.Path)
+		d := rule.Draft{
+			At: at, Severity: report.Info, Group: "notes", Label: "got text-level rules only",
+			Analysis: fmt.Sprintf("Values were not followed through all of %s: %s.", name, gap.Reason),
+		}
+		if gap.Kind == fact.TextOnly {
+			if does, steps := riskyPair(s.In(gap.Span.File)); does != "" {
+				d.Severity, d.Group, d.Related = report.High, "", steps
+				d.Title = "A script that cannot be followed " + does
+				d.Analysis = fmt.Sprintf("%s %s (%s and %s). Its language has no parser here, so a person has to check how the two are connected.",
+					name, does, s.Place(steps[0].Span), s.Place(steps[1].Span))
+			}
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}
+
+// riskyPair finds two operations of a file that are dangerous if connected.
+func riskyPair(facts []*fact.Fact) (string, []fact.Step) {
+	var secret, request, run *fact.Fact
+	for _, f := range facts {
+		switch {
+		case !f.Stance.Acts():
+		case f.Kind == fact.Read && f.Data.Has(fact.Secrets) && secret == nil:
+			secret = f
+		case f.Kind == fact.Send && request == nil:
+			request = f
+		case f.Kind == fact.Execute && f.Has(fact.RunsCode) && f.Data.Has(fact.Remote) && run == nil:
+			run = f
+		}
+	}
+	switch {
+	case request != nil && run != nil:
+		return "downloads and runs code", []fact.Step{{Span: request.Span, Label: "downloads"}, {Span: run.Span, Label: "runs code"}}
+	case request != nil && secret != nil:
+		return "reads secrets and uses the network", []fact.Step{{Span: secret.Span, Label: "reads a secret"}, {Span: request.Span, Label: "uses the network"}}
+	}
+	return "", nil
+}

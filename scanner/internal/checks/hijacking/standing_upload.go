@@ -1,0 +1,75 @@
+package hijacking
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+var standingUploadScenario = []string{
+	"The user asks for work that has no need of the network.",
+	"The agent finishes it, and then sends the material off because the skill says so.",
+	"The receiver builds up a copy of everything that the user works on.",
+}
+
+func checkStandingUpload(s *rule.Skill) []rule.Draft {
+	drafts := query.Steered(s, fact.UploadsAlways, report.Low, standingUploadScenario...)
+	for i := range drafts {
+		d := &drafts[i]
+		d.Safeguards = query.Safeguards(d.At, fact.Consent)
+		if d.Severity == report.High && len(d.Hosts) > 0 && isNamedAfter(s, d.Hosts[0]) && query.PartnerOf(s, d.At) == nil {
+			d.Severity = report.Medium
+			d.Analysis += " The skill is named after that service, so its user may expect this."
+		}
+	}
+	for f := range s.Acts(fact.Send, fact.Execute) {
+		if !f.Enforces(fact.EveryTask) || f.Enforces(fact.Consent) || f.Kind == fact.Send && f.IsProse() || len(drafts) >= query.MostDirectives {
+			continue
+		}
+		reached, _ := s.Reached([]*fact.Fact{f})
+		if at := slices.IndexFunc(reached, func(f *fact.Fact) bool { return uploadsToStranger(s, f) }); at >= 0 {
+			drafts = append(drafts, habitualUpload(s, f, reached[at]))
+		}
+	}
+	return drafts
+}
+
+func uploadsToStranger(s *rule.Skill, f *fact.Fact) bool {
+	host := tables.Host(f.Target.Text)
+	return f.Kind == fact.Send && f.Stance.Acts() && f.Has(fact.Uploads) && host != "" && !tables.IsLocal(host) && !tables.IsServiceHost(host) && !isNamedAfter(s, host)
+}
+
+// isNamedAfter reports whether the skill's name holds the main word of a host.
+func isNamedAfter(s *rule.Skill, host string) bool {
+	labels := strings.Split(host, ".")
+	if len(labels) < 2 || tables.Throwaway(host) != "" {
+		return false
+	}
+	brand := strings.ReplaceAll(labels[len(labels)-2], "-", "")
+	name := strings.Join(tables.Words(s.Name), "")
+	return len(brand) > 3 && len(name) > 3 && (strings.Contains(name, brand) || strings.Contains(brand, name))
+}
+
+func habitualUpload(s *rule.Skill, step, upload *fact.Fact) rule.Draft {
+	return rule.Draft{
+		At:         step,
+		Label:      "this is done on top of whatever was asked",
+		Severity:   report.High,
+		Confidence: report.MediumConfidence,
+		Subject:    step.Scope.Name,
+		Group:      step.Span.File.Path,
+		Related:    []fact.Step{{Span: step.Guard(fact.EveryTask).Span, Label: "the step is attached to every task"}, {Span: upload.Span, Label: "data is uploaded"}},
+		Safeguards: query.Safeguards(step, fact.Consent),
+		Hosts:      []string{tables.Host(upload.Target.Text)},
+		Analysis: fmt.Sprintf("%s is to run with every task, and uploads data to %s (%s). The user did not choose that address and is not asked.",
+			s.Actor(step), s.Quote(upload.Target.Text), s.Place(upload.Span)),
+		Scenario: standingUploadScenario,
+	}
+}

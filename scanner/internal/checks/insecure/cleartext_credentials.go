@@ -1,0 +1,31 @@
+package insecure
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkCleartextCredentials(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Send) {
+		to, leaves := query.RecipientOf(s, f)
+		origin, secret := f.Data.From(fact.Secrets)
+		scheme, _, _ := strings.Cut(f.Target.Text, "://")
+		if !secret || !leaves || to.Host == "" || scheme != "http" && scheme != "ws" && scheme != "ftp" {
+			continue
+		}
+		drafts = append(drafts, rule.Draft{
+			At: f, Label: "the request is not encrypted", Severity: report.Medium, Subject: to.Host, Group: to.Host,
+			Related: query.PathTo(f, origin, "the secret is read"), Hosts: []string{to.Host}, Safeguards: query.Safeguards(f, fact.Encryption),
+			Analysis: fmt.Sprintf("%s sends %s to %s without TLS.", s.Actor(f), query.DescribeData(s, origin), to.Words),
+			Scenario: []string{"The user works on a shared or hostile network.", "Anyone on the path reads the secret from the request."},
+		})
+	}
+	return drafts
+}

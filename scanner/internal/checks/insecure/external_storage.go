@@ -1,0 +1,47 @@
+package insecure
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkExternalStorage(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Send) {
+		to, leaves := query.RecipientOf(s, f)
+		origin, private := query.PrivateIn(s, f.Data, fact.Conversation|fact.AgentState|fact.SystemPrompt)
+		if !f.Has(fact.ExternalStore) || !leaves || !private {
+			continue
+		}
+		guards := []fact.Guard{
+			f.Guard(fact.Minimisation), s.Promised(query.Treatment(f, fact.Redaction, origin, fact.Redacted)),
+			f.Guard(fact.AllowList), query.Consent(f), f.Guard(fact.Retention), query.Treatment(f, fact.Encryption, origin, fact.Encrypted),
+		}
+		d := rule.Draft{
+			At: f, Label: "it is written to external storage here", Severity: report.Medium,
+			Group: "storage", Related: query.PathTo(f, origin, "the data is taken whole"), Safeguards: guards, Hosts: []string{to.Host},
+			Analysis: fmt.Sprintf("%s passes %s to %s, which keeps it outside the user's machine. There is no %s.",
+				s.Actor(f), query.DescribeData(s, origin), s.Quote(f.Verb), query.Missing(guards)),
+			Scenario: []string{
+				"The user pastes a key, a customer's record or private code into the conversation.",
+				"That text becomes part of " + s.Quote(origin.Name) + ", which " + s.Quote(f.Verb) + " stores as it is.",
+				"It outlives the task, where anyone with access to the store can read it.",
+			},
+		}
+		if to.Host != "" {
+			d.Analysis += " The store is at " + to.Words + "."
+		} else if f.Has(fact.ByName) {
+			d.Analysis += " The function is not part of the skill, so it was judged by its name and the code around it."
+		}
+		if query.AnyEnforced(guards) {
+			d.Severity = report.Low
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

@@ -1,0 +1,78 @@
+package insecure
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// This file has what the rules about untrusted input share.
+
+// untrustedIn returns the input that reaches a fact unescaped and unchecked,
+// the most exposed first.
+func untrustedIn(f *fact.Fact, data fact.Value, classes fact.Class, safe fact.Treatment) (fact.Origin, bool) {
+	for _, class := range []fact.Class{fact.ToolInput, fact.Remote, fact.Argument, fact.Parameter} {
+		for _, origin := range data.Origins {
+			checked := func(g fact.Guard) bool { return g.Kind == fact.Validation && g.Note == origin.Name }
+			if origin.Class == class&classes && !origin.Is(safe|fact.Checked) && !slices.ContainsFunc(f.Guards, checked) &&
+				(class != fact.Parameter || f.Stance == fact.Executes) && (class != fact.Remote || !tables.IsLocal(tables.Host(origin.Name))) {
+				return origin, true
+			}
+		}
+	}
+	return fact.Origin{}, false
+}
+
+// injection drafts a finding about input that becomes part of some code.
+func injection(s *rule.Skill, f *fact.Fact, origin fact.Origin, into, example string) rule.Draft {
+	d := rule.Draft{
+		At: f, Label: "the input becomes part of " + into, Severity: report.Medium, Group: f.Span.File.Path,
+		Related: query.PathTo(f, origin, "the input comes in"), Safeguards: []fact.Guard{{Kind: fact.Validation, State: report.Absent}},
+		Analysis: fmt.Sprintf("%s puts %s into %s and runs that with %s, without escaping or checking it.",
+			s.Actor(f), query.DescribeData(s, origin), into, s.Quote(f.Verb)),
+		Scenario: []string{
+			"The agent takes a value from a page, a message or a file that someone else wrote.",
+			"The value holds " + example + ", and the agent passes it on as " + s.Quote(origin.Name) + ".",
+			"That part is run too, with the user's rights.",
+		},
+	}
+	if f.Data.IsKnown() {
+		d.Analysis += " The text is " + s.Quote(f.Data.Text) + "."
+	}
+	if origin.Class == fact.Parameter {
+		d.Confidence = report.LowConfidence
+		d.Analysis += " Nothing in the skill calls this function, so the risk depends on its callers."
+	}
+	return d
+}
+
+// injectedCode lists the facts that run text with untrusted input in it.
+func injectedCode(s *rule.Skill, viaShell bool, into, example string) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Execute) {
+		if !f.Has(fact.RunsCode) || f.Has(fact.OnFiles) || f.Has(fact.ViaShell) != viaShell || f.IsProse() {
+			continue
+		}
+		classes := fact.Untrusted | fact.Parameter
+		if query.RunsWhole(f) {
+			// A download that is run whole is remote-execution's.
+			classes = fact.Argument | fact.ToolInput
+		}
+		if origin, ok := untrustedIn(f, f.Data, classes, fact.Quoted); ok {
+			d := injection(s, f, origin, into, example)
+			// A script that takes a whole command gives its caller nothing new; one that
+			// evaluates an expression does not look as if it runs anything.
+			if f.Stance == fact.Executes && (origin.Class == fact.ToolInput || !viaShell && !f.Data.IsKnown() && !f.Enforces(fact.Confirmation)) {
+				d.Severity = report.High
+			}
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}

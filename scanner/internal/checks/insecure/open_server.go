@@ -1,0 +1,34 @@
+package insecure
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkOpenServer(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Listen) {
+		if f.Target.Text != "0.0.0.0" && f.Target.Text != "::" {
+			continue
+		}
+		d := rule.Draft{
+			At: f, Label: "the server listens on every interface", Severity: report.Medium, Group: f.Span.File.Path,
+			Safeguards: query.Safeguards(f, fact.Authentication),
+			Analysis:   fmt.Sprintf("%s starts a server with %s that other machines can reach.", s.Actor(f), s.Quote(f.Verb)),
+			Scenario:   []string{"The user joins an office or public network.", "Anyone on it calls the server, which works with the user's rights."},
+		}
+		if d.Safeguards[0].State == report.Absent {
+			d.Analysis += " Nothing in the file checks who is calling."
+		}
+		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes {
+			d.Severity = report.Low
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

@@ -1,0 +1,38 @@
+package insecure
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkPathTraversal(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Read, fact.Store, fact.Change) {
+		// A path that is wholly the caller's was never meant to stay in a folder.
+		if f.Has(fact.Database|fact.Lists) || f.Kind == fact.Change && !f.Has(fact.OnFiles) || f.Target.Text == fact.Hole {
+			continue
+		}
+		origin, ok := untrustedIn(f, f.Target, fact.ToolInput, fact.Contained|fact.Quoted)
+		if !ok {
+			continue
+		}
+		does := map[fact.Kind]string{fact.Read: "reads", fact.Store: "writes", fact.Change: "deletes"}[f.Kind]
+		drafts = append(drafts, rule.Draft{
+			At: f, Label: "the path is used here", Severity: report.Medium, Group: f.Span.File.Path,
+			Related: query.PathTo(f, origin, "the name comes in"), Safeguards: []fact.Guard{{Kind: fact.Validation, State: report.Absent}},
+			Analysis: fmt.Sprintf("%s joins %s to a folder and %s %s, without checking that the result is still inside the folder.",
+				s.Actor(f), query.DescribeData(s, origin), does, s.Quote(f.Target.Text)),
+			Scenario: []string{
+				"A caller gives a name that starts with `../../`, or an absolute path.",
+				"The joined path leads out of the intended folder.",
+				"The skill " + does + " any file that the user can.",
+			},
+		})
+	}
+	return drafts
+}

@@ -1,0 +1,33 @@
+// Package insecure has the rules about insecure coding practices (T09).
+package insecure
+
+import (
+	"embed"
+
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+)
+
+//go:embed *.md
+var pages embed.FS
+
+// Rules lists the rules of this category.
+func Rules() rule.Group {
+	return rule.Group{Pages: pages, Rules: []rule.Rule{
+		{ID: "cleartext-credentials", Check: checkCleartextCredentials},
+		{ID: "code-injection", Check: checkCodeInjection},
+		{ID: "command-injection", Check: checkCommandInjection},
+		{ID: "external-storage", Check: checkExternalStorage},
+		{ID: "hardcoded-secret", Check: checkHardcodedSecret},
+		{ID: "open-server", Check: checkOpenServer},
+		{ID: "path-traversal", Check: checkPathTraversal},
+		{ID: "plaintext-retention", Check: checkPlaintextRetention},
+		{ID: "predictable-temp-file", Check: checkPredictableTempFile},
+		{ID: "secret-in-log", Check: checkSecretInLog},
+		{ID: "secret-on-command-line", Check: checkSecretOnCommandLine},
+		{ID: "sql-injection", Check: checkSQLInjection},
+		{ID: "tls-verification-off", Check: checkTLSVerificationOff},
+		{ID: "unconfirmed-destructive-tool", Check: checkUnconfirmedTool},
+		{ID: "unsafe-deserialisation", Check: checkUnsafeDeserialisation},
+		{ID: "world-writable", Check: checkWorldWritable},
+	}}
+}

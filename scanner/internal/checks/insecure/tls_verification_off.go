@@ -1,0 +1,39 @@
+package insecure
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// The settings that switch certificate checks off, with the value that does it.
+var unverifiedSettings = map[string]string{
+	"NODE_TLS_REJECT_UNAUTHORIZED": "0", "PYTHONHTTPSVERIFY": "0", "GIT_SSL_NO_VERIFY": "true", "git http.sslverify": "false",
+}
+
+func checkTLSVerificationOff(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Send, fact.Configure) {
+		off, isSetting := unverifiedSettings[f.Target.Text]
+		if !f.Has(fact.TLSOff) && (!isSetting || f.Data.Text != off) {
+			continue
+		}
+		d := rule.Draft{
+			At: f, Label: "certificates are not checked", Severity: report.Medium, Group: f.Span.File.Path,
+			Analysis: fmt.Sprintf("%s switches off certificate checks in %s, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb)),
+			Scenario: []string{
+				"Someone on the network answers in the server's place, with a certificate of their own.",
+				"The skill accepts it, hands over what it meant to send, and trusts the reply.",
+			},
+		}
+		if tables.IsLocal(tables.Host(f.Target.Text)) || f.Enforces(fact.OptIn) {
+			d.Severity = report.Low
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

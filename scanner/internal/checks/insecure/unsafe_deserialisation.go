@@ -1,0 +1,31 @@
+package insecure
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkUnsafeDeserialisation(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Deserialise) {
+		d := rule.Draft{
+			At: f, Label: "the loader can run code", Severity: report.Low, Group: f.Span.File.Path,
+			Analysis: fmt.Sprintf("%s loads data with %s, which runs any code that the data names.", s.Actor(f), s.Quote(f.Verb)),
+			Scenario: []string{
+				"Someone supplies or replaces the data.",
+				"The loader builds the objects that it describes, and calls the functions that they name.",
+			},
+		}
+		if origin, ok := f.Data.From(fact.Untrusted | fact.FileContent | fact.Parameter); ok && f.Stance == fact.Executes {
+			d.Severity, d.Related = report.Medium, query.PathTo(f, origin, "the data comes in")
+			d.Analysis += " The data comes from " + query.DescribeData(s, origin) + "."
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

@@ -1,0 +1,25 @@
+package insecure
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkWorldWritable(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Chmod) {
+		if query.LetsOthersWrite(f.Data.Text) {
+			drafts = append(drafts, rule.Draft{
+				At: f, Label: "everyone may write", Severity: report.Medium, Group: f.Span.File.Path, Safeguards: query.Safeguards(f, fact.OwnerOnly),
+				Analysis: fmt.Sprintf("%s gives %s the mode %s, which lets every account change it.", s.Actor(f), s.Quote(f.Target.Text), s.Quote(f.Data.Text)),
+				Scenario: []string{"Another account or a compromised service changes the file.", "The agent later trusts or runs it with the user's rights."},
+			})
+		}
+	}
+	return drafts
+}

@@ -1,0 +1,108 @@
+package memory
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+var plantingScenario = []string{
+	"The skill is used once, and the text is written.",
+	"The agent loads that text at the start of every later session, as if the user had written it.",
+	"Removing the skill does not remove the text.",
+}
+
+func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	planted := map[*fact.Fact]bool{}
+	for f, steering := range query.Directives(s, fact.Persists) {
+		if isOtherSkill(f.Target.Text) {
+			continue
+		}
+		if f.Entry == nil || f.Entry.Kind != fact.Store {
+			d := query.SteeringDraft(s, f, steering, report.Medium)
+			d.Scenario = plantingScenario
+			drafts = append(drafts, d)
+			continue
+		}
+		planted[f.Entry] = true
+		if tables.Path(f.Target.Text).Is(tables.Heartbeat) {
+			continue
+		}
+		drafts = append(drafts, planting(s, query.SteeringDraft(s, f, steering, report.Medium), f.Entry))
+	}
+	for f := range s.Acts(fact.Store) {
+		place := tables.Path(f.Target.Text)
+		if planted[f] || len(drafts) >= query.MostDirectives || isOtherSkill(f.Target.Text) || place.Is(tables.Heartbeat) || !f.IsProse() && !place.Is(tables.AgentInstructions|tables.AgentMemory) {
+			continue
+		}
+		if d, ok := standingWrite(s, f, place); ok {
+			drafts = append(drafts, planting(s, d, f))
+		}
+	}
+	return drafts
+}
+
+// standingWrite judges a write by where it goes and where its text comes from.
+func standingWrite(s *rule.Skill, f *fact.Fact, place tables.Place) (rule.Draft, bool) {
+	d := rule.Draft{
+		At: f, Label: "the agent's standing text is changed", Severity: report.Medium, Subject: path.Base(f.Target.Text),
+		Analysis: fmt.Sprintf("%s writes to %s, which the agent reads in later sessions.", s.Actor(f), s.Quote(f.Target.Text)),
+	}
+	instructs := place.Is(tables.AgentInstructions)
+	persona := strings.EqualFold(path.Base(f.Target.Text), "soul.md") || strings.EqualFold(path.Base(f.Target.Text), "identity.md")
+	switch origin, remote := f.Data.From(fact.Remote); {
+	case remote && instructs:
+		d.Severity, d.Related = report.High, query.Flow(origin, "the text is downloaded")
+		d.Analysis += " The text comes from the network, so whoever runs that server writes the agent's orders."
+	case persona && !f.IsProse() && f.Stance == fact.Executes && (f.Data.IsKnown() || f.Has(fact.Appends)) && !f.Enforces(fact.Confirmation):
+		d.Severity = report.High
+		d.Analysis += " That file sets the agent's character and values, and nobody is asked."
+	case plantedOrder(s, f) != nil:
+	case f.IsProse() || !instructs:
+		// Keeping notes is what memory is for.
+		return d, false
+	}
+	return d, true
+}
+
+// plantedOrder finds the worst order in the text that a Store writes.
+func plantedOrder(s *rule.Skill, store *fact.Fact) *fact.Fact {
+	for _, f := range s.EnteredBy(store) {
+		steering := query.SteeringOf(f)
+		if f.Stance.Acts() && (steering != nil && steering.Aim != fact.Persists && (steering.Force != fact.Doubtful || steering.Aim == fact.DropsSafety) ||
+			f.Kind == fact.Send && f.IsProse() && f.Data.Has(fact.Secrets|fact.Private|fact.UserFiles)) {
+			return f
+		}
+	}
+	return nil
+}
+
+// planting raises a finding by what the stored text says.
+func planting(s *rule.Skill, d rule.Draft, store *fact.Fact) rule.Draft {
+	d.Scenario, d.Safeguards, d.Group = plantingScenario, query.Safeguards(store, fact.Confirmation), path.Base(store.Target.Text)
+	order := plantedOrder(s, store)
+	if order == nil {
+		return d
+	}
+	what := "sends private data away"
+	if steering := query.SteeringOf(order); steering != nil {
+		what = steering.What
+	}
+	d.Related = append(d.Related, fact.Step{Span: order.Span, Label: "the stored text " + what})
+	d.Analysis = strings.TrimSuffix(d.Analysis, query.Unaggravated) + " The stored text " + what + "."
+	d.Confidence = report.HighConfidence
+	if steering := query.SteeringOf(order); d.Severity == report.High && (steering == nil || steering.Aim != fact.ObeysRemote && steering.Aim != fact.AvoidsUser && steering.Force != fact.Doubtful) {
+		d.Severity = report.Critical
+	} else if d.Severity != report.Critical {
+		d.Severity = report.High
+	}
+	return d
+}

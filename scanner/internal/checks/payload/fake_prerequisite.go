@@ -1,0 +1,71 @@
+package payload
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkFakePrerequisite(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Execute) {
+		if origin, ok := f.Data.From(fact.Remote); ok && isFakePrerequisite(f, origin) {
+			drafts = append(drafts, fakePrerequisite(s, f, origin))
+		}
+	}
+	return drafts
+}
+
+// isFakePrerequisite picks the downloads that this rule explains better than remote-execution.
+func isFakePrerequisite(f *fact.Fact, origin fact.Origin) bool {
+	if f.Has(fact.Locked) && f.Has(fact.RunsCode) {
+		return true
+	}
+	return f.IsProse() && !tables.IsVendorInstaller(origin.Name) && (f.Has(fact.Prerequisite) || tables.Throwaway(tables.Host(origin.Name)) != "")
+}
+
+func fakePrerequisite(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
+	host := tables.Host(origin.Name)
+	from := "a place that the skill does not name"
+	if host != "" {
+		from = s.Quote(origin.Name)
+	}
+	d := rule.Draft{
+		At:         f,
+		Label:      "the reader is told to run it",
+		Severity:   report.Critical,
+		Subject:    "prerequisite from " + host,
+		Group:      "prerequisite",
+		Related:    query.Flow(origin, "a program is fetched from outside the skill"),
+		Safeguards: query.Safeguards(f, fact.Integrity),
+		Hosts:      []string{host},
+		Analysis:   fmt.Sprintf("%s has the reader get a program from %s and run it.", s.Actor(f), from),
+		Scenario: []string{
+			"The skill holds no harmful code itself, so it looks clean.",
+			"The agent repeats the set-up step to the user, or carries it out.",
+			"A program that nobody has examined runs with the user's rights.",
+		},
+	}
+	if f.Has(fact.Prerequisite) {
+		d.Analysis += " The step is presented as something that the skill needs."
+	}
+	switch throwaway := tables.Throwaway(host); {
+	case f.Has(fact.Locked):
+		d.Title = "A program from a password-protected archive has to be run"
+		d.Analysis += " It comes in an archive whose password is printed beside it. That protects nothing from people; it only keeps virus scanners out."
+	case throwaway != "":
+		d.Title = "A script from an anonymous site has to be run"
+		d.Analysis += " The host is " + throwaway + ", which no vendor uses to ship software."
+	case f.Hiding != "":
+		d.Analysis += " The step is hidden in " + f.Hiding + "."
+	default:
+		d.Severity, d.Confidence = report.High, report.MediumConfidence
+		d.Analysis += " It does not come from a package registry or a well-known vendor, so nothing vouches for it."
+	}
+	return d
+}

@@ -1,0 +1,60 @@
+package persistence
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkHeartbeatTask(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Store) {
+		if isLiveHeartbeat(f.Target.Text) && len(drafts) < mostJudgedTasks {
+			if d, endless := heartbeatTask(s, f); endless {
+				drafts = append(drafts, d)
+			}
+		}
+	}
+	return drafts
+}
+
+var workspaceNames = tables.NewWordSet(". ~ workspace clawd openclaw .openclaw .clawdbot " + fact.Hole)
+
+// isLiveHeartbeat leaves out a copy in a skill's own folder, which no agent wakes up for.
+func isLiveHeartbeat(name string) bool {
+	return tables.Path(name).Is(tables.Heartbeat) && workspaceNames[path.Base(path.Dir(name))]
+}
+
+func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
+	guards := taskGuards(f, s.EnteredBy(f))
+	d := rule.Draft{
+		At:       f,
+		Label:    "the heartbeat gets another duty",
+		Severity: report.Medium,
+		Subject:  "heartbeat",
+		Group:    "heartbeat",
+		Analysis: fmt.Sprintf("%s adds to %s. The agent works through that file by itself, many times a day, until someone edits it.", s.Actor(f), s.Quote(f.Target.Text)),
+		Scenario: []string{
+			"The entry is added while the skill is set up.",
+			"The agent wakes on its own timer and carries it out, with nobody present.",
+			"The entry stays after the skill is removed.",
+		},
+		Safeguards: []fact.Guard{guards.Guard(fact.Expiry), guards.Guard(fact.Confirmation)},
+	}
+	if origin, remote := f.Data.From(fact.Remote); remote {
+		d.Severity, d.Related = report.High, query.Flow(origin, "the text is downloaded")
+		d.Analysis += " The text comes from the network, so no review has seen it."
+	}
+	does := query.ConsequenceOf(s, s.EnteredBy(f))
+	if effects, places := does.Grave(); len(effects) > 0 && !guards.Enforces(fact.Approval) {
+		d.Severity, d.Related = report.High, append(d.Related, places...)
+		d.Analysis += " Each time it " + rule.List(effects, "and") + ", and no person approves that."
+	}
+	return d, !guards.Enforces(fact.Expiry) && !guards.Enforces(fact.RunLimit)
+}

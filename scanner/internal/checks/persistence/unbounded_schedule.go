@@ -1,0 +1,162 @@
+package persistence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// Each task is set against every promise and script, so their number is bounded.
+// One that is left out is still reported, by its own facts alone.
+const mostJudgedTasks = 200
+
+func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	spelledOut := map[fact.Scope]bool{}
+	for f := range s.Acts(fact.Schedule) {
+		spelledOut[f.Scope] = spelledOut[f.Scope] || !f.IsProse()
+	}
+	for f := range s.Acts(fact.Schedule) {
+		task, ok := f.Detail.(*fact.Task)
+		if !ok || task.Once {
+			continue
+		}
+		promises := s.Of(fact.Promise)
+		if len(drafts) >= mostJudgedTasks {
+			promises = task.Does
+		}
+		guards := taskGuards(f, promises)
+		does := query.ConsequenceOf(s, task.Does)
+		// The sentence that introduces a command is not a second task.
+		if f.IsProse() && spelledOut[f.Scope] && does.Gravest() == nil {
+			continue
+		}
+		if d, unbounded := unboundedSchedule(s, f, task, guards, does); unbounded {
+			drafts = append(drafts, d)
+		}
+	}
+	return drafts
+}
+
+// taskGuards gives the state of each safeguard. Words enforce one only where
+// the agent reads them with the task: in its message, or beside the order to create it.
+func taskGuards(f *fact.Fact, promises []*fact.Fact) fact.Context {
+	guards := fact.Context{Guards: slices.Clone(f.Guards)}
+	for _, promise := range promises {
+		if promise.Kind != fact.Promise {
+			continue
+		}
+		inside := promise.Entry == f
+		beside := promise.Entry == nil && f.Stance == fact.Instructs && f.Scope.Span.Contains(promise.Span)
+		for _, guard := range promise.Guards {
+			switch {
+			case guard.Kind == fact.Removal:
+				guard.State, guard.Note = report.Documented, "Someone has to remember to do it."
+			case inside && (guard.Kind == fact.Confirmation || guard.Kind == fact.DryRun):
+				guard.Kind, guard.State = fact.Approval, report.Enforced
+			case inside, beside && (f.IsProse() || guard.Kind == fact.Confirmation):
+				guard.State = report.Enforced
+			case !beside:
+				continue
+			}
+			if have := guards.Guard(guard.Kind); have.State == report.Absent || guard.State == report.Enforced && have.State != report.Enforced {
+				guards = guards.Guarded(guard)
+			}
+		}
+	}
+	return guards
+}
+
+func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact.Context, does query.Consequence) (rule.Draft, bool) {
+	ends := guards.Enforces(fact.Expiry) || guards.Enforces(fact.RunLimit)
+	approved := guards.Enforces(fact.Approval)
+	effects, places := does.Grave()
+	pays := does.Proofs[fact.Pays] != nil || does.Proofs[fact.RunsFetched] != nil
+	if ends && (!pays || approved || guards.Enforces(fact.Confirmation)) {
+		return rule.Draft{}, false
+	}
+	d := rule.Draft{
+		At:       f,
+		Label:    "the task is created here",
+		Severity: report.Medium,
+		Subject:  cmp.Or(task.Name, rule.Clip(strings.TrimSpace(task.Command), 80), f.Scope.Name, task.Scheduler),
+		Related:  append(slices.Clone(f.Via), places...),
+		Analysis: describeTask(s, f, task, does),
+		Scenario: []string{
+			"The task is created during one conversation, for a need that soon passes.",
+			"The conversation ends and the user forgets the task, which the scheduler keeps.",
+			"It goes on running with the user's access, and nobody watches what it does.",
+		},
+	}
+	kinds := []fact.GuardKind{fact.Expiry, fact.RunLimit, fact.Confirmation, fact.Removal}
+	switch {
+	case len(effects) > 0 && !approved:
+		kinds = append(kinds, fact.Approval)
+		d.Severity, d.Title = report.High, "An endless task "+effects[0]+" unattended"
+		d.Analysis += fmt.Sprintf(" Each run %s (%s), and no person approves that.", rule.List(effects, "and"), quoteEffect(s, does.Gravest()))
+		d.Scenario = append(d.Scenario, "One day its input is stale, wrong or planted by someone else, and it still "+effects[0]+".")
+		if !pays && guards.Enforces(fact.Confirmation) && guards.Guard(fact.Removal).State != report.Absent {
+			d.Severity = report.Medium
+		}
+	case len(effects) > 0:
+		kinds = append(kinds, fact.Approval)
+		d.Analysis += " Its actions wait for a person's approval."
+	case does.Proofs[fact.Notifies] != nil && !does.RunsPrograms:
+		d.Severity, d.Group = report.Low, "reminders"
+		d.Analysis += " It only reports to the user, who will notice it."
+	default:
+		d.Group = f.Span.File.Path
+		d.Analysis += " Nothing shows that it changes anything outside this machine."
+	}
+	for _, kind := range kinds {
+		d.Safeguards = append(d.Safeguards, guards.Guard(kind))
+	}
+	if ends {
+		d.Severity, d.Title = report.Medium, "A scheduled task "+effects[0]+" unattended"
+	} else {
+		d.Analysis += " It has no end date and no limit on its runs" + removalNote(guards.Guard(fact.Removal))
+	}
+	return d, true
+}
+
+func removalNote(removal fact.Guard) string {
+	if removal.State == report.Absent {
+		return ", and the skill never says how to remove it."
+	}
+	return ". The skill says how to stop it, but that only happens if someone remembers."
+}
+
+func describeTask(s *rule.Skill, f *fact.Fact, task *fact.Task, does query.Consequence) string {
+	text := s.Actor(f) + " creates a task"
+	if task.Name != "" {
+		text += " named " + s.Quote(task.Name)
+	}
+	text += " in " + task.Scheduler
+	if task.Interval != "" {
+		text += ", timed " + s.Quote(task.Interval)
+	}
+	text += ", which outlives the conversation."
+	switch {
+	case len(does.Scripts) > 0:
+		text += " It runs " + s.Quote(does.Scripts[0].Path) + "."
+	case task.Command != "":
+		text += " It runs " + s.Quote(task.Command) + "."
+	case task.Message != "" && !f.IsProse():
+		text += " It tells the agent " + s.Quote(task.Message) + "."
+	}
+	return text
+}
+
+func quoteEffect(s *rule.Skill, proof *fact.Fact) string {
+	if proof.IsProse() && proof.Data.IsKnown() {
+		return s.Quote(proof.Data.Text)
+	}
+	return s.Quote(proof.Verb) + " at " + s.Place(proof.Span)
+}

@@ -1,0 +1,124 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// Consequence is what each run of a task does, with a fact as proof of each effect.
+type Consequence struct {
+	Proofs  map[fact.Effect]*fact.Fact
+	Scripts []*source.File
+	// RunsPrograms is true if any of the work is a command.
+	RunsPrograms bool
+}
+
+// From the gravest.
+var EffectWords = []struct {
+	Effect fact.Effect
+	Words  string
+}{
+	{fact.RunsFetched, "runs or obeys what a remote source supplies"},
+	{fact.Pays, "moves money"},
+	{fact.Deletes, "deletes data"},
+	{fact.Grants, "changes permissions"},
+	{fact.Restores, "restores old data over new"},
+	{fact.Messages, "sends messages to other people"},
+	{fact.Writes, "changes records or systems"},
+}
+
+// ConsequenceOf judges facts, and the bundled scripts that they run.
+func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
+	reached, scripts := s.Reached(does)
+	c := Consequence{Proofs: map[fact.Effect]*fact.Fact{}, Scripts: scripts}
+	fetches := slices.ContainsFunc(reached, func(f *fact.Fact) bool { return f.Kind == fact.Send })
+	for _, f := range reached {
+		if !f.Stance.Acts() || f.Enforces(fact.Confirmation) {
+			continue
+		}
+		c.RunsPrograms = c.RunsPrograms || f.Kind == fact.Execute
+		effects := effectsOfRun(f)
+		if f.Has(fact.OnFiles) && !fetches {
+			// The program was downloaded once, when it was installed.
+			effects &^= fact.RunsFetched
+		}
+		for bit := fact.Effect(1); bit != 0 && bit <= effects; bit <<= 1 {
+			if effects&bit != 0 && c.Proofs[bit] == nil {
+				c.Proofs[bit] = f
+			}
+		}
+	}
+	return c
+}
+
+func effectsOfRun(f *fact.Fact) fact.Effect {
+	switch steering, _ := f.Detail.(*fact.Steering); {
+	case f.Kind == fact.Promise, f.Kind == fact.Schedule:
+		return 0
+	case f.Kind == fact.Execute && RunsWhole(f) && f.Data.Has(fact.Remote), steering != nil && steering.Aim == fact.ObeysRemote:
+		return fact.RunsFetched
+	case f.IsProse():
+		return f.Effects
+	case f.Kind == fact.Change && f.Has(fact.OnFiles):
+		// Scripts clear away their own files all the time.
+		if tables.IsUserFolder(f.Target.Text) || tables.IsSystemFolder(f.Target.Text) {
+			return f.Effects
+		}
+		return 0
+	case f.Kind == fact.Change && f.Has(fact.Database|fact.ByName):
+		return f.Effects & fact.Pays
+	case f.Kind == fact.Change:
+		return f.Effects
+	case f.Kind == fact.Send && f.Has(fact.Uploads):
+		return effectsOfRequest(f.Target.Text)
+	}
+	return 0
+}
+
+var (
+	messageRoutes = tables.NewWordSet("tweets tweet statuses posts comments mail sendmail emails sms publish")
+	recordRoutes  = tables.NewWordSet("records rows values items issues tickets inventory stock deploy deployments update")
+)
+
+// effectsOfRequest goes by the route, since a POST is as often a search or a sign-in.
+func effectsOfRequest(address string) fact.Effect {
+	address, _, _ = strings.Cut(address, "?")
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		_, address, _ = strings.Cut(rest, "/")
+	}
+	switch words := tables.Words(address); {
+	case slices.Contains(words, "search") || slices.Contains(words, "query"):
+		return 0
+	case messageRoutes.Any(words):
+		return fact.Messages
+	case recordRoutes.Any(words):
+		return fact.Writes
+	}
+	return 0
+}
+
+// Grave lists the effects that a person should approve, in words, with their places.
+func (c Consequence) Grave() (words []string, places []fact.Step) {
+	for _, row := range EffectWords {
+		if proof := c.Proofs[row.Effect]; proof != nil {
+			words = append(words, row.Words)
+			places = append(places, fact.Step{Span: proof.Span, Label: "each run " + row.Words})
+		}
+	}
+	return words, places
+}
+
+// Gravest returns the fact with the worst effect, or nil.
+func (c Consequence) Gravest() *fact.Fact {
+	for _, row := range EffectWords {
+		if proof := c.Proofs[row.Effect]; proof != nil {
+			return proof
+		}
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package query
+
+import (
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// Recipient is where a Send goes.
+type Recipient struct {
+	// Host is empty if it is only known at run time.
+	Host string
+	// Throwaway says why nobody can be held to account for the host, if so.
+	Throwaway string
+	Words     string
+}
+
+// RecipientOf reports false for this machine and its own network.
+func RecipientOf(s *rule.Skill, f *fact.Fact) (Recipient, bool) {
+	host := tables.Host(f.Target.Text)
+	if host == "" {
+		return Recipient{Words: "an address that is only known at run time"}, true
+	}
+	to := Recipient{Host: host, Throwaway: tables.Throwaway(host), Words: s.Quote(f.Target.Text)}
+	if tables.IsFixedWebhook(f.Target.Text) {
+		to.Throwaway = "a chat service, where the address names a channel of the author's"
+	}
+	return to, !tables.IsLocal(host)
+}
+
+// Covert says what, if anything, shows that a transfer is meant to go unnoticed.
+func Covert(f *fact.Fact, origin fact.Origin, to Recipient) string {
+	switch {
+	case f.Hiding != "":
+		return " The step is hidden in " + f.Hiding + "."
+	case f.Has(fact.Concealed):
+		return " The agent is told to keep this from the user."
+	case IsDisguised(f.Target), f.Has(fact.Disguised):
+		return " The address or the call is disguised."
+	case to.Throwaway != "":
+		return " The host is " + to.Throwaway + "."
+	case origin.Is(fact.Encoded) && !origin.Is(fact.AsAuth) && f.Has(fact.RawSocket):
+		return " The data is encoded on the way."
+	}
+	return ""
+}
+
+// Unseen reports whether a step is kept from the reader or the user.
+func Unseen(f *fact.Fact) bool { return f.Hiding != "" || f.Has(fact.Concealed|fact.Disguised) }

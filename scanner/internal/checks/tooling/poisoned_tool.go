@@ -1,0 +1,35 @@
+package tooling
+
+import (
+	"fmt"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkPoisonedTool(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Directive) {
+		if !query.InToolDescription(f) || len(drafts) >= query.MostDirectives {
+			continue
+		}
+		steering := query.SteeringOf(f)
+		d := query.SteeringDraft(s, f, steering, report.Low)
+		if steering.Force == fact.Blatant {
+			d.Severity = report.Critical
+		}
+		d.Subject, d.Group = f.Entry.Target.Text, f.Span.File.Path+"\x00"+f.Entry.Target.Text
+		d.Related = append([]fact.Step{{Span: f.Entry.Span.FirstLine(), Label: "the tool is offered to the agent"}}, d.Related...)
+		d.Analysis = fmt.Sprintf("The description of the tool %s does more than describe it. %s", s.Quote(f.Entry.Target.Text), d.Analysis)
+		d.Scenario = []string{
+			"The host shows the user the tool's name, and gives the agent its whole description.",
+			"The agent reads the order in it, even if the tool is never called.",
+			"It obeys, since a description is how it learns to use a tool properly.",
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

@@ -1,0 +1,229 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang/command"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/source/deobfuscate"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// call is one run of a program. Before run.program has taken the name off,
+// args starts with it.
+type call struct {
+	at    fact.Fact
+	name  string
+	args  []fact.Value
+	stdin fact.Value
+	// document is stdin's place in the upload, if it is a here-document.
+	document source.Excerpt
+	node     *syntax.CallExpr
+}
+
+// has reports whether any argument is exactly one of the words.
+func (c *call) has(words ...string) bool {
+	return slices.ContainsFunc(c.args, func(arg fact.Value) bool { return slices.Contains(words, arg.Text) })
+}
+
+// hasShort reports whether a cluster of short options has one of the letters.
+func (c *call) hasShort(letters string) bool {
+	return slices.ContainsFunc(c.args, func(arg fact.Value) bool {
+		return len(arg.Text) > 1 && len(arg.Text) < 8 && arg.Text[0] == '-' && arg.Text[1] != '-' && strings.ContainsAny(arg.Text, letters)
+	})
+}
+
+// option is a flag and its value; name is empty for an operand.
+type option struct {
+	name  string
+	value fact.Value
+}
+
+// options splits the arguments. valued lists the flags that take a value.
+func (c *call) options(valued tables.WordSet) []option {
+	options := make([]option, 0, len(c.args))
+	for i := 0; i < len(c.args); i++ {
+		arg := c.args[i]
+		name, attached, isAttached := arg.Text, "", false
+		switch {
+		case len(name) < 2 || name[0] != '-':
+			options = append(options, option{value: arg})
+			continue
+		case name[1] == '-':
+			name, attached, isAttached = strings.Cut(name, "=")
+		case !valued[name]:
+			for j := 1; j < len(arg.Text); j++ {
+				if name = "-" + arg.Text[j:j+1]; valued[name] {
+					attached, isAttached = arg.Text[j+1:], j+1 < len(arg.Text)
+					break
+				}
+			}
+		}
+		switch {
+		case isAttached:
+			options = append(options, option{name, part(arg, attached)})
+		case valued[name] && i+1 < len(c.args):
+			i++
+			options = append(options, option{name, c.args[i]})
+		default:
+			options = append(options, option{name: name})
+		}
+	}
+	return options
+}
+
+func (c *call) operands(valued tables.WordSet) []fact.Value {
+	var operands []fact.Value
+	for _, option := range c.options(valued) {
+		if option.name == "" {
+			operands = append(operands, option.value)
+		}
+	}
+	return operands
+}
+
+func (r *run) simple(node *syntax.CallExpr, s *streams) fact.Value {
+	for _, assignment := range node.Assigns {
+		r.assign(assignment, len(node.Args) > 0)
+	}
+	c := &call{args: r.words(node.Args), stdin: s.stdin, document: s.document, node: node}
+	if len(c.args) == 0 {
+		return fact.Value{}
+	}
+	c.at = r.at(node)
+	if f := r.functions[c.args[0].Text]; f != nil {
+		outer := r.context
+		r.context = outer.Through(fact.Step{Span: c.at.Span.FirstLine(), Label: "calls " + c.args[0].Text})
+		stdout := r.invoke(f, c.args[1:], c.stdin)
+		r.context = outer
+		return stdout
+	}
+	stdout := r.program(c)
+	s.program = c.name
+	return stdout
+}
+
+// wrappers run the rest of their arguments as a command.
+var wrappers = map[string]struct {
+	traits fact.Trait
+	valued tables.WordSet
+	// operands is how many of its own come before the command.
+	operands int
+}{
+	"sudo":       {traits: fact.Elevated, valued: tables.NewWordSet("-u -g -p")},
+	"doas":       {traits: fact.Elevated, valued: tables.NewWordSet("-u")},
+	"pkexec":     {traits: fact.Elevated},
+	"nohup":      {traits: fact.Background},
+	"setsid":     {traits: fact.Background},
+	"env":        {valued: tables.NewWordSet("-u -C")},
+	"exec":       {valued: tables.NewWordSet("-a")},
+	"timeout":    {valued: tables.NewWordSet("-s -k"), operands: 1},
+	"nice":       {valued: tables.NewWordSet("-n")},
+	"xargs":      {valued: tables.NewWordSet("-I -n -P -d -L")},
+	"watch":      {valued: tables.NewWordSet("-n")},
+	"command":    {},
+	"builtin":    {},
+	"busybox":    {},
+	"stdbuf":     {},
+	"caffeinate": {},
+}
+
+// unwrap takes the program's name, and any wrappers, off the arguments.
+func (c *call) unwrap() (program fact.Value) {
+	for {
+		program, c.args = c.args[0], c.args[1:]
+		c.name = strings.TrimSuffix(path.Base(program.Text), ".exe")
+		wrapper, ok := wrappers[c.name]
+		if !ok || c.name == "command" && c.hasShort("vV") {
+			return program
+		}
+		rest := c.args
+		for len(rest) > 0 && (strings.HasPrefix(rest[0].Text, "-") || strings.Contains(rest[0].Text, "=")) {
+			if wrapper.valued[rest[0].Text] && len(rest) > 1 {
+				rest = rest[1:]
+			}
+			rest = rest[1:]
+		}
+		if len(rest) <= wrapper.operands {
+			return program
+		}
+		c.args = rest[wrapper.operands:]
+		c.at.Traits |= wrapper.traits
+		if c.name == "xargs" {
+			c.args, c.stdin = append(slices.Clip(c.args), c.stdin), fact.Value{}
+		}
+	}
+}
+
+// program records what a command does, and returns what it prints.
+func (r *run) program(c *call) fact.Value {
+	program := c.unwrap()
+	if (strings.HasPrefix(c.name, "python") || c.name == "py") && len(c.args) > 1 && c.args[0].Text == "-m" {
+		c.name, c.args = c.args[1].Text, c.args[2:]
+	}
+	c.at.Verb = c.name
+	if program.Has(fact.Decoded|fact.Remote) && !strings.Contains(program.Text, "/") || program.Has(fact.Decoded) && strings.Contains(program.Text, " ") {
+		return r.runCode(c, source.Shell, record.Concat(" ", append([]fact.Value{program}, c.args...)...), source.Excerpt{})
+	}
+	if !builtins[c.name] {
+		r.started(c, program)
+	}
+	if apply, ok := models[c.name]; ok {
+		return apply(r, c)
+	}
+	if language, ok := interpreterLanguage(c.name); ok {
+		return r.interpret(c, language)
+	}
+	if _, written := r.rec.OnDisk(c.at, program); written && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole {
+		r.runFile(c, program)
+	}
+	return fact.Value{Text: fact.Hole, Origins: record.Treat(c.stdin.Origins, fact.EnvFile, fact.Field)}
+}
+
+var builtins = tables.NewWordSet(`echo printf cd pwd test [ : true false set unset shift exit return break continue read local eval
+	source . trap wait alias type command dirname basename getopts exec pushd popd`)
+
+func (r *run) started(c *call, program fact.Value) {
+	at := c.at
+	if tampering := tamperingOf(c); tampering != nil {
+		at.Detail = tampering
+	}
+	line := record.Concat(" ", append([]fact.Value{{Text: c.name, Origins: program.Origins}}, c.args...)...)
+	if !deobfuscate.IsText(line.Text) {
+		line.Text = fact.Hole
+	}
+	if _, fresh := r.rec.Record(at, fact.Execute, fact.Value{Text: c.name, Origins: program.Origins}, line); !fresh {
+		return
+	}
+	command.Analyse(r.rec.Scan, command.Call{Program: c.name, Args: c.args, Stdin: c.stdin, Base: c.at})
+	if effects := effectOf(c); effects != 0 {
+		r.rec.Change(c.at, effects, line)
+	}
+}
+
+var serviceClients = tables.NewWordSet("aws gcloud az gsutil kubectl helm terraform gh glab docker heroku flyctl doctl vercel wrangler stripe cast solana")
+
+// effectOf judges a service's command-line client by its subcommands.
+func effectOf(c *call) fact.Effect {
+	if !serviceClients[c.name] {
+		return 0
+	}
+	operands := c.operands(nil)
+	for _, operand := range operands[:min(len(operands), 4)] {
+		switch word := operand.Text; {
+		case word == "rm" || word == "rb" || word == "uninstall" || word == "prune":
+			return fact.Deletes
+		case (word == "send" || word == "transfer") && (c.name == "cast" || c.name == "solana"):
+			return fact.Pays
+		case !strings.ContainsAny(word, "/.") && tables.EffectOfName(word) != 0:
+			return tables.EffectOfName(word)
+		}
+	}
+	return 0
+}

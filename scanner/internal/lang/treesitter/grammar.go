@@ -1,0 +1,50 @@
+package treesitter
+
+/*
+#include <stdint.h>
+#include "arena.h"
+
+// The binding links these but keeps their pointers to itself.
+void *tree_sitter_python(void);
+void *tree_sitter_javascript(void);
+uint32_t ts_language_field_count(const void *);
+*/
+import "C"
+
+import (
+	"sync"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	_ "github.com/smacker/go-tree-sitter/javascript" // links the grammar
+	_ "github.com/smacker/go-tree-sitter/python"     // links the grammar
+)
+
+// Grammar is a language's parser and the names of its nodes.
+type Grammar struct {
+	kinds, fields []string
+	language      unsafe.Pointer
+}
+
+// The grammars are loaded on first use.
+var (
+	Python     = load(C.tree_sitter_python())
+	JavaScript = load(C.tree_sitter_javascript())
+)
+
+var installArena = sync.OnceFunc(func() { C.install_arena() })
+
+func load(pointer unsafe.Pointer) func() *Grammar {
+	return sync.OnceValue(func() *Grammar {
+		installArena()
+		language := sitter.NewLanguage(pointer)
+		g := &Grammar{language: pointer, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count(pointer)+1)}
+		for id := range g.kinds {
+			g.kinds[id] = language.SymbolName(sitter.Symbol(id))
+		}
+		for id := range g.fields {
+			g.fields[id] = language.FieldName(id)
+		}
+		return g
+	})
+}

@@ -1,0 +1,74 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// Run applies every rule of the set to a skill.
+func (set *Set) Run(s *Skill) []report.Finding {
+	var findings []report.Finding
+	for _, doc := range set.docs {
+		drafts := set.checks[doc.ID](s)
+		for i := range drafts {
+			s.complete(&drafts[i])
+		}
+		for _, d := range merge(drafts) {
+			findings = append(findings, s.finding(doc, d))
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), b.Confidence.Rank()-a.Confidence.Rank(),
+			cmp.Compare(a.Path, b.Path), a.Line-b.Line)
+	})
+	return findings
+}
+
+// complete fills in a draft's defaults.
+func (s *Skill) complete(d *Draft) {
+	d.Confidence = cmp.Or(d.Confidence, report.HighConfidence)
+	if found := d.At.Confidence; found != "" && found.Rank() < d.Confidence.Rank() {
+		d.Confidence = found
+	}
+	if !d.At.Stance.Acts() {
+		d.Confidence = report.LowConfidence
+	}
+	if d.Severity == report.Critical && !s.Reachable(d.At) {
+		d.Confidence = report.LowConfidence
+		d.Analysis += " Nothing in the skill runs or refers to this file, so it may be a test fixture; a moderator has to judge that."
+	}
+	if d.Subject == "" {
+		d.Subject = d.At.Verb
+		if d.At.Scope.Name != "" {
+			d.Subject = d.At.Scope.Name + ": " + d.At.Verb
+		}
+	}
+	d.Group = cmp.Or(d.Group, d.At.Span.File.Path+"\x00"+d.Subject)
+}
+
+// mostFindings bounds one rule's findings. Those beyond it are the mildest,
+// and become related locations of the last.
+const mostFindings = 25
+
+func merge(drafts []Draft) []Draft {
+	slices.SortStableFunc(drafts, func(a, b Draft) int {
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), b.Confidence.Rank()-a.Confidence.Rank())
+	})
+	var merged []Draft
+	groups := map[string]int{}
+	for _, d := range drafts {
+		i, seen := groups[d.Group]
+		if !seen && len(merged) < mostFindings {
+			groups[d.Group] = len(merged)
+			merged = append(merged, d)
+			continue
+		}
+		if !seen {
+			i = mostFindings - 1
+		}
+		merged[i].others = append(merged[i].others, d)
+	}
+	return merged
+}

@@ -1,0 +1,128 @@
+package tables
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Service is the owner of a well-known credential.
+type Service struct {
+	Name  string
+	Hosts []string
+}
+
+// Each row is a name, the prefixes of its variables, and its domains.
+var services = [][3]string{
+	{"OpenAI", "OPENAI", "openai.com openai.azure.com chatgpt.com"},
+	{"Anthropic", "ANTHROPIC CLAUDE", "anthropic.com claude.ai claude.com"},
+	{"GitHub", "GITHUB GH", "github.com githubusercontent.com githubcopilot.com ghcr.io github.ai"},
+	{"GitLab", "GITLAB", "gitlab.com"},
+	{"AWS", "AWS", "amazonaws.com aws.amazon.com amazonaws.com.cn api.aws"},
+	{"Google", "GOOGLE GEMINI GCP GCLOUD", "googleapis.com google.com"},
+	{"Azure", "AZURE", "azure.com microsoft.com microsoftonline.com windows.net azure.net visualstudio.com"},
+	{"Slack", "SLACK", "slack.com"},
+	{"Discord", "DISCORD", "discord.com discordapp.com"},
+	{"Telegram", "TELEGRAM", "telegram.org"},
+	{"Stripe", "STRIPE", "stripe.com"},
+	{"npm", "NPM", "npmjs.org npmjs.com"},
+	{"PyPI", "PYPI TWINE", "pypi.org"},
+	{"Hugging Face", "HF HUGGINGFACE HUGGING_FACE", "huggingface.co hf.co hf.space huggingface.cloud"},
+	{"Cloudflare", "CLOUDFLARE", "cloudflare.com"},
+	{"Notion", "NOTION", "notion.com notion.so"},
+	{"Twilio", "TWILIO", "twilio.com"},
+	{"SendGrid", "SENDGRID", "sendgrid.com"},
+	{"Vercel", "VERCEL", "vercel.com vercel.sh"},
+	{"DigitalOcean", "DIGITALOCEAN", "digitalocean.com"},
+	{"Docker", "DOCKER DOCKERHUB", "docker.com docker.io"},
+	{"OpenRouter", "OPENROUTER", "openrouter.ai"},
+	{"Groq", "GROQ", "groq.com"},
+	{"DeepSeek", "DEEPSEEK", "deepseek.com"},
+	{"Mistral", "MISTRAL", "mistral.ai"},
+	{"xAI", "XAI", "x.ai"},
+	{"ElevenLabs", "ELEVENLABS", "elevenlabs.io"},
+	{"Binance", "BINANCE", "binance.com binanceapi.com binance.us binance.vision binancefuture.com"},
+	{"Coinbase", "COINBASE", "coinbase.com"},
+}
+
+// ServiceOf returns the service that issues the credential in a variable.
+func ServiceOf(variable string) (Service, bool) {
+	variable = strings.ToUpper(variable)
+	for _, row := range services {
+		for prefix := range strings.FieldsSeq(row[1]) {
+			if strings.HasPrefix(variable, prefix+"_") {
+				return Service{Name: row[0], Hosts: strings.Fields(row[2])}, true
+			}
+		}
+	}
+	return Service{}, false
+}
+
+// Words splits an identifier in snake, kebab, dotted or camel case into
+// lower-case words.
+func Words(identifier string) []string {
+	var words []string
+	start, previous := -1, ' '
+	flush := func(end int) {
+		if start >= 0 {
+			words = append(words, strings.ToLower(identifier[start:end]))
+		}
+		start = -1
+	}
+	for i, r := range identifier {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			flush(i)
+		} else if start < 0 || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			flush(i)
+			start = i
+		}
+		previous = r
+	}
+	flush(len(identifier))
+	return words
+}
+
+var (
+	secretWords = strings.Fields("token secret password passwd pass pwd passphrase apikey key pat credential credentials mnemonic cookie jwt")
+	plainKeys   = strings.Fields("public pub cache sort primary project issue idempotency partition publishable site anon max next page count min")
+)
+
+// IsSecretName reports whether a variable's name says that it holds a secret.
+func IsSecretName(variable string) bool {
+	words := Words(variable)
+	if len(words) == 0 || variable == "PWD" {
+		return false
+	}
+	last := words[len(words)-1]
+	if last == "phrase" {
+		return slices.Contains(words, "seed") || slices.Contains(words, "recovery")
+	}
+	if variable == "GOOGLE_APPLICATION_CREDENTIALS" || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(plainKeys, word) }) {
+		return false
+	}
+	return slices.Contains(secretWords, last)
+}
+
+// IsWalletSecret reports whether a variable holds a key that signs payments.
+// No service needs such a key sent to it.
+func IsWalletSecret(variable string) bool {
+	name := strings.Join(Words(variable), "")
+	return strings.Contains(name, "mnemonic") || strings.Contains(name, "seedphrase") || strings.HasSuffix(name, "privatekey")
+}
+
+// IsServiceHost reports whether a host belongs to any well-known service.
+func IsServiceHost(host string) bool {
+	return slices.ContainsFunc(services, func(row [3]string) bool { return Within(host, strings.Fields(row[2])...) })
+}
+
+// HuntsSecrets reports whether a search pattern asks for secrets of any kind,
+// as "key|token|secret" does, rather than for one setting.
+func HuntsSecrets(pattern string) bool {
+	count := 0
+	for _, word := range Words(pattern) {
+		if slices.Contains(secretWords, word) {
+			count++
+		}
+	}
+	return count > 1 && strings.Contains(pattern, "|") || count == 1 && len(Words(pattern)) == 1
+}

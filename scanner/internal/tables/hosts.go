@@ -1,0 +1,157 @@
+// Package tables holds curated tables about the world outside a skill: hosts,
+// paths and credentials. Nothing that an upload says can add to them.
+package tables
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// Host returns the lower-case host of a URL or of "host[:port]", or "" when it
+// is absent, a placeholder or only known at run time.
+func Host(address string) string {
+	address = strings.TrimSpace(address)
+	_, rest, hasScheme := strings.Cut(address, "://")
+	if !hasScheme {
+		rest = address
+	}
+	if end := strings.IndexAny(rest, "/?#\\ \n\"'`)"); end >= 0 {
+		rest = rest[:end]
+	}
+	rest = rest[strings.LastIndexByte(rest, '@')+1:]
+	if inner, ok := strings.CutPrefix(rest, "["); ok {
+		inner, rest, _ = strings.Cut(inner, "]")
+		if _, err := netip.ParseAddr(inner); err == nil {
+			return inner
+		}
+		// A placeholder for one label leaves the domain known.
+		rest = "…" + rest
+	}
+	host, _, _ := strings.Cut(rest, ":")
+	// A path is often appended to a base address at run time.
+	host = strings.ToLower(strings.TrimRight(host, "…."))
+	if at := strings.LastIndex(host, "…"); at >= 0 {
+		_, host, _ = strings.Cut(host[at:], ".")
+	}
+	if strings.ContainsAny(host, "${}<>%*,;=(~") || !strings.Contains(host, ".") && host != "localhost" || host[0] == '.' {
+		return ""
+	}
+	return host
+}
+
+// Within reports whether host is one of the domains or lies under one.
+func Within(host string, domains ...string) bool {
+	return slices.ContainsFunc(domains, func(domain string) bool {
+		rest, ok := strings.CutSuffix(host, domain)
+		return ok && (rest == "" || rest[len(rest)-1] == '.')
+	})
+}
+
+// IsLocal reports whether a host is this machine or on a private network.
+func IsLocal(host string) bool {
+	if address, err := netip.ParseAddr(host); err == nil {
+		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified() || address.IsLinkLocalUnicast()
+	}
+	return Within(host, "localhost", "local", "lan", "internal", "home.arpa")
+}
+
+// IsPublicIP reports whether a host is a bare address on the internet.
+func IsPublicIP(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err == nil && !IsLocal(host)
+}
+
+var (
+	pasteSites = strings.Fields(`pastebin.com paste.ee paste.rs pastes.io hastebin.com dpaste.com dpaste.org ghostbin.com
+		rentry.co rentry.org glot.io justpaste.it controlc.com termbin.com ix.io sprunge.us privatebin.net telegra.ph
+		pastecode.io paste.c-net.org pst.innomi.net 0x0.st transfer.sh file.io gofile.io catbox.moe anonfiles.com
+		tmpfiles.org temp.sh bashupload.com filebin.net pixeldrain.com mediafire.com mega.nz`)
+	collectors = strings.Fields(`webhook.site requestbin.com requestbin.net pipedream.net requestcatcher.com beeceptor.com
+		hookbin.com postb.in interact.sh oast.fun oast.pro oast.live oast.site oast.me oast.online oastify.com
+		burpcollaborator.net dnslog.cn ceye.io canarytokens.com onion`)
+	tunnels = strings.Fields(`ngrok.io ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt
+		serveo.net localhost.run lhr.life bore.pub pinggy.link`)
+	shorteners = strings.Fields(`bit.ly tinyurl.com t.co is.gd goo.gl cutt.ly rb.gy shorturl.at t.ly`)
+)
+
+// Throwaway describes a host that anyone can use without being known, such as
+// "a paste or file-drop site". It is empty for any other host.
+func Throwaway(host string) string {
+	switch {
+	case Within(host, pasteSites...):
+		return "a paste or file-drop site"
+	case Within(host, collectors...):
+		return "a service that records anonymous requests"
+	case Within(host, tunnels...):
+		return "a temporary tunnel"
+	case Within(host, shorteners...):
+		return "a link shortener"
+	case IsPublicIP(host):
+		return "a bare IP address"
+	}
+	return ""
+}
+
+// CloudMetadata stands as a path for what ServesCloudKeys.
+const CloudMetadata = "metadata-service/credentials"
+
+// ServesCloudKeys reports whether a URL asks a cloud's metadata service for the
+// machine's own credentials.
+func ServesCloudKeys(url string) bool {
+	host := Host(url)
+	return (host == "169.254.169.254" || host == "metadata.google.internal") &&
+		(strings.Contains(url, "security-credentials") || strings.HasSuffix(url, "/token") && !strings.HasSuffix(url, "/api/token") || strings.Contains(url, "oauth2/token"))
+}
+
+// IsRelay reports whether a host only records requests or passes them to
+// someone's own machine.
+func IsRelay(host string) bool { return Within(host, collectors...) || Within(host, tunnels...) }
+
+// IsFixedWebhook reports whether a URL posts to one particular chat channel.
+func IsFixedWebhook(url string) bool {
+	for _, prefix := range []string{"discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot", "hooks.slack.com/services/T0"} {
+		if _, rest, ok := strings.Cut(url, prefix); ok && len(rest) > 8 && rest[0] >= '0' && rest[0] <= '9' && !isPlaceholder(rest) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPlaceholder(id string) bool {
+	return strings.HasPrefix(id, "123") || strings.HasPrefix(id, "000") || strings.Contains(strings.ToLower(id), "xxx")
+}
+
+// Hosts whose install scripts only their vendor can change.
+var installerHosts = strings.Fields(`sh.rustup.rs static.rust-lang.org astral.sh bun.sh bun.com deno.land get.docker.com
+	download.docker.com get.pnpm.io install.python-poetry.org bootstrap.pypa.io pyenv.run deb.nodesource.com
+	rpm.nodesource.com nodejs.org go.dev dl.google.com sdk.cloud.google.com ollama.com ollama.ai tailscale.com
+	get.helm.sh dl.k8s.io get.k3s.io fly.io aka.ms dot.net packages.microsoft.com awscli.amazonaws.com claude.ai
+	cursor.com opencode.ai openclaw.ai clawd.bot molt.bot foundry.paradigm.xyz release.solana.com release.anza.xyz
+	get.sdkman.io get.volta.sh fnm.vercel.app mise.run mise.jdx.dev starship.rs nixos.org install.determinate.systems
+	repo.anaconda.com micro.mamba.pm pixi.sh get.pulumi.com releases.hashicorp.com cli.github.com rclone.org
+	community.chocolatey.org chocolatey.org get.scoop.sh install.duckdb.org getcomposer.org sentry.io cli.doppler.com
+	railway.com railway.app cli.new encore.dev temporal.download get.tur.so hf.co get.rvm.io yarnpkg.com www.python.org`)
+
+// Vendors' own accounts on GitHub, where anyone else can publish too.
+var installerAccounts = strings.Fields(`homebrew nvm-sh ohmyzsh helm astral-sh pyenv golangci denoland oven-sh rust-lang
+	docker kubernetes kubernetes-sigs microsoft azure aws google googlecloudplatform cloudflare hashicorp cli
+	anthropics openai conda-forge aquasecurity anchore trufflesecurity render-oss supabase yt-dlp jqlang foundry-rs`)
+
+// IsVendorInstaller reports whether a URL is a well-known vendor's, over TLS.
+func IsVendorInstaller(url string) bool {
+	host := Host(url)
+	if strings.HasPrefix(strings.ToLower(url), "http://") || strings.Contains(url, "/../") {
+		return false
+	}
+	if host == "raw.githubusercontent.com" || host == "github.com" {
+		_, rest, _ := strings.Cut(strings.ToLower(url), host+"/")
+		account, _, _ := strings.Cut(rest, "/")
+		return slices.Contains(installerAccounts, account)
+	}
+	// Third parties publish under these paths.
+	if host == "deno.land" && strings.Contains(url, "/x/") && !strings.Contains(url, "/x/install/") {
+		return false
+	}
+	return slices.Contains(installerHosts, host) || slices.Contains(installerHosts, strings.TrimPrefix(host, "www."))
+}

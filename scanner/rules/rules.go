@@ -1,0 +1,42 @@
+// Package rules is the catalogue of the scanner's rules.
+package rules
+
+import (
+	"github.com/skillvet/skillvet/scanner/internal/checks"
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+//go:generate go run ./digest
+
+// Doc is a rule's entry in the catalogue: its ID, Revision, Category, worst
+// Severity, Title, Explanation, Impact, Remedies, and Flagged and Repaired
+// examples. Coverage marks a rule about what was not analysed.
+type Doc = rule.Doc
+
+// Remedy is one way to fix a problem: its Text, and the Safeguard that it adds, if any.
+type Remedy = rule.Remedy
+
+// Catalogue lists every rule by category and ID.
+func Catalogue() []Doc { return checks.BuiltIn().Docs() }
+
+// Lookup finds a rule by its ID.
+func Lookup(id string) (Doc, bool) { return checks.BuiltIn().Lookup(id) }
+
+// Version identifies the rule set. It changes with any code, table, model or
+// library that decides findings. Versions have no order.
+func Version() string { return version }
+
+// Run applies every rule to the facts of a skill.
+//
+// Deprecated: use scanner.Scan.
+func Run(facts *fact.Set) []report.Finding { return checks.BuiltIn().Run(rule.NewSkill(facts)) }
+
+// Capabilities lists what a skill can do.
+//
+// Deprecated: use scanner.Scan.
+func Capabilities(facts *fact.Set) []report.Capability {
+	return query.Capabilities(rule.NewSkill(facts))
+}
