@@ -19,11 +19,11 @@ sql:
             nullable: true
             go_type: {import: time, type: Time, pointer: true}
           - column: versions.status
-            go_type: github.com/skillvet/skillvet/internal/lifecycle.Status
+            go_type: github.com/skillvet/skillvet/internal/vetting/lifecycle.Status
           - column: decisions.*_status
-            go_type: github.com/skillvet/skillvet/internal/lifecycle.Status
+            go_type: github.com/skillvet/skillvet/internal/vetting/lifecycle.Status
           - column: decisions.cause
-            go_type: github.com/skillvet/skillvet/internal/lifecycle.Cause
+            go_type: github.com/skillvet/skillvet/internal/vetting/lifecycle.Cause
           - column: "*.verdict"
             go_type: github.com/skillvet/skillvet/scanner/report.Verdict
           - column: "*.severity"

@@ -11,21 +11,25 @@ import (
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/logging"
-	"github.com/skillvet/skillvet/internal/metrics"
+	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/internal/queue"
-	"github.com/skillvet/skillvet/internal/roster"
+	"github.com/skillvet/skillvet/internal/queue/roster"
+	"github.com/skillvet/skillvet/internal/telemetry/logging"
+	"github.com/skillvet/skillvet/internal/telemetry/metrics"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
 // Config is what the workers need.
 type Config struct {
-	Pool     *pgxpool.Pool
-	Vetting  *vetting.Service
-	Accounts *account.Service
-	Webhooks *webhook.Service
-	Logger   *slog.Logger
+	Pool       *pgxpool.Pool
+	Vetting    *vetting.Service
+	Intake     *intake.Service
+	Moderation *moderation.Service
+	Accounts   *account.Service
+	Webhooks   *webhook.Service
+	Logger     *slog.Logger
 	// ScanWorkers is how many scans run at once.
 	ScanWorkers int
 	// LongestScan is the most that the scanner can take, retries included.
@@ -43,13 +47,13 @@ type Config struct {
 // is started, and drains when the context given to Start ends.
 func NewClient(config Config) (*queue.Client, error) {
 	workers := river.NewWorkers()
-	river.AddWorker(workers, &scanWorker{vetting: config.Vetting})
+	river.AddWorker(workers, &scanWorker{intake: config.Intake})
 	river.AddWorker(workers, &deliverWorker{webhooks: config.Webhooks})
-	river.AddWorker(workers, &modelWorker{vetting: config.Vetting, requestTimeout: config.ModelTimeout})
+	river.AddWorker(workers, &modelWorker{intake: config.Intake, requestTimeout: config.ModelTimeout})
 	river.AddWorker(workers, &pruneWorker{vetting: config.Vetting, keepArchives: config.KeepArchives})
-	river.AddWorker(workers, &sweepWorker{vetting: config.Vetting})
-	river.AddWorker(workers, &releaseWorker{vetting: config.Vetting})
-	river.AddWorker(workers, &tidyWorker{vetting: config.Vetting, accounts: config.Accounts})
+	river.AddWorker(workers, &sweepWorker{moderation: config.Moderation})
+	river.AddWorker(workers, &releaseWorker{moderation: config.Moderation})
+	river.AddWorker(workers, &tidyWorker{intake: config.Intake, moderation: config.Moderation, accounts: config.Accounts})
 
 	// There are two jobs for each scan process, so a job may wait for one scan before its own.
 	timeout := max(2*config.LongestScan, webhook.LongestJob) + 10*time.Second

@@ -9,7 +9,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
-	"github.com/skillvet/skillvet/internal/logging"
+	"github.com/skillvet/skillvet/internal/telemetry/logging"
 )
 
 // logJobs names the job in every line that its work writes. Arguments are only IDs.

@@ -6,18 +6,18 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/queue"
-	"github.com/skillvet/skillvet/internal/vetting"
 )
 
 type modelWorker struct {
 	river.WorkerDefaults[queue.ModelReview]
-	vetting        *vetting.Service
+	intake         *intake.Service
 	requestTimeout time.Duration
 }
 
 func (w *modelWorker) Work(ctx context.Context, job *river.Job[queue.ModelReview]) error {
-	done, pause, err := w.vetting.ContinueModelReview(ctx, job.Args)
+	done, pause, err := w.intake.ContinueModelReview(ctx, job.Args)
 	if done || err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (w *modelWorker) Work(ctx context.Context, job *river.Job[queue.ModelReview
 
 // Timeout allows for a request that starts as the turn ends.
 func (w *modelWorker) Timeout(*river.Job[queue.ModelReview]) time.Duration {
-	return vetting.ModelTurn + w.requestTimeout + time.Minute
+	return intake.ModelTurn + w.requestTimeout + time.Minute
 }
 
 // NextRetry is quicker than River's own, because a publisher is waiting.

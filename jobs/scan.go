@@ -7,24 +7,24 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/queue"
-	"github.com/skillvet/skillvet/internal/vetting"
 )
 
 type scanWorker struct {
 	river.WorkerDefaults[queue.Scan]
-	vetting *vetting.Service
+	intake *intake.Service
 }
 
 func (w *scanWorker) Work(ctx context.Context, job *river.Job[queue.Scan]) error {
-	err := w.vetting.Scan(ctx, job.Args.VersionID)
+	err := w.intake.Scan(ctx, job.Args.VersionID)
 	if err == nil || job.Attempt < job.MaxAttempts {
 		return err
 	}
 	// The job's own time may be what ran out.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	return errors.Join(err, w.vetting.FailScan(ctx, job.Args.VersionID, "the service failed on every attempt; its log has the cause"))
+	return errors.Join(err, w.intake.FailScan(ctx, job.Args.VersionID, "the service failed on every attempt; its log has the cause"))
 }
 
 // NextRetry is quicker than River's own, because a publisher is waiting.

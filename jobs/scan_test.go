@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -21,7 +21,7 @@ func (brokenScanner) Scan(context.Context, []byte) (report.Report, error) {
 func TestNothingStaysPendingForEver(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, func(o *apptest.Options) {
-		o.NoWorkers, o.WrapScanner = true, func(vetting.Scanner) vetting.Scanner { return brokenScanner{} }
+		o.NoWorkers, o.WrapScanner = true, func(intake.Scanner) intake.Scanner { return brokenScanner{} }
 	})
 	s.Admin.Upload("acme/lost@1", apptest.Clean())
 	execute(t, s, "UPDATE river_job SET state = 'discarded', finalized_at = now()")
@@ -46,7 +46,7 @@ func TestAScanThatRunsTwiceDecidesOnce(t *testing.T) {
 	s.Admin.Upload("acme/notes@1", apptest.Held())
 	results := make(chan error)
 	for range 4 {
-		go func() { results <- s.Vetting.Scan(t.Context(), 1) }()
+		go func() { results <- s.Intake.Scan(t.Context(), 1) }()
 	}
 	if err := errors.Join(<-results, <-results, <-results, <-results); err != nil {
 		t.Fatal(err)

@@ -7,34 +7,49 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/api"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/views"
 )
 
 func (s *Server) accountRoutes() []Route {
+	givesInvitation := oa.Gives[account.Invitation](http.StatusCreated)
 	return slices.Concat(
-		api(http.MethodGet, "/account", account.Read, showCaller),
-		api(http.MethodGet, "/tokens", account.Profile, s.listTokens),
+		apiOnly(http.MethodGet, "/account", account.Read, showCaller,
+			accountTag.op("getCaller", "Say who is calling", oa.Gives[account.Principal](http.StatusOK))),
+		apiOnly(http.MethodGet, "/tokens", account.Profile, s.listTokens,
+			accountTag.op("listTokens", "List your tokens, or as an admin everyone's", paged, oa.Gives[api.Page[account.Token]](http.StatusOK))),
 		page(http.MethodGet, "/account", account.Profile, s.listTokens),
-		both(http.MethodPut, "/account/password", account.Profile, s.changePassword),
-		both(http.MethodPost, "/tokens", account.Profile, s.createToken),
-		both(http.MethodDelete, "/tokens/:id", account.Profile, s.revokeToken),
+		both(http.MethodPut, "/account/password", account.Profile, s.changePassword,
+			accountTag.op("changePassword", "Change your password", oa.Takes[passwordRequest]("current_password", "new_password"), givesSession)),
+		both(http.MethodPost, "/tokens", account.Profile, s.createToken,
+			accountTag.op("createToken", "Make a token", oa.Takes[account.TokenRequest]("name", "scopes"), oa.Gives[account.Token](http.StatusCreated))),
+		both(http.MethodDelete, "/tokens/:id", account.Profile, s.revokeToken,
+			accountTag.op("revokeToken", "Revoke a token", oa.GivesNothing)),
 
-		both(http.MethodGet, "/users", account.Administer, s.listUsers),
-		both(http.MethodPatch, "/users/:id", account.Administer, s.changeUser),
-		both(http.MethodPost, "/users/:id/grants", account.Administer, s.grant),
-		both(http.MethodDelete, "/users/:id/grants/:publisher", account.Administer, s.removeGrant),
-		both(http.MethodPost, "/users/:id/password-resets", account.Administer, s.inviteToReset),
-		api(http.MethodGet, "/invitations", account.Administer, s.listInvitations),
-		both(http.MethodPost, "/invitations", account.Administer, s.invite),
-		both(http.MethodDelete, "/invitations/:id", account.Administer, s.withdrawInvitation),
+		both(http.MethodGet, "/users", account.Administer, s.listUsers,
+			accountTag.op("listUsers", "Search the users", paged, oa.Params("q"), oa.Gives[api.Page[account.User]](http.StatusOK))),
+		both(http.MethodPatch, "/users/:id", account.Administer, s.changeUser,
+			accountTag.op("changeUser", "Change a user's role, or disable the account", oa.Takes[account.UserChange](), oa.GivesNothing)),
+		both(http.MethodPost, "/users/:id/grants", account.Administer, s.grant,
+			accountTag.op("grantPublisher", "Let a user act for a publisher", oa.Takes[grantRequest]("publisher"), oa.GivesNothing)),
+		both(http.MethodDelete, "/users/:id/grants/:publisher", account.Administer, s.removeGrant,
+			accountTag.op("removeGrant", "Take that back", oa.GivesNothing)),
+		both(http.MethodPost, "/users/:id/password-resets", account.Administer, s.inviteToReset,
+			accountTag.op("resetPassword", "Make a link that sets a new password", givesInvitation)),
+		apiOnly(http.MethodGet, "/invitations", account.Administer, s.listInvitations,
+			accountTag.op("listInvitations", "List the open invitations", oa.Gives[api.Page[account.Invitation]](http.StatusOK))),
+		both(http.MethodPost, "/invitations", account.Administer, s.invite,
+			accountTag.op("invite", "Make an invitation link", oa.Takes[account.InvitationRequest]("email", "role"), givesInvitation)),
+		both(http.MethodDelete, "/invitations/:id", account.Administer, s.withdrawInvitation,
+			accountTag.op("withdrawInvitation", "Withdraw an invitation", oa.GivesNothing)),
 	)
 }
 
 func showCaller(c echo.Context) error { return c.JSON(http.StatusOK, caller(c)) }
 
 func (s *Server) listTokens(c echo.Context) error {
-	paging, err := bindQuery[store.Paging](c)
+	paging, err := bindQuery[api.Paging](c)
 	if err != nil {
 		return err
 	}
@@ -89,7 +104,7 @@ func (s *Server) revokeToken(c echo.Context) error {
 }
 
 func (s *Server) listUsers(c echo.Context) error {
-	paging, err := bindQuery[store.Paging](c)
+	paging, err := bindQuery[api.Paging](c)
 	if err != nil {
 		return err
 	}
@@ -141,7 +156,7 @@ func (s *Server) listInvitations(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, store.Page[account.Invitation]{Items: invitations})
+	return c.JSON(http.StatusOK, api.Page[account.Invitation]{Items: invitations})
 }
 
 func (s *Server) invite(c echo.Context) error {

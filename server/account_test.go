@@ -7,9 +7,8 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
 )
 
 func changeUser(s *apptest.Service, user *apptest.Client, change string) apptest.Response {
@@ -131,7 +130,7 @@ func TestTheAuditLogCanBeSearched(t *testing.T) {
 	s := apptest.Start(t)
 	moderator := s.User(account.Moderator, "own")
 	s.Admin.Publish("acme/notes@1", apptest.Held())
-	moderator.Decide("acme/notes@1", vetting.Reject).Want(http.StatusOK)
+	moderator.Decide("acme/notes@1", api.Reject).Want(http.StatusOK)
 	moderator.Put("/api/v1/publishers/acme/suspension", `{"reason": "100% spam"}`).Want(http.StatusNoContent)
 	s.Admin.Put("/api/v1/policy", "review_at: medium").Want(http.StatusAccepted)
 	for query, want := range map[string]string{
@@ -144,7 +143,7 @@ func TestTheAuditLogCanBeSearched(t *testing.T) {
 		"q=%00":                         "",
 	} {
 		got := ""
-		for _, entry := range apptest.JSON[store.Page[vetting.AuditEntry]](s.Admin.Get("/api/v1/audit?" + query).Want(http.StatusOK)).Items {
+		for _, entry := range apptest.JSON[api.Page[api.AuditEntry]](s.Admin.Get("/api/v1/audit?" + query).Want(http.StatusOK)).Items {
 			got += entry.Action + " "
 		}
 		if got != want {

@@ -9,7 +9,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/compat"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/format/skillhub"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
@@ -22,8 +23,11 @@ const (
 
 func (s *Server) compatRoutes() []Route {
 	return slices.Concat(
-		page(http.MethodGet, compatPath+"/health", account.Compat, s.compatHealth),
-		page(http.MethodPost, compatPath+"/scan-upload", account.Compat, s.compatScan),
+		documented(http.MethodGet, compatPath+"/health", account.Compat, s.compatHealth,
+			compatTag.op("compatHealth", "Check that scans will be taken", oa.Gives[skillhub.Health](http.StatusOK))),
+		documented(http.MethodPost, compatPath+"/scan-upload", account.Compat, s.compatScan,
+			compatTag.op("compatScan", "Store and scan an archive, and wait for the result", oa.TakesArchive,
+				oa.Note("Cisco's options are accepted and ignored. A refused archive is a result that is not safe."), oa.Gives[skillhub.Result](http.StatusOK))),
 	)
 }
 
@@ -31,7 +35,7 @@ func (s *Server) compatHealth(c echo.Context) error {
 	if err := s.pingDatabase(ctxOf(c)); err != nil {
 		return errDatabaseDown
 	}
-	return c.JSON(http.StatusOK, compat.Healthy())
+	return c.JSON(http.StatusOK, skillhub.Healthy())
 }
 
 // compatScan ignores the options that choose among Cisco's analysers.
@@ -40,7 +44,7 @@ func (s *Server) compatScan(c echo.Context) error {
 	start := time.Now()
 	result, err := s.scanUnnamed(c, start)
 	if refusal, refused := errors.AsType[*archive.Error](err); refused {
-		result, err = compat.FromRefusal(refusal, time.Since(start)), nil
+		result, err = skillhub.FromRefusal(refusal, time.Since(start)), nil
 	}
 	if err != nil {
 		return err
@@ -48,21 +52,21 @@ func (s *Server) compatScan(c echo.Context) error {
 	return c.JSON(http.StatusOK, result)
 }
 
-func (s *Server) scanUnnamed(c echo.Context, start time.Time) (none compat.Result, err error) {
+func (s *Server) scanUnnamed(c echo.Context, start time.Time) (none skillhub.Result, err error) {
 	body, _, err := s.archiveBody(c)
 	if err != nil {
 		return none, err
 	}
-	v, err := s.vetting.UploadUnnamed(ctxOf(c), caller(c), body)
+	v, err := s.intake.UploadUnnamed(ctxOf(c), caller(c), body)
 	if err != nil {
 		return none, err
 	}
-	if v, err = s.vetting.Wait(ctxOf(c), v, compatWait); err != nil {
+	if v, err = s.reporting.Wait(ctxOf(c), v, compatWait); err != nil {
 		return none, err
 	}
-	stored, err := s.vetting.Report(ctxOf(c), v)
+	stored, err := s.reporting.Report(ctxOf(c), v)
 	if err != nil {
 		return none, err
 	}
-	return compat.FromReport(stored, time.Since(start))
+	return skillhub.FromReport(stored, time.Since(start))
 }

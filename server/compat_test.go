@@ -12,9 +12,10 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/compat"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/format/skillhub"
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -31,9 +32,9 @@ func scanAsSkillHub(s *apptest.Service, token string, archive []byte) apptest.Re
 	return s.Anonymous.Send(http.MethodPost, path, body.String(), http.Header{"Content-Type": {form.FormDataContentType()}})
 }
 
-func wantCompat(t *testing.T, reply apptest.Response, safe bool, severity string) compat.Result {
+func wantCompat(t *testing.T, reply apptest.Response, safe bool, severity string) skillhub.Result {
 	t.Helper()
-	result := apptest.JSON[compat.Result](reply.Want(http.StatusOK))
+	result := apptest.JSON[skillhub.Result](reply.Want(http.StatusOK))
 	if result.Safe != safe || result.MaxSeverity != severity || result.FindingsCount != len(result.Findings) || !safe && len(result.Findings) == 0 {
 		t.Errorf("want is_safe %t with %s, got %s", safe, severity, reply.Body)
 	}
@@ -56,10 +57,10 @@ func TestSkillHubIsToldSafeOnlyOnAPass(t *testing.T) {
 	wantCompat(t, scanAsSkillHub(s, token, apptest.Files{"README.md": "text"}.Zip()).WantText("There is no SKILL.md"), false, "HIGH")
 
 	// The scans are stored, and the same bytes find the same version.
-	stored := func(result compat.Result) string { return vetting.UnnamedPublisher + "/" + result.ScanID + "@1" }
-	s.Admin.Decide(stored(held), vetting.Approve).Want(http.StatusOK)
+	stored := func(result skillhub.Result) string { return intake.UnnamedPublisher + "/" + result.ScanID + "@1" }
+	s.Admin.Decide(stored(held), api.Approve).Want(http.StatusOK)
 	wantCompat(t, scanAsSkillHub(s, token, apptest.Held().Zip()), false, "HIGH")
-	s.Admin.Decide(stored(clean), vetting.Revoke).Want(http.StatusOK)
+	s.Admin.Decide(stored(clean), api.Revoke).Want(http.StatusOK)
 	wantCompat(t, scanAsSkillHub(s, token, apptest.Clean().Zip()).WantText("A moderator revoked"), false, "CRITICAL")
 	repacked := apptest.Files{"notes/SKILL.md": apptest.Clean()["SKILL.md"]}
 	wantCompat(t, scanAsSkillHub(s, token, repacked.Zip()).WantText("same as those"), false, "HIGH")
@@ -74,7 +75,7 @@ func (unfinishedScanner) Scan(context.Context, []byte) (report.Report, error) {
 func TestSkillHubIsNotToldSafeAfterAFailedScanOrOverTheLimit(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, func(o *apptest.Options) {
-		o.WrapScanner = func(vetting.Scanner) vetting.Scanner { return unfinishedScanner{} }
+		o.WrapScanner = func(intake.Scanner) intake.Scanner { return unfinishedScanner{} }
 		o.Scan.Limits.UploadBytes = 4096
 	})
 	wantCompat(t, scanAsSkillHub(s, s.Admin.Token, apptest.Clean().Zip()).WantText("out of memory"), false, "HIGH")
@@ -95,7 +96,7 @@ func TestACompatTokenDoesNothingElseAndIsNotLogged(t *testing.T) {
 	})
 	bearer, uploader := s.RegistryToken(account.Compat), s.RegistryToken(account.Read, account.Upload)
 	result := wantCompat(t, scanAsSkillHub(s, bearer.Token, apptest.Clean().Zip()), true, "SAFE")
-	bearer.Get(apptest.API(vetting.UnnamedPublisher + "/" + result.ScanID + "@1")).Want(http.StatusForbidden)
+	bearer.Get(apptest.API(intake.UnnamedPublisher + "/" + result.ScanID + "@1")).Want(http.StatusForbidden)
 	bearer.Put(apptest.API("acme/notes@1"), "text").Want(http.StatusForbidden)
 	bearer.Get("/api/v1/events").Want(http.StatusForbidden)
 

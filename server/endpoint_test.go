@@ -12,8 +12,8 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
@@ -95,7 +95,7 @@ func (e *testEndpoint) waitUntilCaughtUp() {
 }
 
 func (e *testEndpoint) attempts(query string) []webhook.Attempt {
-	return apptest.JSON[store.Page[webhook.Attempt]](e.service.Admin.Get(e.path + "/attempts?" + query).Want(http.StatusOK)).Items
+	return apptest.JSON[api.Page[webhook.Attempt]](e.service.Admin.Get(e.path + "/attempts?" + query).Want(http.StatusOK)).Items
 }
 
 // age moves an endpoint's past back, in place of waiting.

@@ -11,7 +11,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/output"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/format"
 )
 
 const (
@@ -20,12 +21,16 @@ const (
 )
 
 func (s *Server) exportRoutes() []Route {
-	sarif, markdown := s.export("sarif", sarifType, output.NewSARIF), s.export("md", markdownType+"; charset=utf-8", output.NewMarkdown)
+	sarif, markdown := s.export("sarif", sarifType, format.NewSARIF), s.export("md", markdownType+"; charset=utf-8", format.NewMarkdown)
 	return slices.Concat(
-		both(http.MethodGet, versionPath+"/report.sarif", account.Read, s.onVersion(sarif)),
-		both(http.MethodGet, versionPath+"/report.md", account.Read, s.onVersion(markdown)),
-		both(http.MethodGet, linkPath+"/report.sarif", ReportLink, s.onLink(sarif)),
-		both(http.MethodGet, linkPath+"/report.md", ReportLink, s.onLink(markdown)),
+		both(http.MethodGet, versionPath+"/report.sarif", account.Read, s.onVersion(sarif),
+			versionTag.op("downloadSARIF", "Download the report as SARIF 2.1.0", exportNote, oa.Query[exportQuery](), oa.GivesFile(sarifType))),
+		both(http.MethodGet, versionPath+"/report.md", account.Read, s.onVersion(markdown),
+			versionTag.op("downloadMarkdown", "Download the report as a pull request comment", exportNote, oa.Query[exportQuery](), oa.GivesFile(markdownType))),
+		both(http.MethodGet, linkPath+"/report.sarif", ReportLink, s.onLink(sarif),
+			linkTag.op("downloadLinkedSARIF", "Download it as SARIF 2.1.0", exportNote, oa.Query[exportQuery](), oa.GivesFile(sarifType))),
+		both(http.MethodGet, linkPath+"/report.md", ReportLink, s.onLink(markdown),
+			linkTag.op("downloadLinkedMarkdown", "Download it as a pull request comment", exportNote, oa.Query[exportQuery](), oa.GivesFile(markdownType))),
 	)
 }
 
@@ -35,7 +40,7 @@ type exportQuery struct {
 	Root string `query:"root"`
 }
 
-func (s *Server) export(extension, contentType string, format func(io.Writer) output.Writer) versionHandler {
+func (s *Server) export(extension, contentType string, newWriter func(io.Writer) format.Writer) versionHandler {
 	return func(c echo.Context, at visit) error {
 		query, err := bindQuery[exportQuery](c)
 		if err != nil {
@@ -46,11 +51,11 @@ func (s *Server) export(extension, contentType string, format func(io.Writer) ou
 			return err
 		}
 		if wait > 0 {
-			if at.version, err = s.vetting.Wait(ctxOf(c), at.version, wait); err != nil {
+			if at.version, err = s.reporting.Wait(ctxOf(c), at.version, wait); err != nil {
 				return err
 			}
 		}
-		stored, err := s.vetting.Report(ctxOf(c), at.version)
+		stored, err := s.reporting.Report(ctxOf(c), at.version)
 		if err != nil {
 			return err
 		}
@@ -59,8 +64,8 @@ func (s *Server) export(extension, contentType string, format func(io.Writer) ou
 			return err
 		}
 		var body bytes.Buffer
-		writer := format(&body)
-		if err := writer.Write(output.Result{Target: stored.String(), Report: &rep, Waivers: waivers, Root: path.Clean(query.Root)}); err != nil {
+		writer := newWriter(&body)
+		if err := writer.Write(format.Result{Target: stored.String(), Report: &rep, Waivers: waivers, Root: path.Clean(query.Root)}); err != nil {
 			return err
 		}
 		if err := writer.Close(); err != nil {

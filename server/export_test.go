@@ -4,9 +4,9 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/output/sariftest"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/format/sariftest"
 )
 
 func TestSARIFAndMarkdownFromTheAPI(t *testing.T) {
@@ -32,7 +32,7 @@ func TestSARIFAndMarkdownFromTheAPI(t *testing.T) {
 		t.Errorf("the waived result is %s", reply.Body)
 	}
 
-	s.Admin.Decide(ref, vetting.Revoke).Want(http.StatusOK)
+	s.Admin.Decide(ref, api.Revoke).Want(http.StatusOK)
 	s.Anonymous.Get(link + "/report.sarif").WantText(`"verdict":"malicious"`)
 	s.Anonymous.Get(link+"/report.md").WantText("### Block", "A moderator revoked")
 }

@@ -7,9 +7,8 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
@@ -24,7 +23,7 @@ func TestARegistryCatchesUpFromTheFeed(t *testing.T) {
 	s.Admin.Publish("acme/a@1", apptest.Clean())
 	s.Admin.Post(e.path+"/tests", "").Want(http.StatusOK)
 	s.Admin.Publish("acme/b@1", apptest.Held())
-	s.Admin.Decide("acme/a@1", vetting.Revoke).Want(http.StatusOK)
+	s.Admin.Decide("acme/a@1", api.Revoke).Want(http.StatusOK)
 
 	first := read(start.Resume)
 	second := read(first.Next)
@@ -59,8 +58,8 @@ func TestVersionsByDigest(t *testing.T) {
 	s.Admin.Upload("other/b@7", apptest.Clean())
 
 	path := "/api/v1/digests/" + digest + "/versions"
-	first := apptest.JSON[store.Page[vetting.Summary]](registry.Get(path + "?limit=1").Want(http.StatusOK))
-	second := apptest.JSON[store.Page[vetting.Summary]](registry.Get(path + "?cursor=" + first.Next).Want(http.StatusOK))
+	first := apptest.JSON[api.Page[api.Summary]](registry.Get(path + "?limit=1").Want(http.StatusOK))
+	second := apptest.JSON[api.Page[api.Summary]](registry.Get(path + "?cursor=" + first.Next).Want(http.StatusOK))
 	if all := slices.Concat(first.Items, second.Items); len(all) != 2 || all[0].String() != "other/b@7" || all[1].String() != "acme/a@1" {
 		t.Errorf("got %+v", all)
 	}

@@ -11,8 +11,9 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -20,7 +21,7 @@ import (
 const markup = `'"><x-planted onclick=planted>&lt;{{7}}`
 
 // taintedScanner fills every text of a report with markup, as a rule that quotes the upload might.
-type taintedScanner struct{ vetting.Scanner }
+type taintedScanner struct{ intake.Scanner }
 
 func (s taintedScanner) Scan(ctx context.Context, archive []byte) (report.Report, error) {
 	r, err := s.Scanner.Scan(ctx, archive)
@@ -41,7 +42,7 @@ func (s taintedScanner) Scan(ctx context.Context, archive []byte) (report.Report
 func TestMarkupStaysText(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, func(o *apptest.Options) {
-		o.WrapScanner = func(real vetting.Scanner) vetting.Scanner { return taintedScanner{real} }
+		o.WrapScanner = func(real intake.Scanner) intake.Scanner { return taintedScanner{real} }
 	})
 	quoted, escaped := apptest.Encode(t, markup), url.QueryEscape(markup)
 	files := apptest.Files{
@@ -49,7 +50,7 @@ func TestMarkupStaysText(t *testing.T) {
 		markup + ".sh": apptest.Installer + " # " + markup + "\n",
 	}
 	s.Admin.Publish("acme/notes@1", apptest.Clean())
-	s.Admin.Decide("acme/notes@1", vetting.Approve).Want(http.StatusOK)
+	s.Admin.Decide("acme/notes@1", api.Approve).Want(http.StatusOK)
 	r := s.Admin.Publish("acme/notes@2", files)
 	s.Admin.Publish("acme/notes@3", files.With("other.md", "x"))
 

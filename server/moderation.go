@@ -7,35 +7,48 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/views"
 )
 
 func (s *Server) moderationRoutes() []Route {
 	const waiverPath = versionPath + "/findings/:finding/waiver"
 	return slices.Concat(
-		both(http.MethodGet, "/queue", account.Moderate, s.showQueue),
-		both(http.MethodGet, "/overview", account.Moderate, s.showOverview),
-		both(http.MethodGet, versionPath+"/review", account.Moderate, s.onVersion(s.showReview)),
-		both(http.MethodGet, versionPath+"/archive", account.Moderate, s.onVersion(s.downloadArchive)),
-		both(http.MethodPost, versionPath+"/decisions", account.Moderate, s.onVersion(s.decide)),
-		both(http.MethodPost, waiverPath, account.Moderate, s.onVersion(s.waive)),
-		both(http.MethodDelete, waiverPath, account.Moderate, s.onVersion(s.withdrawWaiver)),
-		both(http.MethodGet, "/copies", account.Moderate, s.listCopies),
-		both(http.MethodPost, "/rejections", account.Moderate, s.rejectAll),
-		both(http.MethodPut, "/publishers/:publisher/suspension", account.Moderate, s.suspend),
-		both(http.MethodDelete, "/publishers/:publisher/suspension", account.Moderate, s.reinstate),
+		both(http.MethodGet, "/queue", account.Moderate, s.showQueue,
+			moderationTag.op("listQueue", "List what needs a moderator, riskiest first", oa.Query[api.QueueFilter](), oa.Gives[api.Page[api.Queued]](http.StatusOK))),
+		both(http.MethodGet, "/overview", account.Moderate, s.showOverview,
+			moderationTag.op("getOverview", "Count versions, verdicts and waivers, and list failing webhooks", oa.Gives[serviceOverview](http.StatusOK))),
+		both(http.MethodGet, versionPath+"/review", account.Moderate, s.onVersion(s.showReview),
+			moderationTag.op("getReview", "Read a version with what changed since its last approval", oa.Gives[api.Review](http.StatusOK))),
+		both(http.MethodGet, versionPath+"/archive", account.Moderate, s.onVersion(s.downloadArchive),
+			moderationTag.op("downloadArchive", "Download the bytes that were uploaded", oa.GivesFile("application/octet-stream"))),
+		both(http.MethodPost, versionPath+"/decisions", account.Moderate, s.onVersion(s.decide),
+			moderationTag.op("decide", "Approve, reject, revoke or uphold", oa.Takes[api.DecisionRequest]("action", "reason"), givesReport)),
+		both(http.MethodPost, waiverPath, account.Moderate, s.onVersion(s.waive),
+			moderationTag.op("waiveFinding", "Waive a finding, and apply the policy again", oa.Takes[api.WaiverRequest]("reason"), givesReport)),
+		both(http.MethodDelete, waiverPath, account.Moderate, s.onVersion(s.withdrawWaiver),
+			moderationTag.op("withdrawWaiver", "Withdraw a waiver", givesReport)),
+		both(http.MethodGet, "/copies", account.Moderate, s.listCopies,
+			moderationTag.op("listCopies", "List the versions that share a host, payload or file", oa.Query[api.CopyFilter](), givesList)),
+		both(http.MethodPost, "/rejections", account.Moderate, s.rejectAll,
+			moderationTag.op("rejectVersions", "Reject or revoke many versions",
+				oa.Takes[rejectionsRequest]("reason", "versions"), oa.Gives[api.Page[api.Outcome]](http.StatusOK))),
+		both(http.MethodPut, "/publishers/:publisher/suspension", account.Moderate, s.suspend,
+			moderationTag.op("suspendPublisher", "Hold all of a publisher's new uploads", oa.Takes[suspensionRequest]("reason"), oa.GivesNothing)),
+		both(http.MethodDelete, "/publishers/:publisher/suspension", account.Moderate, s.reinstate,
+			moderationTag.op("reinstatePublisher", "End a suspension", oa.GivesNothing)),
 	)
 }
 
 func (s *Server) showQueue(c echo.Context) error {
-	filter, err := bindQuery[vetting.QueueFilter](c)
+	filter, err := bindQuery[api.QueueFilter](c)
 	if err != nil {
 		return err
 	}
-	queue, err := s.vetting.Queue(ctxOf(c), filter)
+	queue, err := s.moderation.Queue(ctxOf(c), filter)
 	if err != nil {
 		return err
 	}
@@ -43,7 +56,7 @@ func (s *Server) showQueue(c echo.Context) error {
 }
 
 func (s *Server) showOverview(c echo.Context) error {
-	overview, err := s.vetting.Overview(ctxOf(c))
+	overview, err := s.reporting.Overview(ctxOf(c))
 	if err != nil {
 		return err
 	}
@@ -55,7 +68,7 @@ func (s *Server) showOverview(c echo.Context) error {
 }
 
 func (s *Server) showReview(c echo.Context, at visit) error {
-	review, err := s.vetting.Review(ctxOf(c), at.version)
+	review, err := s.reporting.Review(ctxOf(c), at.version)
 	if err != nil {
 		return err
 	}
@@ -64,18 +77,18 @@ func (s *Server) showReview(c echo.Context, at visit) error {
 
 // downloadArchive names the file so that a double click does not open it.
 func (s *Server) downloadArchive(c echo.Context, at visit) error {
-	return s.vetting.Download(ctxOf(c), at.who, at.version, func(data []byte) error {
+	return s.reporting.Download(ctxOf(c), at.who, at.version, func(data []byte) error {
 		attach(c, at.version.Name+"-"+at.version.Version+".upload")
 		return c.Blob(http.StatusOK, echo.MIMEOctetStream, data)
 	})
 }
 
 func (s *Server) decide(c echo.Context, at visit) error {
-	req, err := bindBody[vetting.DecisionRequest](c)
+	req, err := bindBody[api.DecisionRequest](c)
 	if err != nil {
 		return err
 	}
-	v, err := s.vetting.Decide(ctxOf(c), at.who, at.version, req)
+	v, err := s.moderation.Decide(ctxOf(c), at.who, at.version, req)
 	if err != nil {
 		return err
 	}
@@ -83,11 +96,11 @@ func (s *Server) decide(c echo.Context, at visit) error {
 }
 
 func (s *Server) waive(c echo.Context, at visit) error {
-	req, err := bindBody[vetting.WaiverRequest](c)
+	req, err := bindBody[api.WaiverRequest](c)
 	if err != nil {
 		return err
 	}
-	v, err := s.vetting.Waive(ctxOf(c), at.who, at.version, param(c, "finding"), req)
+	v, err := s.moderation.Waive(ctxOf(c), at.who, at.version, param(c, "finding"), req)
 	if err != nil {
 		return err
 	}
@@ -95,7 +108,7 @@ func (s *Server) waive(c echo.Context, at visit) error {
 }
 
 func (s *Server) withdrawWaiver(c echo.Context, at visit) error {
-	v, err := s.vetting.WithdrawWaiver(ctxOf(c), at.who, at.version, param(c, "finding"))
+	v, err := s.moderation.WithdrawWaiver(ctxOf(c), at.who, at.version, param(c, "finding"))
 	if err != nil {
 		return err
 	}
@@ -104,7 +117,7 @@ func (s *Server) withdrawWaiver(c echo.Context, at visit) error {
 
 // moderated answers with the report as it stands after a moderator's act.
 func (s *Server) moderated(c echo.Context, at visit, v store.Version, notice views.Notice) error {
-	report, err := s.vetting.Report(ctxOf(c), v)
+	report, err := s.reporting.Report(ctxOf(c), v)
 	if err != nil {
 		return err
 	}
@@ -112,11 +125,11 @@ func (s *Server) moderated(c echo.Context, at visit, v store.Version, notice vie
 }
 
 func (s *Server) listCopies(c echo.Context) error {
-	filter, err := bindQuery[vetting.CopyFilter](c)
+	filter, err := bindQuery[api.CopyFilter](c)
 	if err != nil {
 		return err
 	}
-	copies, err := s.vetting.Copies(ctxOf(c), filter)
+	copies, err := s.moderation.Copies(ctxOf(c), filter)
 	if err != nil {
 		return err
 	}
@@ -124,8 +137,8 @@ func (s *Server) listCopies(c echo.Context) error {
 }
 
 type rejectionsRequest struct {
-	Reason   string           `json:"reason" form:"reason"`
-	Versions []vetting.Target `json:"versions" form:"-"`
+	Reason   string       `json:"reason" form:"reason"`
+	Versions []api.Target `json:"versions" form:"-"`
 	// Ticked are a form's checkboxes.
 	Ticked []string `json:"-" form:"target"`
 }
@@ -142,11 +155,11 @@ func (s *Server) rejectAll(c echo.Context) error {
 		}
 		req.Versions = append(req.Versions, target)
 	}
-	outcomes, err := s.vetting.RejectAll(ctxOf(c), caller(c), req.Versions, req.Reason)
+	outcomes, err := s.moderation.RejectAll(ctxOf(c), caller(c), req.Versions, req.Reason)
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, store.Page[vetting.Outcome]{Items: outcomes}, views.RejectionsPage(outcomes, cameFrom(c, "/queue")))
+	return show(c, http.StatusOK, api.Page[api.Outcome]{Items: outcomes}, views.RejectionsPage(outcomes, cameFrom(c, "/queue")))
 }
 
 type suspensionRequest struct {
@@ -159,7 +172,7 @@ func (s *Server) suspend(c echo.Context) error {
 		return err
 	}
 	name := param(c, "publisher")
-	if err := s.vetting.Suspend(ctxOf(c), caller(c), name, req.Reason); err != nil {
+	if err := s.moderation.Suspend(ctxOf(c), caller(c), name, req.Reason); err != nil {
 		return err
 	}
 	return doneEmpty(c, views.PublisherPath(name), views.Saved)
@@ -167,7 +180,7 @@ func (s *Server) suspend(c echo.Context) error {
 
 func (s *Server) reinstate(c echo.Context) error {
 	name := param(c, "publisher")
-	if err := s.vetting.Reinstate(ctxOf(c), caller(c), name); err != nil {
+	if err := s.moderation.Reinstate(ctxOf(c), caller(c), name); err != nil {
 		return err
 	}
 	return doneEmpty(c, views.PublisherPath(name), views.Reinstated)

@@ -9,9 +9,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/skillvet/skillvet/internal/input"
-	"github.com/skillvet/skillvet/internal/logging"
-	"github.com/skillvet/skillvet/internal/metrics"
+	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/telemetry/logging"
+	"github.com/skillvet/skillvet/internal/telemetry/metrics"
 )
 
 // statusAbandoned is nginx's code for a caller who left before the reply.

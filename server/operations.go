@@ -7,16 +7,21 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/metrics"
-	"github.com/skillvet/skillvet/internal/roster"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/queue/roster"
+	"github.com/skillvet/skillvet/internal/telemetry/metrics"
 	"github.com/skillvet/skillvet/views"
 )
 
 func (s *Server) operationsRoutes() []Route {
 	return slices.Concat(
-		page(http.MethodGet, "/healthz", Anyone, alive),
+		documented(http.MethodGet, "/healthz", Anyone, alive,
+			serviceTag.op("getHealth", "Check that the process is alive", oa.GivesFile("text/plain"))),
+		documented(http.MethodGet, "/readyz", Anyone, s.ready,
+			serviceTag.op("getReadiness", "Check that uploads will be taken", oa.GivesFile("text/plain"))),
 		page(http.MethodGet, "/metrics", account.Administer, echo.WrapHandler(metrics.Handler(s.config.Pool))),
-		both(http.MethodGet, "/jobs", account.Administer, s.showJobs),
+		both(http.MethodGet, "/jobs", account.Administer, s.showJobs,
+			serviceTag.op("getJobs", "Read the state of the queues and workers", oa.Gives[roster.State](http.StatusOK))),
 	)
 }
 

@@ -9,8 +9,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 	"github.com/skillvet/skillvet/scanner/rules"
@@ -18,21 +19,29 @@ import (
 )
 
 func (s *Server) policyRoutes() []Route {
+	takesPolicy, givesSweep := oa.Takes[policy.Policy](), oa.Gives[api.Sweep](http.StatusAccepted)
 	return slices.Concat(
 		// Publishers may read the policy, to run `skillvet scan --policy` with it.
-		api(http.MethodGet, "/policy", account.Read, s.showPolicy),
+		apiOnly(http.MethodGet, "/policy", account.Read, s.showPolicy,
+			policyTag.op("getPolicy", "Read the policy", oa.Gives[policy.Policy](http.StatusOK))),
 		page(http.MethodGet, "/policy", account.Administer, s.showPolicy),
-		both(http.MethodPut, "/policy", account.Administer, s.setPolicy),
-		both(http.MethodPost, "/policy/preview", account.Administer, s.previewPolicy),
-		both(http.MethodGet, "/rescans", account.Administer, s.listSweeps),
-		both(http.MethodPost, "/rescans", account.Administer, s.rescanAll),
-		both(http.MethodDelete, "/rescans", account.Administer, s.cancelRescan),
-		both(http.MethodGet, "/audit", account.Administer, s.searchAudit),
+		both(http.MethodPut, "/policy", account.Administer, s.setPolicy,
+			policyTag.op("setPolicy", "Set the policy, and apply it to the stored versions", takesPolicy, oa.OrYAML, givesSweep)),
+		both(http.MethodPost, "/policy/preview", account.Administer, s.previewPolicy,
+			policyTag.op("previewPolicy", "List the versions that a policy would change", paged, takesPolicy, oa.OrYAML, oa.Gives[api.Page[api.Effect]](http.StatusOK))),
+		both(http.MethodGet, "/rescans", account.Administer, s.listSweeps,
+			policyTag.op("listRescans", "List recent rescans and policy changes, with their progress", oa.Gives[api.Page[api.Sweep]](http.StatusOK))),
+		both(http.MethodPost, "/rescans", account.Administer, s.rescanAll,
+			policyTag.op("rescanAll", "Scan every version again", givesSweep)),
+		both(http.MethodDelete, "/rescans", account.Administer, s.cancelRescan,
+			policyTag.op("cancelRescan", "Stop the rescan that is running", oa.GivesNothing)),
+		both(http.MethodGet, "/audit", account.Administer, s.searchAudit,
+			serviceTag.op("searchAudit", "Search the audit log, newest first", oa.Query[api.AuditFilter](), oa.Gives[api.Page[api.AuditEntry]](http.StatusOK))),
 	)
 }
 
 func (s *Server) showPolicy(c echo.Context) error {
-	current, err := s.vetting.Policy(ctxOf(c))
+	current, err := s.moderation.Policy(ctxOf(c))
 	if err != nil {
 		return err
 	}
@@ -58,14 +67,14 @@ func (s *Server) proposedPolicy(c echo.Context) (policy.Policy, error) {
 		if err != nil {
 			return policy.Policy{}, err
 		}
-		return vetting.ParsePolicy(body)
+		return moderation.ParsePolicy(body)
 	}
 	form, err := bindBody[policyForm](c)
 	if err != nil {
 		return policy.Policy{}, err
 	}
 	if form.Document != "" {
-		return vetting.ParsePolicy([]byte(form.Document))
+		return moderation.ParsePolicy([]byte(form.Document))
 	}
 	p := policy.Policy{
 		ReviewAt: form.ReviewAt, BlockAt: form.BlockAt, BlockConfidence: form.BlockConfidence,
@@ -80,11 +89,11 @@ func (s *Server) proposedPolicy(c echo.Context) (policy.Policy, error) {
 	if err != nil {
 		return p, err
 	}
-	return vetting.ParsePolicy(document)
+	return moderation.ParsePolicy(document)
 }
 
 func (s *Server) previewPolicy(c echo.Context) error {
-	paging, err := bindQuery[store.Paging](c)
+	paging, err := bindQuery[api.Paging](c)
 	if err != nil {
 		return err
 	}
@@ -92,7 +101,7 @@ func (s *Server) previewPolicy(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	effects, err := s.vetting.PreviewPolicy(ctxOf(c), proposed, paging)
+	effects, err := s.moderation.PreviewPolicy(ctxOf(c), proposed, paging)
 	if err != nil {
 		return err
 	}
@@ -108,7 +117,7 @@ func (s *Server) setPolicy(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sweep, err := s.vetting.SetPolicy(ctxOf(c), caller(c), proposed)
+	sweep, err := s.moderation.SetPolicy(ctxOf(c), caller(c), proposed)
 	if err != nil {
 		return err
 	}
@@ -116,15 +125,15 @@ func (s *Server) setPolicy(c echo.Context) error {
 }
 
 func (s *Server) listSweeps(c echo.Context) error {
-	sweeps, err := s.vetting.Sweeps(ctxOf(c))
+	sweeps, err := s.moderation.Sweeps(ctxOf(c))
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, store.Page[vetting.Sweep]{Items: sweeps}, views.RescansPage(sweeps, rules.Version()))
+	return show(c, http.StatusOK, api.Page[api.Sweep]{Items: sweeps}, views.RescansPage(sweeps, rules.Version()))
 }
 
 func (s *Server) rescanAll(c echo.Context) error {
-	sweep, err := s.vetting.RescanAll(ctxOf(c), caller(c))
+	sweep, err := s.moderation.RescanAll(ctxOf(c), caller(c))
 	if err != nil {
 		return err
 	}
@@ -132,18 +141,18 @@ func (s *Server) rescanAll(c echo.Context) error {
 }
 
 func (s *Server) cancelRescan(c echo.Context) error {
-	if err := s.vetting.CancelRescan(ctxOf(c), caller(c)); err != nil {
+	if err := s.moderation.CancelRescan(ctxOf(c), caller(c)); err != nil {
 		return err
 	}
 	return doneEmpty(c, "/rescans", "")
 }
 
 func (s *Server) searchAudit(c echo.Context) error {
-	filter, err := bindQuery[vetting.AuditFilter](c)
+	filter, err := bindQuery[api.AuditFilter](c)
 	if err != nil {
 		return err
 	}
-	entries, err := s.vetting.Audit(ctxOf(c), filter)
+	entries, err := s.reporting.Audit(ctxOf(c), filter)
 	if err != nil {
 		return err
 	}

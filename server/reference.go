@@ -7,8 +7,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/skillvet/skillvet/internal/buildinfo"
-	"github.com/skillvet/skillvet/internal/openapi"
+	"github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/telemetry/buildinfo"
 	"github.com/skillvet/skillvet/views"
 )
 
@@ -19,7 +19,8 @@ const apiIntroduction = "Send a token as `Authorization: Bearer TOKEN`. Each ope
 
 func (s *Server) referenceRoutes() []Route {
 	return slices.Concat(
-		api(http.MethodGet, "/openapi.json", Anyone, func(c echo.Context) error { return c.JSON(http.StatusOK, s.OpenAPI()) }),
+		apiOnly(http.MethodGet, "/openapi.json", Anyone, func(c echo.Context) error { return c.JSON(http.StatusOK, s.OpenAPI()) },
+			serviceTag.op("getOpenAPI", "Download this document", openapi.GivesFile("application/json"))),
 		page(http.MethodGet, "/reference", Anyone, func(c echo.Context) error {
 			return render(c, http.StatusOK, views.ReferencePage(s.OpenAPI()))
 		}),
@@ -30,15 +31,27 @@ func (s *Server) referenceRoutes() []Route {
 func (s *Server) OpenAPI() *openapi.Document { return s.openAPI() }
 
 func (s *Server) buildOpenAPI() *openapi.Document {
-	scopes := map[string]string{}
-	for _, route := range s.Routes() {
-		if route.Need != Anyone && route.Need != ReportLink {
-			scopes[route.Method+" "+route.Path] = string(route.Need)
+	routes := s.Routes()
+	groups := make([]openapi.Group, len(tags))
+	for i, t := range tags {
+		groups[i] = openapi.Group{Name: t.name, Description: t.description}
+		for _, route := range routes {
+			if route.doc.tag == t {
+				groups[i].Routes = append(groups[i].Routes, route.describe())
+			}
 		}
 	}
 	return openapi.Build(openapi.Source{
 		Info:      openapi.Info{Title: "skillvet", Version: buildinfo.Version(), Description: apiIntroduction},
-		ServerURL: s.config.PublicURL, Scopes: scopes, Cookie: sessionCookie, Problem: reflect.TypeFor[problem](),
-		Groups: apiGroups(), Webhooks: webhookEvents(), Vocabulary: apiVocabulary(),
+		ServerURL: s.config.PublicURL, Cookie: sessionCookie, Problem: reflect.TypeFor[problem](),
+		Groups: groups, Webhooks: webhookEvents(), Vocabulary: apiVocabulary(),
 	})
+}
+
+func (r Route) describe() openapi.Route {
+	described := openapi.Describe(r.Method, r.Path, r.doc.id, r.doc.summary, r.doc.options...)
+	if r.Need != Anyone && r.Need != ReportLink {
+		described.Scope = string(r.Need)
+	}
+	return described
 }

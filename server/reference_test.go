@@ -12,9 +12,10 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/openapi"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/webhook"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -39,7 +40,7 @@ func TestEveryRouteIsInTheOpenAPIDocument(t *testing.T) {
 			ids[op.OperationID] = true
 			page.WantText(`id="` + op.OperationID + `"`)
 		case strings.HasPrefix(route.Path, "/api/"), strings.HasPrefix(route.Path, "/compat/"):
-			t.Errorf("%s %s has no row in reference_routes.go", route.Method, route.Path)
+			t.Errorf("%s %s is an API route that was added as a page", route.Method, route.Path)
 		}
 	}
 	for template, methods := range served.Paths {
@@ -83,7 +84,7 @@ type tour struct {
 
 // stoppableScanner starts no scan while it is locked.
 type stoppableScanner struct {
-	vetting.Scanner
+	intake.Scanner
 	sync.RWMutex
 }
 
@@ -115,7 +116,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 	t.Parallel()
 	v := tour{t: t, visited: map[string]bool{}, scanner: &stoppableScanner{}}
 	v.Service = apptest.Start(t, allowLoopback, func(o *apptest.Options) {
-		o.WrapScanner = func(inner vetting.Scanner) vetting.Scanner {
+		o.WrapScanner = func(inner intake.Scanner) intake.Scanner {
 			v.scanner.Scanner = inner
 			return v.scanner
 		}
@@ -149,7 +150,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 
 const because = `{"reason": "Read it."}`
 
-func (v tour) versions() vetting.Report {
+func (v tour) versions() api.Report {
 	const ref = "acme/notes@2"
 	v.Admin.Publish("acme/notes@0", apptest.Clean())
 	v.Admin.Publish("acme/notes@1", apptest.Blocked().With("old.sh", "echo old\n"))
@@ -169,7 +170,7 @@ func (v tour) versions() vetting.Report {
 	return held
 }
 
-func (v tour) moderation(held vetting.Report) {
+func (v tour) moderation(held api.Report) {
 	version := apptest.API(held.String())
 	waiver := version + "/findings/" + held.Findings[0].ID + "/waiver"
 	v.call(v.Admin, "POST /api/v1/policy/preview", `{"review_at": "critical", "block_at": "never"}`)

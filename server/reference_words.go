@@ -4,12 +4,12 @@ import (
 	"reflect"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/compat"
-	"github.com/skillvet/skillvet/internal/history"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	oa "github.com/skillvet/skillvet/internal/openapi"
-	"github.com/skillvet/skillvet/internal/roster"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/format/skillhub"
+	"github.com/skillvet/skillvet/internal/queue/roster"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/internal/webhook"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -22,14 +22,14 @@ func apiVocabulary() oa.Vocabulary {
 
 func schemaNames() map[reflect.Type]string {
 	return map[reflect.Type]string{
-		reflect.TypeFor[compat.Health]():   "CompatHealth",
-		reflect.TypeFor[compat.Result]():   "CompatResult",
-		reflect.TypeFor[compat.Finding]():  "CompatFinding",
-		reflect.TypeFor[compat.Metadata](): "CompatMetadata",
-		reflect.TypeFor[roster.State]():    "Jobs",
-		reflect.TypeFor[rules.Doc]():       "Rule",
-		reflect.TypeFor[webhook.Version](): "EventData",
-		reflect.TypeFor[serviceOverview](): "Overview",
+		reflect.TypeFor[skillhub.Health]():   "CompatHealth",
+		reflect.TypeFor[skillhub.Result]():   "CompatResult",
+		reflect.TypeFor[skillhub.Finding]():  "CompatFinding",
+		reflect.TypeFor[skillhub.Metadata](): "CompatMetadata",
+		reflect.TypeFor[roster.State]():      "Jobs",
+		reflect.TypeFor[rules.Doc]():         "Rule",
+		reflect.TypeFor[webhook.Version]():   "EventData",
+		reflect.TypeFor[serviceOverview]():   "Overview",
 	}
 }
 
@@ -44,8 +44,8 @@ func apiEnums() []oa.Enum {
 		oa.Values(report.Analysed, report.Partial, report.NotAnalysed),
 		oa.Values(report.HostIndicator, report.PayloadIndicator, report.FileIndicator),
 		oa.Values(history.New, history.Unchanged, history.Reintroduced, history.Fixed, history.Unverified),
-		oa.Values(vetting.Approve, vetting.Reject, vetting.Revoke, vetting.Uphold),
-		oa.Values(vetting.WaitingHeld, vetting.WaitingDisputed, vetting.WaitingFlagged),
+		oa.Values(api.Approve, api.Reject, api.Revoke, api.Uphold),
+		oa.Values(api.WaitingHeld, api.WaitingDisputed, api.WaitingFlagged),
 		oa.Values(policy.ModelAlways, policy.ModelWhenRisky),
 		oa.Values(policy.HoldWithoutModel, policy.ContinueWithoutModel),
 		oa.Values(account.Publisher, account.Moderator, account.Admin, account.Registry),

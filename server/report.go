@@ -11,9 +11,11 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/views"
 )
 
@@ -21,17 +23,27 @@ const maxWait = 2 * time.Minute
 
 func (s *Server) reportRoutes() []Route {
 	return slices.Concat(
-		both(http.MethodGet, versionPath, account.Read, s.onVersion(s.showReport)),
-		both(http.MethodGet, versionPath+"/report.json", account.Read, s.onVersion(s.downloadReport)),
-		both(http.MethodGet, versionPath+"/source", account.Read, s.onVersion(s.showSource)),
-		both(http.MethodGet, versionPath+"/scans/:id", account.Read, s.onVersion(s.showScan)),
-		both(http.MethodPost, versionPath+"/rescans", account.Upload, s.onVersion(s.rescan)),
-		both(http.MethodPost, versionPath+"/appeal", account.Discuss, s.onVersion(s.comment)),
-		both(http.MethodPost, versionPath+"/findings/:finding/comments", account.Discuss, s.onVersion(s.comment)),
+		both(http.MethodGet, versionPath, account.Read, s.onVersion(s.showReport),
+			versionTag.op("getVersion", "Read a version's status and findings", oa.Params("wait"), givesReport)),
+		both(http.MethodGet, versionPath+"/report.json", account.Read, s.onVersion(s.downloadReport),
+			versionTag.op("downloadReport", "Download the report as JSON", givesReport)),
+		both(http.MethodGet, versionPath+"/source", account.Read, s.onVersion(s.showSource),
+			versionTag.op("getSource", "List the files and read one", oa.Params("path"), oa.Gives[api.Source](http.StatusOK))),
+		both(http.MethodGet, versionPath+"/scans/:id", account.Read, s.onVersion(s.showScan),
+			versionTag.op("getScan", "Read any one of a version's scans", oa.Gives[api.Checked](http.StatusOK))),
+		both(http.MethodPost, versionPath+"/rescans", account.Upload, s.onVersion(s.rescan),
+			versionTag.op("rescanVersion", "Scan again with the current rules", oa.Gives[api.Summary](http.StatusAccepted))),
+		both(http.MethodPost, versionPath+"/appeal", account.Discuss, s.onVersion(s.comment),
+			versionTag.op("appeal", "Appeal against the decision, or answer an appeal", takesComment, givesComment)),
+		both(http.MethodPost, versionPath+"/findings/:finding/comments", account.Discuss, s.onVersion(s.comment),
+			versionTag.op("commentOnFinding", "Dispute a finding, or answer a dispute", takesComment, givesComment)),
 
-		both(http.MethodGet, linkPath, ReportLink, s.onLink(s.showReport)),
-		both(http.MethodGet, linkPath+"/report.json", ReportLink, s.onLink(s.downloadReport)),
-		both(http.MethodPost, linkPath+"/findings/:finding/comments", ReportLink, s.onLink(s.dispute)),
+		both(http.MethodGet, linkPath, ReportLink, s.onLink(s.showReport),
+			linkTag.op("getLinkedReport", "Read the report", oa.Params("wait"), givesReport)),
+		both(http.MethodGet, linkPath+"/report.json", ReportLink, s.onLink(s.downloadReport),
+			linkTag.op("downloadLinkedReport", "Download it as JSON", givesReport)),
+		both(http.MethodPost, linkPath+"/findings/:finding/comments", ReportLink, s.onLink(s.dispute),
+			linkTag.op("disputeLinkedFinding", "Dispute a finding", takesComment, givesComment)),
 	)
 }
 
@@ -44,8 +56,8 @@ type visit struct {
 
 type versionHandler func(echo.Context, visit) error
 
-func refParam(c echo.Context) vetting.Ref {
-	return vetting.Ref{Publisher: param(c, "publisher"), Name: param(c, "name"), Version: param(c, "version")}
+func refParam(c echo.Context) api.Ref {
+	return api.Ref{Publisher: param(c, "publisher"), Name: param(c, "name"), Version: param(c, "version")}
 }
 
 // onVersion loads the version in the path, if the caller may see it.
@@ -72,7 +84,7 @@ func (s *Server) onLink(handle versionHandler) echo.HandlerFunc {
 }
 
 func (at visit) access() views.Access {
-	return views.Access{Path: at.path, Who: at.who, Decides: vetting.MayDecide(at.who, at.version)}
+	return views.Access{Path: at.path, Who: at.who, Decides: moderation.MayDecide(at.who, at.version)}
 }
 
 func (s *Server) showReport(c echo.Context, at visit) error {
@@ -81,11 +93,11 @@ func (s *Server) showReport(c echo.Context, at visit) error {
 		return err
 	}
 	if wait > 0 {
-		if at.version, err = s.vetting.Wait(ctxOf(c), at.version, wait); err != nil {
+		if at.version, err = s.reporting.Wait(ctxOf(c), at.version, wait); err != nil {
 			return err
 		}
 	}
-	report, err := s.vetting.Report(ctxOf(c), at.version)
+	report, err := s.reporting.Report(ctxOf(c), at.version)
 	if err != nil {
 		return err
 	}
@@ -108,7 +120,7 @@ func parseWait(text string) (time.Duration, error) {
 }
 
 func (s *Server) downloadReport(c echo.Context, at visit) error {
-	report, err := s.vetting.Report(ctxOf(c), at.version)
+	report, err := s.reporting.Report(ctxOf(c), at.version)
 	if err != nil {
 		return err
 	}
@@ -122,7 +134,7 @@ func attach(c echo.Context, name string) {
 }
 
 func (s *Server) showSource(c echo.Context, at visit) error {
-	source, err := s.vetting.Source(ctxOf(c), at.version, c.QueryParam("path"))
+	source, err := s.reporting.Source(ctxOf(c), at.version, c.QueryParam("path"))
 	if err != nil {
 		return err
 	}
@@ -130,7 +142,7 @@ func (s *Server) showSource(c echo.Context, at visit) error {
 }
 
 func (s *Server) showScan(c echo.Context, at visit) error {
-	scan, err := s.vetting.PastScan(ctxOf(c), at.version, idParam(c))
+	scan, err := s.reporting.PastScan(ctxOf(c), at.version, idParam(c))
 	if err != nil {
 		return err
 	}
@@ -141,7 +153,7 @@ func (s *Server) rescan(c echo.Context, at visit) error {
 	if err := s.limitUpload(c); err != nil {
 		return err
 	}
-	v, err := s.vetting.RequestRescan(ctxOf(c), at.who, at.version)
+	v, err := s.intake.RequestRescan(ctxOf(c), at.who, at.version)
 	if err != nil {
 		return err
 	}
@@ -173,7 +185,7 @@ func (s *Server) comment(c echo.Context, at visit) error {
 		return err
 	}
 	finding := param(c, "finding")
-	comment, err := s.vetting.Comment(ctxOf(c), at.who, at.version, finding, req.Body)
+	comment, err := s.moderation.Comment(ctxOf(c), at.who, at.version, finding, req.Body)
 	if err != nil {
 		return err
 	}

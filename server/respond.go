@@ -13,7 +13,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/views"
 )
 

@@ -17,6 +17,8 @@ type Route struct {
 	// Need is the scope that the caller must have, or Anyone, or ReportLink.
 	Need   account.Scope
 	handle echo.HandlerFunc
+	// doc is the zero value for a page.
+	doc operation
 }
 
 // The needs that are not scopes.
@@ -34,7 +36,8 @@ const (
 	linkPath    = "/r/:token"
 )
 
-// Routes lists every route. A feature adds its own group here.
+// Routes lists every route. The router, the access checks and the API reference
+// are all built from it. A feature adds its own group here.
 func (s *Server) Routes() []Route {
 	return slices.Concat(
 		s.siteRoutes(),
@@ -54,19 +57,24 @@ func (s *Server) Routes() []Route {
 	)
 }
 
-// page is a route outside the API.
+// page is a route that the API reference leaves out.
 func page(method, path string, need account.Scope, handle echo.HandlerFunc) []Route {
 	return []Route{{Method: method, Path: path, Need: need, handle: handle}}
 }
 
-// api is a route under /api/v1.
-func api(method, path string, need account.Scope, handle echo.HandlerFunc) []Route {
-	return page(method, apiPrefix+path, need, handle)
+// documented is a route that the API reference lists, at any path.
+func documented(method, path string, need account.Scope, handle echo.HandlerFunc, doc operation) []Route {
+	return []Route{{Method: method, Path: path, Need: need, handle: handle, doc: doc}}
 }
 
-// both is an API route and its twin among the pages. A form can only POST, so
-// the twin of a DELETE has "/delete" after its path.
-func both(method, path string, need account.Scope, handle echo.HandlerFunc) []Route {
+// apiOnly is a route under /api/v1.
+func apiOnly(method, path string, need account.Scope, handle echo.HandlerFunc, doc operation) []Route {
+	return documented(method, apiPrefix+path, need, handle, doc)
+}
+
+// both is an API route and its counterpart among the pages. A form can only POST, so
+// the counterpart of a DELETE has "/delete" after its path.
+func both(method, path string, need account.Scope, handle echo.HandlerFunc, doc operation) []Route {
 	formMethod, formPath := http.MethodPost, path
 	switch method {
 	case http.MethodGet:
@@ -74,5 +82,5 @@ func both(method, path string, need account.Scope, handle echo.HandlerFunc) []Ro
 	case http.MethodDelete:
 		formPath += "/delete"
 	}
-	return append(api(method, path, need, handle), page(formMethod, formPath, need, handle)...)
+	return append(apiOnly(method, path, need, handle, doc), page(formMethod, formPath, need, handle)...)
 }

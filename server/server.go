@@ -15,18 +15,24 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/openapi"
+	"github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/moderation"
+	"github.com/skillvet/skillvet/internal/reporting"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
 // Config is what the handlers need.
 type Config struct {
-	Pool     *pgxpool.Pool
-	Vetting  *vetting.Service
-	Accounts *account.Service
-	Webhooks *webhook.Service
-	Logger   *slog.Logger
+	Pool       *pgxpool.Pool
+	Vetting    *vetting.Service
+	Intake     *intake.Service
+	Moderation *moderation.Service
+	Reporting  *reporting.Service
+	Accounts   *account.Service
+	Webhooks   *webhook.Service
+	Logger     *slog.Logger
 	// PublicURL is where browsers reach the service, without a trailing slash.
 	PublicURL string
 	// TrustedProxies may name the client's address in X-Forwarded-For.
@@ -37,17 +43,23 @@ type Config struct {
 
 // Server is an http.Handler.
 type Server struct {
-	config   Config
-	vetting  *vetting.Service
-	accounts *account.Service
-	echo     *echo.Echo
-	limits   limits
-	openAPI  func() *openapi.Document
+	config     Config
+	vetting    *vetting.Service
+	intake     *intake.Service
+	moderation *moderation.Service
+	reporting  *reporting.Service
+	accounts   *account.Service
+	echo       *echo.Echo
+	limits     limits
+	openAPI    func() *openapi.Document
 }
 
 // New returns a Server with every route.
 func New(config Config) (*Server, error) {
-	s := &Server{config: config, vetting: config.Vetting, accounts: config.Accounts, echo: echo.New(), limits: newLimits(config)}
+	s := &Server{
+		config: config, vetting: config.Vetting, intake: config.Intake, moderation: config.Moderation, reporting: config.Reporting,
+		accounts: config.Accounts, echo: echo.New(), limits: newLimits(config),
+	}
 	s.openAPI = sync.OnceValue(s.buildOpenAPI)
 	origins := http.NewCrossOriginProtection()
 	if err := origins.AddTrustedOrigin(config.PublicURL); err != nil {

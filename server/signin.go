@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/views"
 )
 
@@ -19,10 +20,14 @@ const oidcCookie = "skillvet_oidc"
 func (s *Server) signInRoutes() []Route {
 	return slices.Concat(
 		page(http.MethodGet, "/sign-in", Anyone, s.signInForm),
-		both(http.MethodPost, "/sign-in", Anyone, s.signIn),
-		both(http.MethodPost, "/sign-out", Anyone, s.signOut),
-		both(http.MethodGet, "/join/:token", Anyone, s.showInvitation),
-		both(http.MethodPost, "/join/:token", Anyone, s.join),
+		both(http.MethodPost, "/sign-in", Anyone, s.signIn,
+			accountTag.op("signIn", "Start a session, which a cookie carries", oa.Takes[signInRequest]("email", "password"), givesSession)),
+		both(http.MethodPost, "/sign-out", Anyone, s.signOut,
+			accountTag.op("signOut", "End the session", oa.GivesNothing)),
+		both(http.MethodGet, "/join/:token", Anyone, s.showInvitation,
+			accountTag.op("getInvitation", "Read the invitation behind a link", oa.Gives[account.Invitation](http.StatusOK))),
+		both(http.MethodPost, "/join/:token", Anyone, s.join,
+			accountTag.op("acceptInvitation", "Accept it, and start a session", oa.Takes[account.Acceptance]("password"), givesSession)),
 		page(http.MethodGet, "/oidc/start", Anyone, s.startOIDC),
 		page(http.MethodGet, "/oidc/callback", Anyone, s.finishOIDC),
 	)

@@ -7,7 +7,8 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/scanner/rules"
 	"github.com/skillvet/skillvet/views"
 )
@@ -15,10 +16,11 @@ import (
 func (s *Server) siteRoutes() []Route {
 	return slices.Concat(
 		page(http.MethodGet, "/", Anyone, home),
-		page(http.MethodGet, "/readyz", Anyone, s.ready),
 		page(http.MethodGet, "/assets/:file", Anyone, serveAsset),
-		both(http.MethodGet, "/rules", Anyone, listRules),
-		both(http.MethodGet, "/rules/:rule", Anyone, showRule),
+		both(http.MethodGet, "/rules", Anyone, listRules,
+			policyTag.op("listRules", "List the rules", oa.Gives[catalogue](http.StatusOK))),
+		both(http.MethodGet, "/rules/:rule", Anyone, showRule,
+			policyTag.op("getRule", "Read one rule", oa.Gives[rules.Doc](http.StatusOK))),
 	)
 }
 

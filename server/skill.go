@@ -7,27 +7,31 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/views"
 )
 
 func (s *Server) skillRoutes() []Route {
 	return slices.Concat(
-		both(http.MethodGet, "/skills", account.Read, s.listSkills),
-		both(http.MethodGet, "/publishers/:publisher", account.Read, s.showPublisher),
-		both(http.MethodGet, skillPath, account.Read, s.showSkill),
-		both(http.MethodGet, skillPath+"/compare", account.Read, s.compare),
+		both(http.MethodGet, "/skills", account.Read, s.listSkills,
+			skillTag.op("listSkills", "Search the skills, by their latest versions", oa.Query[api.SkillFilter](), givesList)),
+		both(http.MethodGet, "/publishers/:publisher", account.Read, s.showPublisher,
+			skillTag.op("getPublisher", "Read a publisher's record", paged, oa.Gives[api.Publisher](http.StatusOK))),
+		both(http.MethodGet, skillPath, account.Read, s.showSkill,
+			skillTag.op("getSkill", "Read a skill's history", paged, oa.Gives[api.Skill](http.StatusOK))),
+		both(http.MethodGet, skillPath+"/compare", account.Read, s.compare,
+			skillTag.op("compareVersions", "Compare two versions", oa.Params("to", "from"), oa.Gives[api.Comparison](http.StatusOK))),
 		page(http.MethodGet, versionPath+"/badge.svg", Anyone, s.badge),
 	)
 }
 
 func (s *Server) listSkills(c echo.Context) error {
-	filter, err := bindQuery[vetting.SkillFilter](c)
+	filter, err := bindQuery[api.SkillFilter](c)
 	if err != nil {
 		return err
 	}
-	skills, err := s.vetting.Skills(ctxOf(c), caller(c), filter)
+	skills, err := s.reporting.Skills(ctxOf(c), caller(c), filter)
 	if err != nil {
 		return err
 	}
@@ -35,11 +39,11 @@ func (s *Server) listSkills(c echo.Context) error {
 }
 
 func (s *Server) showPublisher(c echo.Context) error {
-	paging, err := bindQuery[store.Paging](c)
+	paging, err := bindQuery[api.Paging](c)
 	if err != nil {
 		return err
 	}
-	publisher, err := s.vetting.Publisher(ctxOf(c), caller(c), param(c, "publisher"), paging)
+	publisher, err := s.reporting.Publisher(ctxOf(c), caller(c), param(c, "publisher"), paging)
 	if err != nil {
 		return err
 	}
@@ -47,11 +51,11 @@ func (s *Server) showPublisher(c echo.Context) error {
 }
 
 func (s *Server) showSkill(c echo.Context) error {
-	paging, err := bindQuery[store.Paging](c)
+	paging, err := bindQuery[api.Paging](c)
 	if err != nil {
 		return err
 	}
-	skill, err := s.vetting.Skill(ctxOf(c), caller(c), param(c, "publisher"), param(c, "name"), paging)
+	skill, err := s.reporting.Skill(ctxOf(c), caller(c), param(c, "publisher"), param(c, "name"), paging)
 	if err != nil {
 		return err
 	}
@@ -65,11 +69,11 @@ func (s *Server) compare(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	comparison, err := s.vetting.Compare(ctxOf(c), to, c.QueryParam("from"))
+	comparison, err := s.reporting.Compare(ctxOf(c), to, c.QueryParam("from"))
 	if err != nil {
 		return err
 	}
-	versions, err := s.vetting.Siblings(ctxOf(c), to)
+	versions, err := s.reporting.Siblings(ctxOf(c), to)
 	if err != nil {
 		return err
 	}
@@ -78,7 +82,7 @@ func (s *Server) compare(c echo.Context) error {
 }
 
 func (s *Server) badge(c echo.Context) error {
-	approved, err := s.vetting.Approved(ctxOf(c), refParam(c))
+	approved, err := s.reporting.Approved(ctxOf(c), refParam(c))
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/fault"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/views"
 )
 
@@ -20,15 +21,19 @@ const multipartOverhead = 64 << 10
 
 func (s *Server) uploadRoutes() []Route {
 	return slices.Concat(
-		api(http.MethodPut, versionPath, account.Upload, s.upload),
+		apiOnly(http.MethodPut, versionPath, account.Upload, s.upload,
+			versionTag.op("uploadVersion", "Upload a version", oa.TakesArchive,
+				oa.Note("Takes a zip, tar, tar.gz or lone SKILL.md. 409 if the version exists with other bytes; 413 or 422 names what is wrong with the archive."),
+				oa.Gives[api.Summary](http.StatusAccepted, "Stored, and queued for its scan"), oa.Gives[api.Summary](http.StatusOK, "The same bytes were there already"))),
 		page(http.MethodGet, "/upload", account.Upload, s.uploadForm),
 		page(http.MethodPost, "/upload", account.Upload, s.upload),
-		both(http.MethodPost, "/checks", account.Upload, s.check),
+		both(http.MethodPost, "/checks", account.Upload, s.check,
+			versionTag.op("checkArchive", "Scan an archive and store nothing", oa.TakesArchive, oa.Gives[api.Checked](http.StatusOK))),
 	)
 }
 
 func (s *Server) uploadForm(c echo.Context) error {
-	ref := vetting.Ref{Publisher: c.QueryParam("publisher"), Name: c.QueryParam("name")}
+	ref := api.Ref{Publisher: c.QueryParam("publisher"), Name: c.QueryParam("name")}
 	return render(c, http.StatusOK, views.UploadPage(ref, s.vetting.Limits()))
 }
 
@@ -38,11 +43,11 @@ func (s *Server) upload(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	ref := vetting.Ref{Publisher: fields.Get("publisher"), Name: fields.Get("name"), Version: fields.Get("version")}
+	ref := api.Ref{Publisher: fields.Get("publisher"), Name: fields.Get("name"), Version: fields.Get("version")}
 	if isAPI(c) {
 		ref = refParam(c)
 	}
-	v, created, err := s.vetting.Upload(ctxOf(c), caller(c), ref, body)
+	v, created, err := s.intake.Upload(ctxOf(c), caller(c), ref, body)
 	if err != nil {
 		return err
 	}
@@ -60,7 +65,7 @@ func (s *Server) check(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	checked, err := s.vetting.Check(ctxOf(c), body)
+	checked, err := s.intake.Check(ctxOf(c), body)
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -104,7 +104,7 @@ func TestACheckStoresNothing(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t)
 	publisher := s.User(account.Publisher)
-	checked := apptest.JSON[vetting.Checked](publisher.Post("/api/v1/checks", string(apptest.Blocked().Zip())).Want(http.StatusOK))
+	checked := apptest.JSON[api.Checked](publisher.Post("/api/v1/checks", string(apptest.Blocked().Zip())).Want(http.StatusOK))
 	if checked.Verdict != report.Block || len(checked.Findings) == 0 {
 		t.Errorf("got %+v", checked)
 	}

@@ -7,32 +7,47 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/webhook"
 	"github.com/skillvet/skillvet/views"
 )
 
 func (s *Server) webhookRoutes() []Route {
 	const one = "/webhooks/:id"
+	givesEndpoint, takesEndpoint := oa.Gives[webhook.Endpoint](http.StatusOK), oa.Takes[webhook.EndpointRequest]("url")
 	return slices.Concat(
-		both(http.MethodGet, "/webhooks", account.Administer, s.listEndpoints),
-		both(http.MethodPost, "/webhooks", account.Administer, s.addEndpoint),
-		both(http.MethodGet, one, account.Administer, s.showEndpoint),
-		both(http.MethodPut, one, account.Administer, s.editEndpoint),
-		both(http.MethodDelete, one, account.Administer, s.deleteEndpoint),
-		both(http.MethodPost, one+"/enable", account.Administer, s.enableEndpoint),
-		both(http.MethodPost, one+"/disable", account.Administer, s.disableEndpoint),
-		both(http.MethodPost, one+"/rotations", account.Administer, s.rotateSecret),
-		both(http.MethodPost, one+"/tests", account.Administer, s.testEndpoint),
-		both(http.MethodPost, one+"/replays", account.Administer, s.replayEvents),
-		both(http.MethodGet, one+"/deliveries", account.Administer, s.listDeliveries),
-		both(http.MethodGet, one+"/attempts", account.Administer, s.listAttempts),
+		both(http.MethodGet, "/webhooks", account.Administer, s.listEndpoints,
+			endpointTag.op("listEndpoints", "List the endpoints", oa.Gives[api.Page[webhook.Endpoint]](http.StatusOK))),
+		both(http.MethodPost, "/webhooks", account.Administer, s.addEndpoint,
+			endpointTag.op("addEndpoint", "Add an endpoint, and get its secret", takesEndpoint, oa.Gives[webhook.Endpoint](http.StatusCreated))),
+		both(http.MethodGet, one, account.Administer, s.showEndpoint,
+			endpointTag.op("getEndpoint", "Read an endpoint's health", givesEndpoint)),
+		both(http.MethodPut, one, account.Administer, s.editEndpoint,
+			endpointTag.op("editEndpoint", "Change its address and description", takesEndpoint, givesEndpoint)),
+		both(http.MethodDelete, one, account.Administer, s.deleteEndpoint,
+			endpointTag.op("deleteEndpoint", "Delete it with its log", oa.GivesNothing)),
+		both(http.MethodPost, one+"/enable", account.Administer, s.enableEndpoint,
+			endpointTag.op("enableEndpoint", "Send at once all that it has not had", givesEndpoint)),
+		both(http.MethodPost, one+"/disable", account.Administer, s.disableEndpoint,
+			endpointTag.op("disableEndpoint", "Stop sending, and keep its events", givesEndpoint)),
+		both(http.MethodPost, one+"/rotations", account.Administer, s.rotateSecret,
+			endpointTag.op("rotateSecret", "Give it a new secret", oa.Takes[webhook.RotateRequest](), givesEndpoint)),
+		both(http.MethodPost, one+"/tests", account.Administer, s.testEndpoint,
+			endpointTag.op("testEndpoint", "Send a test event, and wait for the answer", oa.Gives[webhook.Attempt](http.StatusOK, "Sent; `delivered` says how it went"))),
+		both(http.MethodPost, one+"/replays", account.Administer, s.replayEvents,
+			endpointTag.op("replayEvents", "Send one event again, or all since a time",
+				oa.Note("Give either `event` or `since`."), oa.Takes[webhook.ReplayRequest](), oa.Gives[webhook.Replayed](http.StatusAccepted))),
+		both(http.MethodGet, one+"/deliveries", account.Administer, s.listDeliveries,
+			endpointTag.op("listDeliveries", "List its events, newest first", oa.Query[webhook.DeliveryFilter](), oa.Gives[api.Page[webhook.Delivery]](http.StatusOK))),
+		both(http.MethodGet, one+"/attempts", account.Administer, s.listAttempts,
+			endpointTag.op("listAttempts", "List every request to it, newest first", oa.Query[webhook.AttemptFilter](), oa.Gives[api.Page[webhook.Attempt]](http.StatusOK))),
 	)
 }
 
 // serviceOverview adds the endpoints that events are not reaching.
 type serviceOverview struct {
-	vetting.Overview
+	api.Overview
 	Outages []webhook.Outage `json:"webhook_outages"`
 }
 

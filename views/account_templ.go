@@ -14,7 +14,7 @@ import (
 	"fmt"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/api"
 )
 
 var scopeHints = map[account.Scope]string{
@@ -29,7 +29,7 @@ var scopeHints = map[account.Scope]string{
 }
 
 // AccountPage is the viewer's own account and tokens. An admin sees everybody's tokens.
-func AccountPage(tokens store.Page[account.Token], hasPassword bool) templ.Component {
+func AccountPage(tokens api.Page[account.Token], hasPassword bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -103,18 +103,18 @@ func shorten(text string, longest int) string {
 	return text
 }
 
-func findingsChart(newestFirst []vetting.Upload) chart {
+func findingsChart(newestFirst []api.Upload) chart {
 	c := chart{title: "Open findings by version", series: []series{{"Errors", bad}, {"Warnings", warn}, {"Notes", info}}}
 	for _, v := range slices.Backward(newestFirst) {
 		// A scan that is pending or failed has no count, which must not look like zero.
-		if v.Verdict == report.Pass || v.Counts != (vetting.Counts{}) {
+		if v.Verdict == report.Pass || v.Counts != (api.Counts{}) {
 			c.bars = append(c.bars, bar{v.Version, []int{v.Counts.Errors, v.Counts.Warnings, v.Counts.Notes}})
 		}
 	}
 	return c
 }
 
-func verdictsChart(days []vetting.Day) chart {
+func verdictsChart(days []api.Day) chart {
 	c := chart{title: "Verdicts by day of upload", series: []series{{"Pass", good}, {"Review", warn}, {"Block", bad}}}
 	for _, day := range days {
 		label := day.Date
@@ -126,7 +126,7 @@ func verdictsChart(days []vetting.Day) chart {
 	return c
 }
 
-func largest(tallies []vetting.Tally) (most int) {
+func largest(tallies []api.Tally) (most int) {
 	for _, tally := range tallies {
 		most = max(most, tally.Count)
 	}

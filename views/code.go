@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -50,7 +50,7 @@ type sourceLine struct {
 
 // sourceNote is a finding, at its own place or at a related one that has a label.
 type sourceNote struct {
-	finding *vetting.Finding
+	finding *api.Finding
 	related bool
 	label   string
 }
@@ -65,7 +65,7 @@ type sourceWindow struct {
 
 func sourcePageOf(line int) int { return max(line-1, 0)/sourcePageLines + 1 }
 
-func windowOf(ctx context.Context, source vetting.Source) sourceWindow {
+func windowOf(ctx context.Context, source api.Source) sourceWindow {
 	var all []string
 	if source.Text != "" {
 		all = strings.Split(strings.TrimSuffix(source.Text, "\n"), "\n")

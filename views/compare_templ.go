@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/skillvet/skillvet/internal/filediff"
-	"github.com/skillvet/skillvet/internal/history"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/vetting/filediff"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 )
 
 // ComparePage shows what changed between any two versions of a skill.
-func ComparePage(c vetting.Comparison, versions []string, a Access) templ.Component {
+func ComparePage(c api.Comparison, versions []string, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -123,7 +123,7 @@ func ComparePage(c vetting.Comparison, versions []string, a Access) templ.Compon
 	})
 }
 
-func changes(c vetting.Comparison, s setting) templ.Component {
+func changes(c api.Comparison, s setting) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

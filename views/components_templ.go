@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -270,7 +270,7 @@ func levelPill(severity report.Severity) templ.Component {
 	})
 }
 
-func counts(c vetting.Counts) templ.Component {
+func counts(c api.Counts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1073,7 +1073,7 @@ func copyBox(label, value string) templ.Component {
 }
 
 // versionRow is an item of a ul.rows. Its children follow the headline.
-func versionRow(v vetting.Summary, address string) templ.Component {
+func versionRow(v api.Summary, address string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1175,7 +1175,7 @@ func versionRow(v vetting.Summary, address string) templ.Component {
 	})
 }
 
-func waitingTags(v vetting.Summary) templ.Component {
+func waitingTags(v api.Summary) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1208,7 +1208,7 @@ func waitingTags(v vetting.Summary) templ.Component {
 	})
 }
 
-func headline(v vetting.Summary) string {
+func headline(v api.Summary) string {
 	switch {
 	case v.Status == lifecycle.Pending:
 		return "Waiting for its scan"

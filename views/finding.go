@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/history"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/vetting/history"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -13,7 +13,7 @@ import (
 type setting struct {
 	Access
 	// report is set where the finding is of the current scan, so that it can be disputed or waived.
-	report *vetting.Report
+	report *api.Report
 	// compared is true if there is an earlier version for "new" to refer to.
 	compared bool
 	// brief folds the advice away, so that a diff comes sooner.
@@ -25,14 +25,14 @@ func (a Access) showsSource() bool { return a.Path != "" && a.Who.Known() }
 
 func (s setting) discusses() bool { return s.report != nil && s.Who.Can(account.Discuss) }
 
-func (s setting) thread(findingID string) vetting.Thread {
+func (s setting) thread(findingID string) api.Thread {
 	if s.report == nil {
-		return vetting.Thread{}
+		return api.Thread{}
 	}
 	return s.report.Thread(findingID)
 }
 
-func (s setting) doubts(f vetting.Finding) []report.Doubt {
+func (s setting) doubts(f api.Finding) []report.Doubt {
 	if s.review == nil {
 		return nil
 	}
@@ -42,23 +42,23 @@ func (s setting) doubts(f vetting.Finding) []report.Doubt {
 }
 
 // unfolded chooses the findings that a reader needs first. The rest are a click away.
-func (s setting) unfolded(f vetting.Finding, index int) bool {
+func (s setting) unfolded(f api.Finding, index int) bool {
 	const most = 10
 	return s.thread(f.ID).Open || !f.Waived && (index == 0 || f.Stops() && index < most)
 }
 
-func withHistory(findings []vetting.Finding, states ...history.State) []vetting.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f vetting.Finding) bool { return !slices.Contains(states, f.History) })
+func withHistory(findings []api.Finding, states ...history.State) []api.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f api.Finding) bool { return !slices.Contains(states, f.History) })
 }
 
 // strayThreads are those whose finding a rescan has dropped.
-func strayThreads(r vetting.Report) []vetting.Thread {
-	return slices.DeleteFunc(slices.Clone(r.Threads), func(t vetting.Thread) bool {
-		return t.FindingID == "" || slices.ContainsFunc(r.Findings, func(f vetting.Finding) bool { return f.ID == t.FindingID })
+func strayThreads(r api.Report) []api.Thread {
+	return slices.DeleteFunc(slices.Clone(r.Threads), func(t api.Thread) bool {
+		return t.FindingID == "" || slices.ContainsFunc(r.Findings, func(f api.Finding) bool { return f.ID == t.FindingID })
 	})
 }
 
-func effectText(f vetting.Finding) string {
+func effectText(f api.Finding) string {
 	switch {
 	case f.Waived:
 		return "Waived"

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"github.com/skillvet/skillvet/internal/roster"
+	"github.com/skillvet/skillvet/internal/queue/roster"
 )
 
 // JobsPage is the state of the background work.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/vetting"
 )
 
 func TestAModeratorAnswersWaivesApprovesAndRevokes(t *testing.T) {
@@ -69,7 +69,7 @@ func TestAModeratorIsToldOfAnothersDecisionAndKeepsTheirWords(t *testing.T) {
 	b.signIn(s.User(account.Moderator))
 	b.open(apptest.Page("acme/notes@1") + "/review")
 	b.fill("reason", "Looks fine.")
-	s.User(account.Moderator).Decide("acme/notes@1", vetting.Reject).Want(http.StatusOK)
+	s.User(account.Moderator).Decide("acme/notes@1", api.Reject).Want(http.StatusOK)
 	b.press("Approve")
 	b.see("changed after you opened it, and is now rejected")
 	b.look("review-conflict")

@@ -12,8 +12,8 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/demo"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/app/demo"
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -67,7 +67,7 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t)
 	b := newBrowser(t, s)
-	_, err := demo.Load(t.Context(), s.Vetting)
+	_, err := demo.Load(t.Context(), s.App)
 	b.must(err)
 	const chaser = "demo-acme/invoice-chaser@1.3.0"
 	first := s.Admin.Report(chaser)
@@ -112,7 +112,7 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 }
 
 // unusualScanner fails on a clean skill, and adds a model's opinion to any other.
-type unusualScanner struct{ vetting.Scanner }
+type unusualScanner struct{ intake.Scanner }
 
 func (s unusualScanner) Scan(ctx context.Context, archive []byte) (report.Report, error) {
 	r, err := s.Scanner.Scan(ctx, archive)
@@ -131,7 +131,7 @@ func (s unusualScanner) Scan(ctx context.Context, archive []byte) (report.Report
 func TestUnusualReportsFitToo(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, func(o *apptest.Options) {
-		o.WrapScanner = func(real vetting.Scanner) vetting.Scanner { return unusualScanner{real} }
+		o.WrapScanner = func(real intake.Scanner) intake.Scanner { return unusualScanner{real} }
 	})
 	b := newBrowser(t, s)
 	long := strings.Repeat("w", 120)

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -19,12 +19,12 @@ func skillPath(publisher, name string) string {
 }
 
 // VersionPath is the address of a version's report, for those with an account.
-func VersionPath(ref vetting.Ref) string {
+func VersionPath(ref api.Ref) string {
 	return skillPath(ref.Publisher, ref.Name) + "/versions/" + url.PathEscape(ref.Version)
 }
 
 // comparePath compares with the upload before if from is empty.
-func comparePath(to vetting.Ref, from string) string {
+func comparePath(to api.Ref, from string) string {
 	query := url.Values{"to": {to.Version}}
 	if from != "" {
 		query.Set("from", from)
@@ -79,16 +79,16 @@ func withCursor(ctx context.Context, cursor string) string {
 }
 
 // targetValue is the value of a version's checkbox. No name has a slash in it.
-func targetValue(v vetting.Summary) string {
+func targetValue(v api.Summary) string {
 	return fmt.Sprintf("%s/%s/%s/%d", v.Publisher, v.Name, v.Version, v.Revision)
 }
 
 // ParseTarget reads the value of a version's checkbox.
-func ParseTarget(value string) (vetting.Target, bool) {
+func ParseTarget(value string) (api.Target, bool) {
 	parts := strings.Split(value, "/")
 	if len(parts) != 4 {
-		return vetting.Target{}, false
+		return api.Target{}, false
 	}
 	revision, err := strconv.Atoi(parts[3])
-	return vetting.Target{Ref: vetting.Ref{Publisher: parts[0], Name: parts[1], Version: parts[2]}, Revision: revision}, err == nil
+	return api.Target{Ref: api.Ref{Publisher: parts[0], Name: parts[1], Version: parts[2]}, Revision: revision}, err == nil
 }

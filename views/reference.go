@@ -9,7 +9,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/skillvet/skillvet/internal/openapi"
+	"github.com/skillvet/skillvet/internal/api/openapi"
 )
 
 // fieldRow is a parameter, or a field of a body.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
-	"github.com/skillvet/skillvet/internal/openapi"
+	"github.com/skillvet/skillvet/internal/api/openapi"
 )
 
 // ReferencePage lays out the OpenAPI document for reading.

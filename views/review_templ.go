@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/skillvet/skillvet/internal/input"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 )
 
 // ReviewPage is where a moderator decides. It opens on what changed since the last approved version.
-func ReviewPage(review vetting.Review, a Access) templ.Component {
+func ReviewPage(review api.Review, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -249,7 +249,7 @@ func ReviewPage(review vetting.Review, a Access) templ.Component {
 	})
 }
 
-func decisionForm(r vetting.Report, a Access) templ.Component {
+func decisionForm(r api.Report, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -373,7 +373,7 @@ func decisionForm(r vetting.Report, a Access) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					var templ_7745c5c3_Var17 = []any{templ.KV("primary", action == vetting.Approve), templ.KV("danger", action == vetting.Reject || action == vetting.Revoke)}
+					var templ_7745c5c3_Var17 = []any{templ.KV("primary", action == api.Approve), templ.KV("danger", action == api.Reject || action == api.Revoke)}
 					templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var17...)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

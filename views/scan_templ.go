@@ -10,12 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // CheckPage is the result of a scan that was not stored.
-func CheckPage(checked vetting.Checked) templ.Component {
+func CheckPage(checked api.Checked) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -81,7 +81,7 @@ func CheckPage(checked vetting.Checked) templ.Component {
 }
 
 // PastScanPage is one of a version's scans, as it was before any waiver.
-func PastScanPage(v vetting.Summary, scan vetting.Checked, a Access) templ.Component {
+func PastScanPage(v api.Summary, scan api.Checked, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -158,7 +158,7 @@ func PastScanPage(v vetting.Summary, scan vetting.Checked, a Access) templ.Compo
 	})
 }
 
-func looseScan(verdict report.Verdict, analysis vetting.Analysis, a Access) templ.Component {
+func looseScan(verdict report.Verdict, analysis api.Analysis, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

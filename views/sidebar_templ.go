@@ -13,11 +13,11 @@ import (
 	"strconv"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 )
 
-func versionFacts(r vetting.Report, a Access) templ.Component {
+func versionFacts(r api.Report, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -272,7 +272,7 @@ func versionFacts(r vetting.Report, a Access) templ.Component {
 	})
 }
 
-func activity(r vetting.Report, a Access) templ.Component {
+func activity(r api.Report, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -438,7 +438,7 @@ func activity(r vetting.Report, a Access) templ.Component {
 	})
 }
 
-func scanSentence(scan vetting.ScanRun) string {
+func scanSentence(scan api.ScanRun) string {
 	if scan.Failure != "" {
 		return "Did not finish"
 	}

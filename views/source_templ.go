@@ -13,12 +13,12 @@ import (
 	"strconv"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // SourcePage is one file of a version, with its findings marked in place.
-func SourcePage(source vetting.Source, a Access) templ.Component {
+func SourcePage(source api.Source, a Access) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-func statusSentence(r vetting.Report) string {
+func statusSentence(r api.Report) string {
 	switch {
 	case r.Status == lifecycle.Pending:
 		return "Scanning…"
@@ -39,16 +39,16 @@ func verdictSentence(verdict report.Verdict) string {
 }
 
 // standingDecision is the moderator's word that the status rests on, if there is one.
-func standingDecision(r vetting.Report) (vetting.Decision, bool) {
+func standingDecision(r api.Report) (api.Decision, bool) {
 	for _, d := range slices.Backward(r.Decisions) {
 		if d.Cause == lifecycle.Moderator {
 			return d, r.ByModerator
 		}
 	}
-	return vetting.Decision{}, false
+	return api.Decision{}, false
 }
 
-func decisionSentence(d vetting.Decision) string {
+func decisionSentence(d api.Decision) string {
 	switch {
 	case d.From == d.To:
 		return visible(d.By) + " upheld the status"
@@ -66,7 +66,7 @@ func decisionSentence(d vetting.Decision) string {
 }
 
 // reasonTarget is the anchor of the finding that a reason is about, or empty.
-func reasonTarget(reason string, findings []vetting.Finding) string {
+func reasonTarget(reason string, findings []api.Finding) string {
 	for _, f := range findings {
 		at := f.Path
 		if f.Line > 0 {
@@ -79,15 +79,15 @@ func reasonTarget(reason string, findings []vetting.Finding) string {
 	return ""
 }
 
-func actionLabel(action vetting.Action, status lifecycle.Status) string {
-	if action == vetting.Uphold {
+func actionLabel(action api.Action, status lifecycle.Status) string {
+	if action == api.Uphold {
 		return "Keep it " + string(status)
 	}
 	return capital(action)
 }
 
 // badgeMarkdown is the line that puts a version's badge in a README.
-func badgeMarkdown(v vetting.Summary) string {
+func badgeMarkdown(v api.Summary) string {
 	site, _, _ := strings.Cut(v.ReportURL, "/r/")
 	return fmt.Sprintf("![skillvet: approved](%s%s/badge.svg)", site, VersionPath(v.Ref))
 }

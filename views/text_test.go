@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -46,9 +46,9 @@ func TestAFindingDeepInALongFileIsOnThePageThatItsLinkOpens(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	window := windowOf(WithFrame(context.Background(), Frame{URL: address}), vetting.Source{
+	window := windowOf(WithFrame(context.Background(), Frame{URL: address}), api.Source{
 		Path: "a.sh", Text: strings.Repeat("\n", line-1) + "payload\n",
-		Findings: []vetting.Finding{{Finding: report.Finding{Severity: report.High, Location: report.Location{Path: "a.sh", Line: line, EndLine: line}}}},
+		Findings: []api.Finding{{Finding: report.Finding{Severity: report.High, Location: report.Location{Path: "a.sh", Line: line, EndLine: line}}}},
 	})
 	if last := window.lines[len(window.lines)-1]; len(window.lines) != 7 || last.text != "payload" || len(last.notes) != 1 {
 		t.Errorf("page %d has %d lines, and ends with %+v", window.page, len(window.lines), last)

@@ -10,12 +10,12 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"github.com/skillvet/skillvet/internal/input"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 )
 
-func comments(t vetting.Thread) templ.Component {
+func comments(t api.Thread) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -134,7 +134,7 @@ func comments(t vetting.Thread) templ.Component {
 	})
 }
 
-func commentLabel(t vetting.Thread, moderator bool, opening string) string {
+func commentLabel(t api.Thread, moderator bool, opening string) string {
 	switch {
 	case len(t.Comments) > 0:
 		return "Reply"
@@ -227,7 +227,7 @@ func commentForm(action string, moderator bool, question string) templ.Component
 }
 
 // discussion is the appeal, and any thread that has outlived its finding.
-func discussion(r vetting.Report, s setting) templ.Component {
+func discussion(r api.Report, s setting) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

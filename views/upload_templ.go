@@ -11,13 +11,13 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
 // UploadPage submits or checks a skill. The file is the form's last field, because
 // the server reads the names first and then streams it.
-func UploadPage(ref vetting.Ref, limits archive.Limits) templ.Component {
+func UploadPage(ref api.Ref, limits archive.Limits) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -15,11 +15,11 @@ import (
 	"strconv"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/api"
 )
 
 // UsersPage manages accounts, their grants and invitations.
-func UsersPage(users store.Page[account.User], invitations []account.Invitation, search string) templ.Component {
+func UsersPage(users api.Page[account.User], invitations []account.Invitation, search string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/format"
 )
 
 // console is a command's standard streams.
@@ -31,10 +31,10 @@ type colourFlag struct {
 	Color string `enum:"auto,always,never" default:"auto" help:"Colour the text: ${enum}. NO_COLOR is honoured."`
 }
 
-func (f colourFlag) terminal(w io.Writer) output.Terminal {
+func (f colourFlag) terminal(w io.Writer) format.Terminal {
 	width, isTerminal := terminalWidth(w)
 	automatic := f.Color == "auto" && isTerminal && os.Getenv("NO_COLOR") == ""
-	return output.Terminal{Width: width, Colour: automatic || f.Color == "always"}
+	return format.Terminal{Width: width, Colour: automatic || f.Color == "always"}
 }
 
 // progress is a status line on standard error. A terminal's is redrawn in
@@ -81,9 +81,9 @@ func (p *progress) update(status string) {
 }
 
 // note prints a line that stays.
-func (p *progress) note(format string, args ...any) {
+func (p *progress) note(layout string, args ...any) {
 	p.clear()
-	fmt.Fprintln(p.w, output.Safe(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(p.w, format.Safe(fmt.Sprintf(layout, args...)))
 }
 
 func (p *progress) clear() {

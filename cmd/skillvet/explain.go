@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/scanner/rules"
 )
 
@@ -20,9 +20,9 @@ func (cmd *explainCommand) Run(c *console) error {
 	doc, found := rules.Lookup(id)
 	switch {
 	case found && cmd.JSON:
-		return output.WriteJSON(c.out, doc)
+		return format.WriteJSON(c.out, doc)
 	case found:
-		return output.WriteRule(c.out, cmd.terminal(c.out), doc)
+		return format.WriteRule(c.out, cmd.terminal(c.out), doc)
 	}
 	if similar := similarRules(id); len(similar) > 0 {
 		return fmt.Errorf("there is no rule %q; did you mean %s?", cmd.Rule, strings.Join(similar, ", "))

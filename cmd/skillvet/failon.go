@@ -3,7 +3,7 @@ package main
 import (
 	"slices"
 
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -11,7 +11,7 @@ import (
 // failOn is the mildest verdict or severity that makes a command exit 1.
 type failOn string
 
-func (f failOn) status(r output.Result, judge policy.Policy) exitStatus {
+func (f failOn) status(r format.Result, judge policy.Policy) exitStatus {
 	switch {
 	case r.Report == nil:
 		return exitTrouble

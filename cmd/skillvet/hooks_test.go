@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/skillvet/skillvet/internal/output/sariftest"
+	"github.com/skillvet/skillvet/internal/format/sariftest"
 )
 
 func readProjectFile(t *testing.T, name string) string {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/internal/isolate"
-	"github.com/skillvet/skillvet/internal/output"
 )
 
 // commands lists the subcommands. Each has its own file, and a Run method that
@@ -74,7 +74,7 @@ func run(ctx context.Context, args []string, c *console) exitStatus {
 	}
 	command, err := newParser(c).Parse(args)
 	if err != nil {
-		fmt.Fprintf(c.err, "skillvet: %s\nRun `skillvet --help` for usage.\n", output.Safe(err.Error()))
+		fmt.Fprintf(c.err, "skillvet: %s\nRun `skillvet --help` for usage.\n", format.Safe(err.Error()))
 		return exitTrouble
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
@@ -86,7 +86,7 @@ func run(ctx context.Context, args []string, c *console) exitStatus {
 		return exitInterrupted
 	}
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(c.err, "skillvet:", output.Safe(line))
+		fmt.Fprintln(c.err, "skillvet:", format.Safe(line))
 	}
 	return exitTrouble
 }

@@ -3,20 +3,20 @@ package main
 import (
 	"context"
 
-	"github.com/skillvet/skillvet/internal/model"
+	"github.com/skillvet/skillvet/internal/llmreview"
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // modelFlags are shared by every command that can ask a language model.
 type modelFlags struct {
-	Model model.Config `embed:"" group:"Second opinion"`
+	Model llmreview.Config `embed:"" group:"Second opinion"`
 }
 
 // openModel prepares the reviewer, if the flags name a model.
 func (cmd *scanCommand) openModel() (err error) {
 	if cmd.Model.Enabled() {
-		cmd.reviewer, err = model.New(cmd.Model, &model.MemoryLedger{})
+		cmd.reviewer, err = llmreview.New(cmd.Model, &llmreview.MemoryLedger{})
 	}
 	return err
 }

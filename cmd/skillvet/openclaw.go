@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/skillvet/skillvet/internal/format"
+	"github.com/skillvet/skillvet/internal/format/openclaw"
 	"github.com/skillvet/skillvet/internal/isolate"
-	"github.com/skillvet/skillvet/internal/openclaw"
-	"github.com/skillvet/skillvet/internal/output"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
@@ -26,7 +26,7 @@ func (cmd *openClawCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		response = openclaw.Answer(openclaw.Block, "skillvet could not vet this install: "+err.Error())
 	}
-	return output.WriteJSON(c.out, response)
+	return format.WriteJSON(c.out, response)
 }
 
 func (cmd *openClawCommand) decide(ctx context.Context, c *console) (none openclaw.Response, err error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/openclaw"
+	"github.com/skillvet/skillvet/internal/format/openclaw"
 )
 
 func TestOpenClawPolicy(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/format"
 )
 
 // reportFlags choose how results are written.
@@ -24,30 +24,30 @@ func (f reportFlags) locatesFiles() bool {
 	return f.Format == "sarif" || f.Format == "markdown" || f.SarifFile != "" || f.MarkdownFile != ""
 }
 
-func (f reportFlags) newWriter(out io.Writer) output.Writer {
+func (f reportFlags) newWriter(out io.Writer) format.Writer {
 	var all writers
 	switch f.Format {
 	case "json":
-		all = writers{output.NewJSON(out)}
+		all = writers{format.NewJSON(out)}
 	case "sarif":
-		all = writers{output.NewSARIF(out)}
+		all = writers{format.NewSARIF(out)}
 	case "markdown":
-		all = writers{output.NewMarkdown(out)}
+		all = writers{format.NewMarkdown(out)}
 	default:
-		all = writers{output.NewText(out, f.terminal(out))}
+		all = writers{format.NewText(out, f.terminal(out))}
 	}
 	if f.SarifFile != "" {
-		all = append(all, newFileWriter(f.SarifFile, output.NewSARIF))
+		all = append(all, newFileWriter(f.SarifFile, format.NewSARIF))
 	}
 	if f.MarkdownFile != "" {
-		all = append(all, newFileWriter(f.MarkdownFile, output.NewMarkdown))
+		all = append(all, newFileWriter(f.MarkdownFile, format.NewMarkdown))
 	}
 	return all
 }
 
-type writers []output.Writer
+type writers []format.Writer
 
-func (all writers) Write(r output.Result) (err error) {
+func (all writers) Write(r format.Result) (err error) {
 	for _, w := range all {
 		err = errors.Join(err, w.Write(r))
 	}
@@ -63,14 +63,14 @@ func (all writers) Close() (err error) {
 
 // fileWriter creates its file last, so that the scan does not come upon it.
 type fileWriter struct {
-	output.Writer
+	format.Writer
 	name    string
 	content bytes.Buffer
 }
 
-func newFileWriter(name string, format func(io.Writer) output.Writer) *fileWriter {
+func newFileWriter(name string, newWriter func(io.Writer) format.Writer) *fileWriter {
 	f := &fileWriter{name: name}
-	f.Writer = format(&f.content)
+	f.Writer = newWriter(&f.content)
 	return f
 }
 

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/scanner/rules"
 )
 
@@ -12,7 +12,7 @@ type rulesCommand struct {
 
 func (cmd *rulesCommand) Run(c *console) error {
 	if cmd.JSON {
-		return output.WriteJSON(c.out, rules.Catalogue())
+		return format.WriteJSON(c.out, rules.Catalogue())
 	}
-	return output.WriteCatalogue(c.out, cmd.terminal(c.out), rules.Catalogue())
+	return format.WriteCatalogue(c.out, cmd.terminal(c.out), rules.Catalogue())
 }

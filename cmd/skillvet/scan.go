@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/internal/isolate"
-	"github.com/skillvet/skillvet/internal/model"
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/llmreview"
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/policy"
 )
@@ -30,7 +30,7 @@ type scanCommand struct {
 	limitFlags
 	modelFlags
 
-	reviewer *model.Reviewer
+	reviewer *llmreview.Reviewer
 }
 
 func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
@@ -56,7 +56,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	bar := newProgress(c.err, cmd.Quiet || len(targets) < 2)
 	defer bar.clear()
 	status, done := exitPass, 0
-	scan := func(target string) output.Result { return cmd.scanOne(ctx, pool, judge, target) }
+	scan := func(target string) format.Result { return cmd.scanOne(ctx, pool, judge, target) }
 	for result := range inOrder(targets, pool.Size(), scan) {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -87,12 +87,12 @@ func (cmd *scanCommand) targets() ([]string, error) {
 	}
 }
 
-func (cmd *scanCommand) scanOne(ctx context.Context, pool *isolate.Pool, judge policy.Policy, target string) output.Result {
+func (cmd *scanCommand) scanOne(ctx context.Context, pool *isolate.Pool, judge policy.Policy, target string) format.Result {
 	scan := pool.ScanCheckout
 	if cmd.AllFiles {
 		scan = pool.ScanPath
 	}
-	result := output.Result{Target: target}
+	result := format.Result{Target: target}
 	rep, err := scan(ctx, target)
 	if err == nil && cmd.reviewer != nil {
 		rep, err = cmd.askModel(ctx, target, rep)
@@ -133,15 +133,15 @@ func locate(target string) (root string, packed bool) {
 
 // inOrder runs work on several targets at once, and yields the results in the
 // order of the targets.
-func inOrder(targets []string, workers int, work func(string) output.Result) iter.Seq[output.Result] {
-	return func(yield func(output.Result) bool) {
-		pending, stop := make(chan chan output.Result, lookAhead+workers), make(chan struct{})
+func inOrder(targets []string, workers int, work func(string) format.Result) iter.Seq[format.Result] {
+	return func(yield func(format.Result) bool) {
+		pending, stop := make(chan chan format.Result, lookAhead+workers), make(chan struct{})
 		defer close(stop)
 		go func() {
 			defer close(pending)
 			running := make(chan struct{}, workers)
 			for _, target := range targets {
-				result := make(chan output.Result, 1)
+				result := make(chan format.Result, 1)
 				select {
 				case pending <- result:
 				case <-stop:

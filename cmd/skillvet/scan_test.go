@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/output"
-	"github.com/skillvet/skillvet/internal/output/sariftest"
+	"github.com/skillvet/skillvet/internal/format"
+	"github.com/skillvet/skillvet/internal/format/sariftest"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -18,7 +18,7 @@ import (
 func verdicts(t *testing.T, o outcome) (lines []string) {
 	t.Helper()
 	for line := range strings.Lines(o.out) {
-		var r output.Result
+		var r format.Result
 		must(t, json.Unmarshal([]byte(line), &r))
 		if r.Error != nil {
 			lines = append(lines, r.Target+" "+string(r.Error.Code))

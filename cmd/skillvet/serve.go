@@ -17,9 +17,9 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app"
-	"github.com/skillvet/skillvet/internal/demo"
-	"github.com/skillvet/skillvet/internal/logging"
+	"github.com/skillvet/skillvet/internal/app/demo"
 	"github.com/skillvet/skillvet/internal/postgres"
+	"github.com/skillvet/skillvet/internal/telemetry/logging"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
@@ -161,7 +161,7 @@ func browserURL(addr *net.TCPAddr) string {
 }
 
 func loadDemo(ctx context.Context, c *console, service *app.App) error {
-	loaded, err := demo.Load(ctx, service.Vetting)
+	loaded, err := demo.Load(ctx, service)
 	if err == nil && !loaded {
 		fmt.Fprintln(c.out, "The database has skills already, so no examples were added.")
 	}

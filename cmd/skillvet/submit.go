@@ -9,9 +9,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/client"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/output"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/client"
+	"github.com/skillvet/skillvet/internal/format"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
@@ -67,7 +68,7 @@ func (cmd *submitCommand) Run(ctx context.Context, c *console) error {
 	return nil
 }
 
-func (cmd *submitCommand) pack() (data []byte, ref client.Ref, err error) {
+func (cmd *submitCommand) pack() (data []byte, ref api.Ref, err error) {
 	limits := cmd.archiveLimits()
 	limits.Depth = -1
 	bundle, err := archive.OpenCheckout(cmd.Path, limits)
@@ -86,17 +87,17 @@ func (cmd *submitCommand) pack() (data []byte, ref client.Ref, err error) {
 		err = os.WriteFile(cmd.Save, data, 0o666)
 	}
 	name, version := client.Identify(bundle, cmd.Path, data)
-	return data, client.Ref{Publisher: cmd.Publisher, Name: cmp.Or(cmd.Name, name), Version: cmp.Or(cmd.Version, version)}, err
+	return data, api.Ref{Publisher: cmd.Publisher, Name: cmp.Or(cmd.Name, name), Version: cmp.Or(cmd.Version, version)}, err
 }
 
-func (cmd *submitCommand) print(c *console, ref client.Ref, v client.Version) error {
+func (cmd *submitCommand) print(c *console, ref api.Ref, v client.Version) error {
 	findings, status := c.out, c.err
 	switch cmd.Format {
 	case "text":
 		status = c.out
 	case "json":
 		findings = io.Discard
-		if err := output.WriteJSON(c.out, v.Raw); err != nil {
+		if err := format.WriteJSON(c.out, v.Raw); err != nil {
 			return err
 		}
 	}
@@ -105,12 +106,12 @@ func (cmd *submitCommand) print(c *console, ref client.Ref, v client.Version) er
 		if err != nil {
 			return err
 		}
-		result, writer := output.Result{Target: ref.String(), Report: &rep, Waivers: waivers}, cmd.newWriter(findings)
+		result, writer := format.Result{Target: ref.String(), Report: &rep, Waivers: waivers}, cmd.newWriter(findings)
 		result.Root, result.Packed = locate(cmd.Path)
 		if err := errors.Join(writer.Write(result), writer.Close()); err != nil {
 			return err
 		}
 	}
-	_, err := fmt.Fprintf(status, "\n%s\nReport: %s\n", output.Safe(fmt.Sprintf("%s is %s.", ref, v.Status)), output.Safe(v.ReportURL))
+	_, err := fmt.Fprintf(status, "\n%s\nReport: %s\n", format.Safe(fmt.Sprintf("%s is %s.", ref, v.Status)), format.Safe(v.ReportURL))
 	return err
 }

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/output/sariftest"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/format/sariftest"
 )
 
 // submitTo starts a service, and sets the variables that a CI job would have.
@@ -42,7 +42,7 @@ func TestSubmitExitsByTheOutcome(t *testing.T) {
 	waived := invoke(t, "", "submit", "--wait", "--format", "sarif", "skills/review").expect(t, exitPass, "skills/review/SKILL.md", "Our own host.")
 	sariftest.Check(t, []byte(waived.out))
 
-	s.Admin.Decide("acme/pass@1.0", vetting.Revoke).Want(http.StatusOK)
+	s.Admin.Decide("acme/pass@1.0", api.Revoke).Want(http.StatusOK)
 	invoke(t, "", "submit", "--wait", "skills/pass").expect(t, exitFindings, "BLOCK", "A moderator revoked", "is revoked.")
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/skillvet/skillvet/internal/buildinfo"
+	"github.com/skillvet/skillvet/internal/telemetry/buildinfo"
 	"github.com/skillvet/skillvet/scanner/rules"
 )
 

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skillvet/skillvet/internal/app"
-	"github.com/skillvet/skillvet/internal/logging"
+	"github.com/skillvet/skillvet/internal/telemetry/logging"
 )
 
 // operationFlags are shared by serve and worker.

@@ -15,8 +15,8 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
@@ -98,9 +98,9 @@ func TestASkillIsServedOnlyWhileItIsApproved(t *testing.T) {
 	g.wantDownload("clean", string(apptest.Clean().Zip()))
 	g.wantDownload("held", "This version is held.\n")
 	g.wantDownload("blocked", "This version is rejected.\n")
-	g.Admin.Decide("acme/held@1", vetting.Approve).Want(http.StatusOK)
+	g.Admin.Decide("acme/held@1", api.Approve).Want(http.StatusOK)
 	g.wantDownload("held", string(apptest.Held().Zip()))
-	g.Admin.Decide("acme/clean@1", vetting.Revoke).Want(http.StatusOK)
+	g.Admin.Decide("acme/clean@1", api.Revoke).Want(http.StatusOK)
 	g.wantDownload("clean", "This version is revoked.\n")
 
 	// The approval comes again, after the revocation.
@@ -124,7 +124,7 @@ func TestOnlyAFreshSignedEventAboutTheSameBytesCounts(t *testing.T) {
 	t.Parallel()
 	g := setup(t)
 	g.publish("notes", apptest.Held(), http.StatusAccepted, "pending")
-	digest := apptest.JSON[vetting.Report](g.Admin.Get(apptest.API("acme/notes@1"))).Digest
+	digest := apptest.JSON[api.Report](g.Admin.Get(apptest.API("acme/notes@1"))).Digest
 	approve := func(secret, digest string, at time.Time, wantStatus int) {
 		t.Helper()
 		body := fmt.Appendf(nil, `{"data": {"publisher": "acme", "name": "notes", "version": "1", "status": "approved", "sequence": 1, "digest": %q}}`, digest)

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/fault"
-	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
 )
 

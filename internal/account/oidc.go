@@ -13,8 +13,8 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"github.com/skillvet/skillvet/internal/fault"
-	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/store"
 )
 

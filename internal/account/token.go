@@ -7,8 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/fault"
-	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -143,19 +144,19 @@ func (req TokenRequest) check(who Principal) error {
 }
 
 // Tokens lists the caller's tokens, or everyone's for an admin.
-func (s *Service) Tokens(ctx context.Context, who Principal, paging store.Paging) (store.Page[Token], error) {
+func (s *Service) Tokens(ctx context.Context, who Principal, paging api.Paging) (api.Page[Token], error) {
 	before, err := paging.Before()
 	if err != nil {
-		return store.Page[Token]{}, err
+		return api.Page[Token]{}, err
 	}
 	rows, err := s.q.ListTokens(ctx, store.ListTokensParams{
 		Before: before, Everyone: who.Can(Administer), UserID: who.UserID, PageSize: paging.Fetch(),
 	})
-	return store.NewPage(paging, rows, func(row store.ListTokensRow) Token {
+	return api.NewPage(paging, rows, func(row store.ListTokensRow) Token {
 		token := tokenOf(row.APIToken)
 		token.Owner = row.Owner
 		return token
-	}, func(row store.ListTokensRow) string { return store.IDCursor(row.APIToken.ID) }), err
+	}, func(row store.ListTokensRow) string { return api.IDCursor(row.APIToken.ID) }), err
 }
 
 // RevokeToken ends one of the caller's tokens, or anyone's for an admin.

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/fault"
-	"github.com/skillvet/skillvet/internal/input"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -31,19 +32,19 @@ type UserChange struct {
 }
 
 // Users lists the accounts whose name or address contains search, newest first.
-func (s *Service) Users(ctx context.Context, search string, paging store.Paging) (store.Page[User], error) {
+func (s *Service) Users(ctx context.Context, search string, paging api.Paging) (api.Page[User], error) {
 	before, err := paging.Before()
 	if err != nil {
-		return store.Page[User]{}, err
+		return api.Page[User]{}, err
 	}
 	rows, err := s.q.ListUsers(ctx, before, store.Text(search), paging.Fetch())
-	return store.NewPage(paging, rows, func(row store.ListUsersRow) User {
+	return api.NewPage(paging, rows, func(row store.ListUsersRow) User {
 		u := row.User
 		return User{
 			ID: u.ID, Email: u.Email, Name: u.Name, Role: Role(u.Role), Publishers: row.Publishers,
 			Disabled: u.DisabledAt != nil, CreatedAt: u.CreatedAt, OIDCSubject: orEmpty(u.OIDCSubject),
 		}
-	}, func(row store.ListUsersRow) string { return store.IDCursor(row.User.ID) }), err
+	}, func(row store.ListUsersRow) string { return api.IDCursor(row.User.ID) }), err
 }
 
 // HasPassword reports whether the caller has a local account.

@@ -20,10 +20,13 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/isolate"
-	"github.com/skillvet/skillvet/internal/model"
+	"github.com/skillvet/skillvet/internal/llmreview"
+	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/internal/queue"
-	"github.com/skillvet/skillvet/internal/roster"
+	"github.com/skillvet/skillvet/internal/queue/roster"
+	"github.com/skillvet/skillvet/internal/reporting"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
@@ -53,22 +56,25 @@ type Config struct {
 	// Scan.Size is how many uploads are scanned at once. Scan.Limits must have no zero field.
 	Scan isolate.Config
 	// Model, if enabled, is asked for a second opinion, on ModelWorkers versions at once.
-	Model        model.Config
+	Model        llmreview.Config
 	ModelWorkers int
 	// KeepArchives, if above zero, is the age at which an archive may be deleted.
 	KeepArchives time.Duration
 	// WrapScanner, if set, lets a test stand between the service and the scanner.
-	WrapScanner func(vetting.Scanner) vetting.Scanner
+	WrapScanner func(intake.Scanner) intake.Scanner
 	Logger      *slog.Logger
 }
 
 // App is the service on a migrated database. It does nothing until Serve or Work is called.
 type App struct {
-	Pool     *pgxpool.Pool
-	Vetting  *vetting.Service
-	Accounts *account.Service
-	Webhooks *webhook.Service
-	Server   *server.Server
+	Pool       *pgxpool.Pool
+	Vetting    *vetting.Service
+	Intake     *intake.Service
+	Moderation *moderation.Service
+	Reporting  *reporting.Service
+	Accounts   *account.Service
+	Webhooks   *webhook.Service
+	Server     *server.Server
 
 	config   Config
 	scanners *isolate.Pool
@@ -83,7 +89,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	}
 	// A sweep and checks have children of their own, so that no upload waits behind them.
 	children := config.Scan
-	children.Size += 1 + vetting.MaxChecks
+	children.Size += 1 + intake.MaxChecks
 	a := &App{Pool: pool, config: config, scanners: isolate.NewPool(children)}
 	if err := a.wire(ctx); err != nil {
 		a.Close()
@@ -118,10 +124,10 @@ func (a *App) wire(ctx context.Context) error {
 	if err := migrations.Up(ctx, a.Pool); err != nil {
 		return err
 	}
-	var reviewer *model.Reviewer
+	var reviewer *llmreview.Reviewer
 	if config.Model.Enabled() {
 		var err error
-		if reviewer, err = model.New(config.Model, model.DatabaseLedger{Queries: store.New(a.Pool)}); err != nil {
+		if reviewer, err = llmreview.New(config.Model, llmreview.DatabaseLedger{Queries: store.New(a.Pool)}); err != nil {
 			return err
 		}
 	}
@@ -136,17 +142,18 @@ func (a *App) wire(ctx context.Context) error {
 	if err := a.Webhooks.Configure(ctx, config.WebhookURL, config.WebhookSecret); err != nil {
 		return err
 	}
-	var scanner vetting.Scanner = a.scanners
+	var scanner intake.Scanner = a.scanners
 	if config.WrapScanner != nil {
 		scanner = config.WrapScanner(scanner)
 	}
-	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{
-		PublicURL: config.PublicURL, Limits: config.Scan.Limits, Scanner: scanner, Scans: config.Scan.Size, Model: reviewer,
-	})
+	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Limits: config.Scan.Limits})
+	a.Intake = intake.New(a.Vetting, intake.Config{Scanner: scanner, Scans: config.Scan.Size, Model: reviewer})
+	a.Moderation = moderation.New(a.Vetting, a.Intake)
+	a.Reporting = reporting.New(a.Vetting)
 	a.Accounts = account.New(a.Pool, account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC})
 	a.Server, err = server.New(server.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,
-		Webhooks:       a.Webhooks,
+		Intake: a.Intake, Moderation: a.Moderation, Reporting: a.Reporting, Webhooks: a.Webhooks,
 		TrustedProxies: config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
 	})
 	return err
@@ -156,7 +163,8 @@ func (a *App) wire(ctx context.Context) error {
 func (a *App) Work(ctx context.Context) error {
 	member := roster.NewMember(a.Pool)
 	client, err := jobs.NewClient(jobs.Config{
-		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Webhooks: a.Webhooks, Logger: a.config.Logger,
+		Pool: a.Pool, Vetting: a.Vetting, Intake: a.Intake, Moderation: a.Moderation,
+		Accounts: a.Accounts, Webhooks: a.Webhooks, Logger: a.config.Logger,
 		ScanWorkers: a.config.Scan.Size, LongestScan: a.config.Scan.MaxDuration(), Member: member,
 		ModelWorkers: a.config.ModelWorkers, ModelTimeout: a.config.Model.Timeout, KeepArchives: a.config.KeepArchives,
 	})
@@ -190,7 +198,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 			failure = err
 		}
 	}()
-	a.Vetting.Listen(ctx)
+	a.Reporting.Listen(ctx)
 
 	drain, stop := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
 	defer stop()

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/metrics"
+	"github.com/skillvet/skillvet/internal/telemetry/metrics"
 )
 
 // Monitor serves the metrics and health checks without sign-in, until ctx ends.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 )
 
 func gzipBomb(t *testing.T, size int) []byte {

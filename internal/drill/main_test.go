@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/roster"
+	"github.com/skillvet/skillvet/internal/queue/roster"
 )
 
 func TestLogsNameRequestsAndHoldNoSecrets(t *testing.T) {

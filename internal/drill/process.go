@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/loopback"
+	"github.com/skillvet/skillvet/internal/postgres/loopback"
 )
 
 // process is one skillvet serve or worker. It keeps its address across restarts.

@@ -16,8 +16,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/skillvet/skillvet/internal/loopback"
 	"github.com/skillvet/skillvet/internal/postgres"
+	"github.com/skillvet/skillvet/internal/postgres/loopback"
 )
 
 // Build compiles skillvet into dir, as `go install` would, and returns the binary's path.

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/skillvet/skillvet/internal/loopback"
+	"github.com/skillvet/skillvet/internal/postgres/loopback"
 )
 
 // recordedAddress reads the file at path. A new cluster gets a random password and no port.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/skillvet/skillvet/internal/loopback"
+	"github.com/skillvet/skillvet/internal/postgres/loopback"
 )
 
 const (

@@ -25,7 +25,7 @@ import (
 	embedded "github.com/fergusstrange/embedded-postgres/v2"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/skillvet/skillvet/internal/loopback"
+	"github.com/skillvet/skillvet/internal/postgres/loopback"
 )
 
 const ownerVariable = "POSTGRES_TEST_OWN_DIR"

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 

@@ -9,7 +9,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 

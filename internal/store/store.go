@@ -5,12 +5,12 @@ package store
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/input"
 )
 
 // Missing reports whether a query for one row found none.
@@ -30,10 +30,8 @@ func Duplicate(err error) bool {
 	return ok && pgErr.Code == "23505"
 }
 
-// Text makes any string fit a text column, which takes neither NUL nor invalid UTF-8.
-func Text(s string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
-}
+// Text makes any string fit a text column.
+func Text(s string) string { return input.Storable(s) }
 
 // Audit records who did what. Call it in the transaction that makes the change.
 func (q *Queries) Audit(ctx context.Context, actor, action, target, detail string) error {

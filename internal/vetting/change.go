@@ -11,26 +11,32 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/lifecycle"
 	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/internal/webhook"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-// change is one version in a transaction that holds its skill's lock. Every
+// SkillChannel is notified with the ID of a skill when one of its versions changes.
+const SkillChannel = "skillvet_skill"
+
+// Change is one version in a transaction that holds its skill's lock. Every
 // write to a version goes through one. The lock is the skill's, because a
 // waiver applies to all of its versions, including one whose scan is ending.
-type change struct {
-	s  *Service
-	tx pgx.Tx
-	q  *store.Queries
-	// v is edited in place, and saved is the row as the database has it.
-	v, saved store.Version
+type Change struct {
+	// Version is edited in place, apart from its status.
+	Version store.Version
+	Tx      pgx.Tx
+	Queries *store.Queries
+
+	s *Service
+	// saved is the row as the database has it.
+	saved store.Version
 }
 
-// update reloads a version under the lock, lets edit change it, and commits.
-func (s *Service) update(ctx context.Context, v store.Version, edit func(c *change) error) (store.Version, error) {
-	err := s.inTx(ctx, func(tx pgx.Tx, q *store.Queries) error {
+// Update reloads a version under the lock, lets edit change it, and commits.
+func (s *Service) Update(ctx context.Context, v store.Version, edit func(c *Change) error) (store.Version, error) {
+	err := s.InTx(ctx, func(tx pgx.Tx, q *store.Queries) error {
 		if err := q.LockSkill(ctx, v.SkillID); err != nil {
 			return err
 		}
@@ -38,29 +44,30 @@ func (s *Service) update(ctx context.Context, v store.Version, edit func(c *chan
 		if err != nil {
 			return err
 		}
-		c := &change{s: s, tx: tx, q: q, v: fresh, saved: fresh}
+		c := &Change{Version: fresh, Tx: tx, Queries: q, s: s, saved: fresh}
 		if err := edit(c); err != nil {
 			return err
 		}
 		err = c.save(ctx)
-		v = c.v
+		v = c.Version
 		return err
 	})
 	return v, err
 }
 
-func stateOf(v store.Version) lifecycle.State {
+// StateOf is what the status table looks at.
+func StateOf(v store.Version) lifecycle.State {
 	return lifecycle.State{Status: v.Status, ByModerator: v.ByModerator}
 }
 
-// move is the only way that a status changes. The status, the decision, the
-// audit row, the event and its deliveries commit together or not at all.
-func (c *change) move(ctx context.Context, to lifecycle.Status, cause lifecycle.Cause, who account.Principal, reason string) error {
-	v := &c.v
-	if !lifecycle.Allowed(stateOf(*v), to, cause) {
-		return fmt.Errorf("%s may not move %s from %s to %s", cause, refOf(*v), v.Status, to)
+// Move is the only way that a status changes. The status, the decision, the
+// Audit row, the event and its deliveries commit together or not at all.
+func (c *Change) Move(ctx context.Context, to lifecycle.Status, cause lifecycle.Cause, who account.Principal, reason string) error {
+	v := &c.Version
+	if !lifecycle.Allowed(StateOf(*v), to, cause) {
+		return fmt.Errorf("%s may not move %s from %s to %s", cause, RefOf(*v), v.Status, to)
 	}
-	if err := c.recordDecision(ctx, to, cause, who, "version."+string(to), reason); err != nil {
+	if err := c.RecordDecision(ctx, to, cause, who, "version."+string(to), reason); err != nil {
 		return err
 	}
 	v.Status, v.ByModerator, v.StatusAt, v.Flagged = to, cause == lifecycle.Moderator, time.Now(), false
@@ -68,56 +75,67 @@ func (c *change) move(ctx context.Context, to lifecycle.Status, cause lifecycle.
 	if to == lifecycle.Approved {
 		v.ApprovedScanID, v.Holds = v.ScanID, []string{}
 	}
-	if err := c.save(ctx); err != nil {
+	if err := c.write(ctx); err != nil {
 		return err
 	}
-	return webhook.Publish(ctx, c.tx, c.s.jobs, v.ID, webhook.Version{
+	return webhook.Publish(ctx, c.Tx, c.s.Jobs, v.ID, webhook.Version{
 		Publisher: v.Publisher, Name: v.Name, Version: v.Version, Digest: v.Digest,
 		Status: v.Status, Verdict: v.Verdict, ReportURL: c.s.reportURL(*v), Sequence: int(v.Sequence),
 	})
 }
 
-func (c *change) recordDecision(ctx context.Context, to lifecycle.Status, cause lifecycle.Cause, who account.Principal, action, reason string) error {
-	err := c.q.InsertDecision(ctx, store.InsertDecisionParams{
-		VersionID: c.v.ID, FromStatus: c.v.Status, ToStatus: to, Cause: cause,
-		Actor: who.Name, Reason: store.Text(reason), ScanID: *c.v.ScanID,
+// RecordDecision adds to the version's timeline and to the audit log.
+func (c *Change) RecordDecision(ctx context.Context, to lifecycle.Status, cause lifecycle.Cause, who account.Principal, action, reason string) error {
+	err := c.Queries.InsertDecision(ctx, store.InsertDecisionParams{
+		VersionID: c.Version.ID, FromStatus: c.Version.Status, ToStatus: to, Cause: cause,
+		Actor: who.Name, Reason: store.Text(reason), ScanID: *c.Version.ScanID,
 	})
 	if err != nil {
 		return err
 	}
-	return c.audit(ctx, who, action, reason)
+	return c.Audit(ctx, who, action, reason)
 }
 
-func (c *change) audit(ctx context.Context, who account.Principal, action, detail string) error {
-	return c.q.Audit(ctx, who.Actor, action, refOf(c.v).String(), detail)
+// Audit logs an act on the version.
+func (c *Change) Audit(ctx context.Context, who account.Principal, action, detail string) error {
+	return c.Queries.Audit(ctx, who.Actor, action, RefOf(c.Version).String(), detail)
 }
 
-// save writes the version if it was edited, and wakes whoever waits for it.
-func (c *change) save(ctx context.Context) error {
-	if reflect.DeepEqual(c.v, c.saved) {
+// save writes every edit but one to the status, which would have no decision and no webhook.
+func (c *Change) save(ctx context.Context) error {
+	if c.Version.Status != c.saved.Status {
+		return fmt.Errorf("the status of %s was set without Move", RefOf(c.Version))
+	}
+	return c.write(ctx)
+}
+
+// write stores the version if it was edited, and wakes whoever waits for it.
+func (c *Change) write(ctx context.Context) error {
+	if reflect.DeepEqual(c.Version, c.saved) {
 		return nil
 	}
-	v, old := c.v, c.saved
-	if stateOf(v) != stateOf(old) || v.Verdict != old.Verdict || v.Flagged != old.Flagged || (v.Disputed && !old.Disputed) ||
+	v, old := c.Version, c.saved
+	if StateOf(v) != StateOf(old) || v.Verdict != old.Verdict || v.Flagged != old.Flagged || (v.Disputed && !old.Disputed) ||
 		!reflect.DeepEqual(v.ScanID, old.ScanID) || !slices.Equal(v.Waived, old.Waived) || !slices.Equal(v.Holds, old.Holds) {
 		v.Revision++
 	}
-	saved, err := c.q.SaveVersion(ctx, store.SaveVersionParams{
+	saved, err := c.Queries.SaveVersion(ctx, store.SaveVersionParams{
 		ID: v.ID, Status: v.Status, ByModerator: v.ByModerator, StatusAt: v.StatusAt,
 		Sequence: v.Sequence, Revision: v.Revision, Rescanning: v.Rescanning,
 		ScanID: v.ScanID, PolicyID: v.PolicyID, Waived: v.Waived, Verdict: v.Verdict, Reasons: v.Reasons, Holds: v.Holds,
 		Headline: v.Headline, Severity: v.Severity, Categories: v.Categories, Errors: v.Errors, Warnings: v.Warnings, Notes: v.Notes,
 		ApprovedScanID: v.ApprovedScanID, Flagged: v.Flagged, Disputed: v.Disputed,
-		Priority: queuePriority(v), Queued: needsModerator(v),
+		Priority: queuePriority(v), Queued: NeedsModerator(v),
 	})
 	if err != nil {
 		return err
 	}
-	c.v, c.saved = saved, saved
-	return c.q.Notify(ctx, skillChannel, strconv.FormatInt(v.SkillID, 10))
+	c.Version, c.saved = saved, saved
+	return c.Queries.Notify(ctx, SkillChannel, strconv.FormatInt(v.SkillID, 10))
 }
 
-func needsModerator(v store.Version) bool {
+// NeedsModerator reports whether the version belongs in the queue.
+func NeedsModerator(v store.Version) bool {
 	return v.Status == lifecycle.Held || v.Flagged || v.Disputed
 }
 
@@ -139,3 +157,6 @@ func queuePriority(v store.Version) int32 {
 		return 40
 	}
 }
+
+// AwaitsScan reports whether a scan of the version is queued or running.
+func AwaitsScan(v store.Version) bool { return v.Status == lifecycle.Pending || v.Rescanning }

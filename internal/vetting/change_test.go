@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -22,16 +22,16 @@ func TestTheStatusTable(t *testing.T) {
 		name   string
 		files  apptest.Files
 		first  lifecycle.Status
-		action vetting.Action
+		action api.Action
 	}{
 		{"approved", apptest.Clean(), lifecycle.Approved, ""},
 		{"held", apptest.Held(), lifecycle.Held, ""},
 		{"rejected-by-scan", apptest.Blocked(), lifecycle.Rejected, ""},
-		{"approved-by-moderator", apptest.Held(), lifecycle.Held, vetting.Approve},
-		{"rejected-by-moderator", apptest.Held(), lifecycle.Held, vetting.Reject},
-		{"revoked", apptest.Clean(), lifecycle.Approved, vetting.Revoke},
+		{"approved-by-moderator", apptest.Held(), lifecycle.Held, api.Approve},
+		{"rejected-by-moderator", apptest.Held(), lifecycle.Held, api.Reject},
+		{"revoked", apptest.Clean(), lifecycle.Approved, api.Revoke},
 	}
-	decide := func(action vetting.Action) func(string, lifecycle.Status, bool) {
+	decide := func(action api.Action) func(string, lifecycle.Status, bool) {
 		return func(ref string, _ lifecycle.Status, moves bool) {
 			s.Admin.Decide(ref, action).Want(map[bool]int{true: http.StatusOK, false: http.StatusConflict}[moves])
 		}
@@ -47,9 +47,9 @@ func TestTheStatusTable(t *testing.T) {
 		// to has the outcome for each of the states.
 		to [6]lifecycle.Status
 	}{
-		{"approve", decide(vetting.Approve), [6]lifecycle.Status{stays, lifecycle.Approved, lifecycle.Approved, stays, lifecycle.Approved, lifecycle.Approved}},
-		{"reject", decide(vetting.Reject), [6]lifecycle.Status{stays, lifecycle.Rejected, stays, stays, stays, stays}},
-		{"revoke", decide(vetting.Revoke), [6]lifecycle.Status{lifecycle.Revoked, stays, stays, lifecycle.Revoked, stays, stays}},
+		{"approve", decide(api.Approve), [6]lifecycle.Status{stays, lifecycle.Approved, lifecycle.Approved, stays, lifecycle.Approved, lifecycle.Approved}},
+		{"reject", decide(api.Reject), [6]lifecycle.Status{stays, lifecycle.Rejected, stays, stays, stays, stays}},
+		{"revoke", decide(api.Revoke), [6]lifecycle.Status{lifecycle.Revoked, stays, stays, lifecycle.Revoked, stays, stays}},
 		{"waive", func(ref string, _ lifecycle.Status, _ bool) { s.waiveAll(ref) }, [6]lifecycle.Status{stays, lifecycle.Approved, lifecycle.Approved, stays, stays, stays}},
 		{"rescan-same", rescan(nil), [6]lifecycle.Status{}},
 		{"rescan-fails", rescan(crash), [6]lifecycle.Status{}},
@@ -62,7 +62,7 @@ func TestTheStatusTable(t *testing.T) {
 			s.publish(ref, state.files, state.first)
 			path := []lifecycle.Status{state.first}
 			if state.action != "" {
-				path = append(path, apptest.JSON[vetting.Report](s.Admin.Decide(ref, state.action).Want(http.StatusOK)).Status)
+				path = append(path, apptest.JSON[api.Report](s.Admin.Decide(ref, state.action).Want(http.StatusOK)).Status)
 			}
 			if event.to[i] != stays {
 				path = append(path, event.to[i])
@@ -71,7 +71,7 @@ func TestTheStatusTable(t *testing.T) {
 			event.do(ref, want, event.to[i] != stays)
 
 			got := s.want(ref, want)
-			if !slices.EqualFunc(got.Decisions, path, func(d vetting.Decision, to lifecycle.Status) bool { return d.To == to }) || got.Sequence != len(path) {
+			if !slices.EqualFunc(got.Decisions, path, func(d api.Decision, to lifecycle.Status) bool { return d.To == to }) || got.Sequence != len(path) {
 				t.Errorf("%s has sequence %d and the decisions %+v, want %v", ref, got.Sequence, got.Decisions, path)
 			}
 			var types []string
@@ -86,7 +86,7 @@ func TestTheStatusTable(t *testing.T) {
 func TestNothingMovesAPendingVersionButItsScan(t *testing.T) {
 	s := start(t, noWorkers)
 	s.Admin.Upload("acme/notes@1", apptest.Held())
-	for _, action := range []vetting.Action{vetting.Approve, vetting.Reject, vetting.Revoke, vetting.Uphold} {
+	for _, action := range []api.Action{api.Approve, api.Reject, api.Revoke, api.Uphold} {
 		s.Admin.Decide("acme/notes@1", action).Want(http.StatusConflict).WantText("still_pending")
 	}
 	for path, body := range map[string]string{"/rescans": "", "/appeal": `{"body": "Hurry."}`, "/findings/0/waiver": `{"reason": "Fine."}`} {
@@ -110,14 +110,14 @@ func TestAFailedFirstScanHoldsWithItsReason(t *testing.T) {
 
 func TestOfTwoModeratorsWhoSawTheSameVersionOnlyOneDecides(t *testing.T) {
 	s := start(t)
-	moderators := map[vetting.Action]*apptest.Client{vetting.Approve: s.User(account.Moderator), vetting.Reject: s.User(account.Moderator)}
+	moderators := map[api.Action]*apptest.Client{api.Approve: s.User(account.Moderator), api.Reject: s.User(account.Moderator)}
 	for n := range 5 {
 		ref := fmt.Sprintf("acme/skill%d@1", n)
 		seen := s.publish(ref, apptest.Held(), lifecycle.Held).Revision
 		statuses := make(chan int, 2)
 		var deciding sync.WaitGroup
 		for action, moderator := range moderators {
-			body := apptest.Encode(t, vetting.DecisionRequest{Action: action, Reason: "Mine.", Revision: seen})
+			body := apptest.Encode(t, api.DecisionRequest{Action: action, Reason: "Mine.", Revision: seen})
 			deciding.Go(func() { statuses <- moderator.Post(apptest.API(ref)+"/decisions", body).Status })
 		}
 		deciding.Wait()
@@ -131,7 +131,7 @@ func TestADecisionDoesNotCloseADisputeThatWasNotSeen(t *testing.T) {
 	s := start(t)
 	seen := s.publish("acme/notes@1", apptest.Held(), lifecycle.Held)
 	s.User(account.Publisher, "acme").Post(findingPath(seen, 0)+"/comments", `{"body": "It is ours."}`).Want(http.StatusCreated)
-	body := apptest.Encode(t, vetting.DecisionRequest{Action: vetting.Reject, Reason: "No word from you.", Revision: seen.Revision})
+	body := apptest.Encode(t, api.DecisionRequest{Action: api.Reject, Reason: "No word from you.", Revision: seen.Revision})
 	s.Admin.Post(apptest.API("acme/notes@1")+"/decisions", body).Want(http.StatusConflict).WantText("stale_revision")
 }
 

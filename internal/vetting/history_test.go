@@ -7,15 +7,15 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/filediff"
-	"github.com/skillvet/skillvet/internal/history"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/filediff"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-func states(findings ...[]vetting.Finding) (all []history.State) {
+func states(findings ...[]api.Finding) (all []history.State) {
 	for _, f := range slices.Concat(findings...) {
 		all = append(all, f.History)
 	}
@@ -27,7 +27,7 @@ func TestHistoryIsTheSameInWhateverOrderTheScansFinish(t *testing.T) {
 	uploads := []apptest.Files{installing("One.", apptest.Installer), installing("Two.\n\nMore.", apptest.Installer), apptest.Clean(), installing("Four.", apptest.Installer)}
 	want := []string{"held [new]", "held [unchanged]", "approved [fixed]", "held [reintroduced]"}
 	for n, order := range [][]int{{0, 1, 2, 3}, {3, 2, 1, 0}, {2, 0, 3, 1}, {1, 3, 0, 2}} {
-		var refs []vetting.Ref
+		var refs []api.Ref
 		for i, files := range uploads {
 			refs = append(refs, s.Admin.Upload(fmt.Sprintf("acme/order%d@%d", n, i), files).Ref)
 		}
@@ -36,11 +36,11 @@ func TestHistoryIsTheSameInWhateverOrderTheScansFinish(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err := s.Vetting.Scan(t.Context(), v.ID); err != nil {
+			if err := s.Intake.Scan(t.Context(), v.ID); err != nil {
 				t.Fatal(err)
 			}
 		}
-		rows := apptest.JSON[vetting.Skill](s.Admin.Get("/api/v1/skills/acme/" + refs[0].Name)).Items
+		rows := apptest.JSON[api.Skill](s.Admin.Get("/api/v1/skills/acme/" + refs[0].Name)).Items
 		for i, ref := range refs {
 			r, row := s.Admin.Report(ref.String()), rows[len(rows)-1-i]
 			changes := states(r.Findings, r.Fixed)
@@ -68,8 +68,8 @@ func TestAnyTwoVersionsCanBeCompared(t *testing.T) {
 	s.Admin.Publish("acme/notes@1", apptest.Clean())
 	s.Admin.Publish("acme/notes@2", apptest.Held())
 	s.Admin.Publish("acme/notes@3", apptest.Held().With("README.md", "Hello.\n"))
-	compare := func(query string) vetting.Comparison {
-		return apptest.JSON[vetting.Comparison](s.Admin.Get("/api/v1/skills/acme/notes/compare?" + query).Want(http.StatusOK))
+	compare := func(query string) api.Comparison {
+		return apptest.JSON[api.Comparison](s.Admin.Get("/api/v1/skills/acme/notes/compare?" + query).Want(http.StatusOK))
 	}
 	for query, want := range map[string]string{
 		"to=1": "[] 0 files", "to=3": "[unchanged] 1 files", "from=1&to=3": "[new] 2 files", "from=3&to=1": "[fixed] 2 files", "from=2&to=2": "[unchanged] 0 files",
@@ -87,7 +87,7 @@ func TestAnyTwoVersionsCanBeCompared(t *testing.T) {
 	}
 	s.Admin.Get("/api/v1/skills/acme/notes/compare?from=9&to=1").Want(http.StatusNotFound)
 
-	review := apptest.JSON[vetting.Review](s.Admin.Get(apptest.API("acme/notes@3") + "/review"))
+	review := apptest.JSON[api.Review](s.Admin.Get(apptest.API("acme/notes@3") + "/review"))
 	if c := review.Changes; c.From.Version != "1" || c.Findings[0].History != history.New || c.Files[0].Change != filediff.Added {
 		t.Errorf("the review does not start from the last approved version: %+v", c)
 	}

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/history"
-	"github.com/skillvet/skillvet/internal/input"
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -22,53 +22,53 @@ const (
 	holdSuccessor = "A moderator rejected or revoked an earlier version of this skill."
 )
 
-// rejudge applies the current policy and waivers to the version's stored scan.
-func (c *change) rejudge(ctx context.Context, cause lifecycle.Cause, who account.Principal) error {
-	if c.v.ScanID == nil {
+// Rejudge applies the current policy and waivers to the version's stored scan.
+func (c *Change) Rejudge(ctx context.Context, cause lifecycle.Cause, who account.Principal) error {
+	if c.Version.ScanID == nil {
 		return nil // Its first scan will find the same policy and waivers.
 	}
-	scan, err := loadScan(ctx, c.q, *c.v.ScanID)
+	scan, err := LoadScan(ctx, c.Queries, *c.Version.ScanID)
 	if err != nil {
 		return err
 	}
-	return c.judge(ctx, scan, cause, who)
+	return c.Judge(ctx, scan, cause, who)
 }
 
-// judge assesses a scan and makes whatever move the status table allows.
-func (c *change) judge(ctx context.Context, scan scanned, cause lifecycle.Cause, who account.Principal) error {
-	p, policyID, err := c.s.currentPolicy(ctx, c.q)
+// Judge assesses a scan and makes whatever move the status table allows.
+func (c *Change) Judge(ctx context.Context, scan Scan, cause lifecycle.Cause, who account.Principal) error {
+	p, policyID, err := c.s.CurrentPolicy(ctx, c.Queries)
 	if err != nil {
 		return err
 	}
-	wasFlagged := c.v.Flagged
-	judgement, err := assess(ctx, c.q, &c.v, scan, p)
+	wasFlagged := c.Version.Flagged
+	judgement, err := Assess(ctx, c.Queries, &c.Version, scan, p)
 	if err != nil {
 		return err
 	}
-	c.v.PolicyID = policyID
-	reason := strings.Join(slices.Concat(c.v.Holds, c.v.Reasons), "\n")
-	if to := lifecycle.Next(stateOf(c.v), judgement, cause); to != c.v.Status {
-		return c.move(ctx, to, cause, who, reason)
+	c.Version.PolicyID = policyID
+	reason := strings.Join(slices.Concat(c.Version.Holds, c.Version.Reasons), "\n")
+	if to := lifecycle.Next(StateOf(c.Version), judgement, cause); to != c.Version.Status {
+		return c.Move(ctx, to, cause, who, reason)
 	}
-	if c.v.Flagged && !wasFlagged {
-		return c.audit(ctx, who, "version.flagged", reason)
+	if c.Version.Flagged && !wasFlagged {
+		return c.Audit(ctx, who, "version.flagged", reason)
 	}
 	return nil
 }
 
-// assess writes into v what a scan means under a policy. It leaves the status
+// Assess writes into v what a scan means under a policy. It leaves the status
 // alone and stores nothing, so a preview can use it too.
-func assess(ctx context.Context, q *store.Queries, v *store.Version, scan scanned, p policy.Policy) (lifecycle.Judgement, error) {
+func Assess(ctx context.Context, q *store.Queries, v *store.Version, scan Scan, p policy.Policy) (lifecycle.Judgement, error) {
 	waivers, err := q.ListWaivers(ctx, v.SkillID)
 	if err != nil {
 		return lifecycle.Judgement{}, err
 	}
-	waived := matchWaivers(waivers, scan, p, time.Now())
+	waived := MatchWaivers(waivers, scan, p, time.Now())
 	v.Waived = []string{}
 	var live []report.Finding
 	for i, f := range scan.Findings {
 		if _, ok := waived[i]; ok {
-			v.Waived = append(v.Waived, scan.ids[i])
+			v.Waived = append(v.Waived, scan.IDs[i])
 		} else {
 			live = append(live, f)
 		}
@@ -81,14 +81,14 @@ func assess(ctx context.Context, q *store.Queries, v *store.Version, scan scanne
 	case v.Status == lifecycle.Approved:
 		v.Flagged, judgement.NewBlock, err = reviewApproval(ctx, q, *v, scan, waivers, p)
 	case !v.ByModerator && v.Status != lifecycle.Revoked:
-		v.Holds, err = findHolds(ctx, q, *v)
-		judgement.Hold = len(v.Holds) > 0 || awaitsModel(scan.Report)
+		v.Holds, err = FindHolds(ctx, q, *v)
+		judgement.Hold = len(v.Holds) > 0 || AwaitsModel(scan.Report)
 	}
 	return judgement, err
 }
 
-// matchWaivers compares severities as the policy grades them, so that raising a rule ends its waivers.
-func matchWaivers(rows []store.Waiver, scan scanned, p policy.Policy, now time.Time) map[int]int {
+// MatchWaivers compares severities as the policy grades them, so that raising a rule ends its waivers.
+func MatchWaivers(rows []store.Waiver, scan Scan, p policy.Policy, now time.Time) map[int]int {
 	waivers := make([]history.Waiver, len(rows))
 	for i, w := range rows {
 		waivers[i] = history.Waiver{
@@ -135,7 +135,8 @@ func summarise(v *store.Version, live report.Report, p policy.Policy) {
 	}
 }
 
-func findHolds(ctx context.Context, q *store.Queries, v store.Version) ([]string, error) {
+// FindHolds lists the reasons that the version needs a moderator, whatever its findings are.
+func FindHolds(ctx context.Context, q *store.Queries, v store.Version) ([]string, error) {
 	found, err := q.FindHolds(ctx, store.FindHoldsParams{Publisher: v.Publisher, ContentDigest: v.ContentDigest, ID: v.ID, SkillID: v.SkillID})
 	holds := []string{}
 	if found.Suspended {
@@ -153,22 +154,22 @@ func findHolds(ctx context.Context, q *store.Queries, v store.Version) ([]string
 // reviewApproval compares an approved version's scan with the one that it was
 // approved on. It reports whether a moderator should look, and whether a
 // blocking finding is new. One that a moderator has seen is never new.
-func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan scanned, waivers []store.Waiver, p policy.Policy) (flagged, newBlock bool, err error) {
+func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan Scan, waivers []store.Waiver, p policy.Policy) (flagged, newBlock bool, err error) {
 	if v.Verdict == report.Pass {
 		return false, false, nil
 	}
 	approved := scan
 	if *v.ApprovedScanID != *v.ScanID {
-		if approved, err = loadScan(ctx, q, *v.ApprovedScanID); err != nil {
+		if approved, err = LoadScan(ctx, q, *v.ApprovedScanID); err != nil {
 			return false, false, err
 		}
 	}
 	for i, f := range scan.Findings {
 		verdict := p.Judge(f)
-		if verdict == report.Pass || slices.Contains(v.Waived, scan.ids[i]) {
+		if verdict == report.Pass || slices.Contains(v.Waived, scan.IDs[i]) {
 			continue
 		}
-		old := approved.find(scan.ids[i], f)
+		old := approved.find(scan.IDs[i], f)
 		worse := old < 0 || f.Severity.Rank() > approved.Findings[old].Severity.Rank() ||
 			f.Confidence.Rank() > approved.Findings[old].Confidence.Rank()
 		seen := old >= 0 && (v.ByModerator || slices.ContainsFunc(waivers, func(w store.Waiver) bool {
@@ -179,4 +180,28 @@ func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan
 		newBlock = newBlock || (verdict == report.Block && worse && !seen)
 	}
 	return flagged, newBlock, nil
+}
+
+// AwaitsModel reports whether a language model has yet to finish with the scan.
+func AwaitsModel(rep report.Report) bool { return rep.ModelReview != nil && rep.ModelReview.Pending }
+
+// RejudgeSkill judges again each of the skill's versions that has a finding of the rule.
+func (c *Change) RejudgeSkill(ctx context.Context, rule string, who account.Principal) error {
+	versions, err := c.Queries.ListVersionsWithRule(ctx, c.Version.SkillID, rule)
+	if err != nil {
+		return err
+	}
+	for _, v := range versions {
+		each := c
+		if v.ID != c.Version.ID {
+			each = &Change{Version: v, Tx: c.Tx, Queries: c.Queries, s: c.s, saved: v}
+		}
+		if err := each.Rejudge(ctx, lifecycle.Waiver, who); err != nil {
+			return err
+		}
+		if err := each.save(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }

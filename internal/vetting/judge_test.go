@@ -5,16 +5,16 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
 func TestARejectionHoldsCopiesAndLaterVersions(t *testing.T) {
 	s := start(t)
 	s.Admin.Publish("acme/notes@1", apptest.Clean())
-	s.decide("acme/notes@1", vetting.Revoke)
+	s.decide("acme/notes@1", api.Revoke)
 
 	// The same files in a wrapper folder are other bytes, but still a copy.
 	copied := s.Admin.Publish("other/renamed@9", apptest.Files{"wrapper/SKILL.md": apptest.Clean()["SKILL.md"]})
@@ -26,7 +26,7 @@ func TestARejectionHoldsCopiesAndLaterVersions(t *testing.T) {
 	s.publish("acme/notes@2", apptest.Clean(), lifecycle.Held)
 	s.publish("acme/notes@3", apptest.Clean(), lifecycle.Held)
 	s.publish("acme/unrelated@1", apptest.Clean(), lifecycle.Approved)
-	s.decide("acme/notes@3", vetting.Approve)
+	s.decide("acme/notes@3", api.Approve)
 	s.publish("acme/notes@4", apptest.Clean(), lifecycle.Approved)
 }
 
@@ -57,13 +57,13 @@ func TestASuspensionHoldsNewUploadsUntilItEnds(t *testing.T) {
 func TestWhatAModeratorHasSeenNeverUndoesAnApproval(t *testing.T) {
 	s := start(t)
 	s.publish("acme/approved@1", apptest.Blocked(), lifecycle.Rejected)
-	s.decide("acme/approved@1", vetting.Approve)
+	s.decide("acme/approved@1", api.Approve)
 	s.rescan("acme/approved@1", nil, lifecycle.Approved)
 	s.wantQueue()
 
 	// A finding that was seen and is now graded worse needs a second look, but revokes nothing.
 	s.publish("acme/regraded@1", apptest.Held(), lifecycle.Held)
-	s.decide("acme/regraded@1", vetting.Approve)
+	s.decide("acme/regraded@1", api.Approve)
 	s.rescan("acme/regraded@1", regrade(report.Critical), lifecycle.Approved)
 	s.publish("acme/waived@1", apptest.Held(), lifecycle.Held)
 	s.waiveAll("acme/waived@1")
@@ -80,7 +80,7 @@ func TestANewFindingThatNeedsReviewQueuesAnApprovedVersion(t *testing.T) {
 	}
 	s.wantList("/api/v1/queue?waiting=flagged", "acme/notes@1")
 
-	s.decide("acme/notes@1", vetting.Uphold)
+	s.decide("acme/notes@1", api.Uphold)
 	s.rescan("acme/notes@1", alsoFind(report.High), lifecycle.Approved)
 	s.wantQueue()
 	s.Registry.Want("acme/notes@1", "version.approved")
@@ -92,7 +92,7 @@ func TestNobodyButAnAdminDecidesOnTheirOwn(t *testing.T) {
 	own := moderator.Publish("acme/notes@1", apptest.Held())
 	refused := func() {
 		t.Helper()
-		moderator.Decide("acme/notes@1", vetting.Approve).Want(http.StatusForbidden).WantText("own_skill")
+		moderator.Decide("acme/notes@1", api.Approve).Want(http.StatusForbidden).WantText("own_skill")
 		moderator.Post(findingPath(own, 0)+"/waiver", `{"reason": "Mine."}`).Want(http.StatusForbidden)
 		moderator.Post("/api/v1/rejections", `{"reason": "Mine.", "versions": [{"publisher": "acme", "name": "notes", "version": "1"}]}`).WantText("another moderator")
 		s.want("acme/notes@1", lifecycle.Held)
@@ -103,5 +103,5 @@ func TestNobodyButAnAdminDecidesOnTheirOwn(t *testing.T) {
 	refused()
 
 	admin.Publish("acme/notes@2", apptest.Held())
-	admin.Decide("acme/notes@2", vetting.Approve).Want(http.StatusOK)
+	admin.Decide("acme/notes@2", api.Approve).Want(http.StatusOK)
 }

@@ -9,10 +9,10 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -22,7 +22,7 @@ func TestMain(m *testing.M) { os.Exit(apptest.Main(m)) }
 type service struct {
 	*apptest.Service
 	t       *testing.T
-	scanner vetting.Scanner
+	scanner intake.Scanner
 	mu      sync.Mutex
 	alter   func(*report.Report)
 }
@@ -31,7 +31,7 @@ func start(t *testing.T, adjust ...func(*apptest.Options)) *service {
 	t.Parallel()
 	s := &service{t: t}
 	s.Service = apptest.Start(t, append(adjust, func(o *apptest.Options) {
-		o.WrapScanner = func(real vetting.Scanner) vetting.Scanner {
+		o.WrapScanner = func(real intake.Scanner) intake.Scanner {
 			s.scanner = real
 			return s
 		}
@@ -80,7 +80,7 @@ func findNothing(r *report.Report) { r.Findings = nil }
 
 func crash(r *report.Report) { *r = report.Report{Failure: "it ran out of memory"} }
 
-func (s *service) want(ref string, status lifecycle.Status) vetting.Report {
+func (s *service) want(ref string, status lifecycle.Status) api.Report {
 	s.t.Helper()
 	got := s.Admin.Report(ref)
 	if got.Status != status {
@@ -90,18 +90,18 @@ func (s *service) want(ref string, status lifecycle.Status) vetting.Report {
 }
 
 // publish gives each version a file of its own, so that none is a copy of another.
-func (s *service) publish(ref string, files apptest.Files, status lifecycle.Status) vetting.Report {
+func (s *service) publish(ref string, files apptest.Files, status lifecycle.Status) api.Report {
 	s.t.Helper()
 	s.Admin.Upload(ref, files.With("version.txt", ref))
 	return s.want(ref, status)
 }
 
-func (s *service) decide(ref string, action vetting.Action) {
+func (s *service) decide(ref string, action api.Action) {
 	s.t.Helper()
 	s.Admin.Decide(ref, action).Want(http.StatusOK)
 }
 
-func (s *service) rescan(ref string, alter func(*report.Report), status lifecycle.Status) vetting.Report {
+func (s *service) rescan(ref string, alter func(*report.Report), status lifecycle.Status) api.Report {
 	s.t.Helper()
 	s.rules(alter)
 	defer s.rules(nil)
@@ -109,7 +109,7 @@ func (s *service) rescan(ref string, alter func(*report.Report), status lifecycl
 	return s.want(ref, status)
 }
 
-func findingPath(r vetting.Report, i int) string {
+func findingPath(r api.Report, i int) string {
 	return apptest.API(r.String()) + "/findings/" + r.Findings[i].ID
 }
 
@@ -127,7 +127,7 @@ func (s *service) waiveAll(ref string) {
 // list follows a list's cursor to its end.
 func list[T any](c *apptest.Client, path string) (items []T) {
 	for cursor := ""; ; {
-		page := apptest.JSON[store.Page[T]](c.Get(path + "&cursor=" + cursor).Want(http.StatusOK))
+		page := apptest.JSON[api.Page[T]](c.Get(path + "&cursor=" + cursor).Want(http.StatusOK))
 		if items, cursor = append(items, page.Items...), page.Next; cursor == "" {
 			return items
 		}
@@ -137,7 +137,7 @@ func list[T any](c *apptest.Client, path string) (items []T) {
 func (s *service) wantList(path string, want ...string) {
 	s.t.Helper()
 	var got []string
-	for _, v := range list[vetting.Summary](s.Admin, path) {
+	for _, v := range list[api.Summary](s.Admin, path) {
 		got = append(got, v.String())
 	}
 	if !slices.Equal(got, want) {
@@ -150,10 +150,10 @@ func (s *service) wantQueue(want ...string) {
 	s.wantList("/api/v1/queue?limit=2", want...)
 }
 
-func (s *service) finishSweep() (latest vetting.Sweep) {
+func (s *service) finishSweep() (latest api.Sweep) {
 	s.t.Helper()
 	apptest.Eventually(s.t, "the sweep", func() bool {
-		latest = apptest.JSON[store.Page[vetting.Sweep]](s.Admin.Get("/api/v1/rescans")).Items[0]
+		latest = apptest.JSON[api.Page[api.Sweep]](s.Admin.Get("/api/v1/rescans")).Items[0]
 		return latest.FinishedAt != nil
 	})
 	return latest

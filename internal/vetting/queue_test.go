@@ -5,10 +5,9 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -38,7 +37,7 @@ func TestTheQueueIsOrderedByRiskThenAge(t *testing.T) {
 		s.Admin.Get("/api/v1/queue?" + query).Want(http.StatusUnprocessableEntity)
 	}
 
-	overview := apptest.JSON[vetting.Overview](s.Admin.Get("/api/v1/overview"))
+	overview := apptest.JSON[api.Overview](s.Admin.Get("/api/v1/overview"))
 	blocked := 0
 	for _, day := range overview.Days {
 		blocked += day.Verdicts[report.Block]
@@ -52,7 +51,7 @@ func TestTheQueueSaysWhichVersionsAreSuperseded(t *testing.T) {
 	s := start(t)
 	s.publish("acme/notes@1", apptest.Held(), lifecycle.Held)
 	s.publish("acme/notes@2", apptest.Held(), lifecycle.Held)
-	if queue := list[vetting.Queued](s.Admin, "/api/v1/queue?"); queue[0].SupersededBy != "2" || queue[1].SupersededBy != "" {
+	if queue := list[api.Queued](s.Admin, "/api/v1/queue?"); queue[0].SupersededBy != "2" || queue[1].SupersededBy != "" {
 		t.Errorf("the queue is %+v", queue)
 	}
 }
@@ -77,7 +76,7 @@ func TestADisputeWaitsUntilAModeratorAnswersOrDecides(t *testing.T) {
 
 	publisher.Post(appeal, `{"body": "Please."}`).Want(http.StatusCreated)
 	s.wantQueue("acme/notes@1")
-	moderator.Decide("acme/notes@1", vetting.Uphold).Want(http.StatusOK)
+	moderator.Decide("acme/notes@1", api.Uphold).Want(http.StatusOK)
 	s.wantQueue()
 	publisher.Get(apptest.Page("acme/notes@1")).WantText("Rejected by a moderator", "Read it.")
 	s.rescan("acme/notes@1", findNothing, lifecycle.Rejected)
@@ -90,7 +89,7 @@ func TestCopiesAreFoundAndStoppedTogether(t *testing.T) {
 	s := start(t)
 	found := s.publish("one/held@1", apptest.Held(), lifecycle.Held)
 	s.publish("two/approved@1", apptest.Held(), lifecycle.Held)
-	s.decide("two/approved@1", vetting.Approve)
+	s.decide("two/approved@1", api.Approve)
 	s.publish("three/changed@1", apptest.Held(), lifecycle.Held)
 	s.publish("four/innocent@1", apptest.Clean(), lifecycle.Approved)
 	all := []string{"three/changed@1", "two/approved@1", "one/held@1"}
@@ -99,12 +98,12 @@ func TestCopiesAreFoundAndStoppedTogether(t *testing.T) {
 		s.wantList("/api/v1/copies?limit=2&kind="+string(indicator.Kind)+"&value="+indicator.Value, all...)
 	}
 
-	var targets []vetting.Target
-	for _, v := range list[vetting.Summary](s.Admin, "/api/v1/copies?kind=host&value=get.example.invalid") {
-		targets = append(targets, vetting.Target{Ref: v.Ref, Revision: v.Revision})
+	var targets []api.Target
+	for _, v := range list[api.Summary](s.Admin, "/api/v1/copies?kind=host&value=get.example.invalid") {
+		targets = append(targets, api.Target{Ref: v.Ref, Revision: v.Revision})
 	}
-	s.decide("three/changed@1", vetting.Approve)
-	outcomes := apptest.JSON[store.Page[vetting.Outcome]](s.Admin.Post("/api/v1/rejections",
+	s.decide("three/changed@1", api.Approve)
+	outcomes := apptest.JSON[api.Page[api.Outcome]](s.Admin.Post("/api/v1/rejections",
 		`{"reason": "One campaign.", "versions": `+apptest.Encode(t, targets)+`}`).Want(http.StatusOK)).Items
 	if outcomes[0].Refused == "" || outcomes[1].Status != lifecycle.Revoked || outcomes[2].Status != lifecycle.Rejected {
 		t.Errorf("the outcomes are %+v", outcomes)

@@ -2,158 +2,147 @@ package vetting
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/account"
-	"github.com/skillvet/skillvet/internal/fault"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/metrics"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/internal/vetting/history"
 	"github.com/skillvet/skillvet/scanner/report"
-	"github.com/skillvet/skillvet/scanner/rules"
 )
 
-func awaitsScan(v store.Version) bool { return v.Status == lifecycle.Pending || v.Rescanning }
-
-// Scan scans a version that is pending or waits for a rescan. Running it twice is harmless.
-func (s *Service) Scan(ctx context.Context, versionID int64) error {
-	v, err := s.q.GetVersionByID(ctx, versionID)
-	if err != nil || !awaitsScan(v) {
-		return err
-	}
-	rep, took, err := s.analyseInTurn(ctx, v)
-	if err != nil {
-		return err
-	}
-	return s.finishScan(ctx, v, rep, took)
+// Scan is a report with the ID of each finding.
+type Scan struct {
+	report.Report
+	IDs []string
 }
 
-// analyseInTurn gives its turn up before the result is stored, so that no core idles during a commit.
-func (s *Service) analyseInTurn(ctx context.Context, v store.Version) (report.Report, time.Duration, error) {
-	if err := s.scans.Acquire(ctx, 1); err != nil {
-		return report.Report{}, 0, err
+// find returns the index of a finding from another scan of the same bytes, or
+// -1. The place counts as well as the ID, which a change to the rule can alter.
+func (s Scan) find(id string, f report.Finding) int {
+	if i := slices.Index(s.IDs, id); i >= 0 {
+		return i
 	}
-	defer s.scans.Release(1)
-	start := time.Now()
-	rep, err := s.analyse(ctx, v)
-	return rep, time.Since(start), err
-}
-
-// FailScan gives up on a scan, which holds a pending version with the reason.
-func (s *Service) FailScan(ctx context.Context, versionID int64, reason string) error {
-	v, err := s.q.GetVersionByID(ctx, versionID)
-	if err != nil {
-		return err
-	}
-	return s.finishScan(ctx, v, failedScan(reason), 0)
-}
-
-func failedScan(reason string) report.Report {
-	return report.Report{RuleSet: rules.Version(), Failure: reason}
-}
-
-// analyse runs the scanner on a stored archive, outside any transaction.
-func (s *Service) analyse(ctx context.Context, v store.Version) (report.Report, error) {
-	data, err := s.q.GetArchive(ctx, v.Digest)
-	if store.Missing(err) {
-		return failedScan("its archive is no longer stored"), nil
-	} else if err != nil {
-		return report.Report{}, err
-	}
-	rep, err := s.config.Scanner.Scan(ctx, data)
-	if refusal, ok := errors.AsType[*archive.Error](err); ok {
-		return failedScan(refusal.Message), nil // The limits have changed since the upload.
-	}
-	return rep, err
-}
-
-func (s *Service) finishScan(ctx context.Context, v store.Version, rep report.Report, took time.Duration) error {
-	_, err := s.update(ctx, v, func(c *change) error {
-		if !awaitsScan(c.v) {
-			return nil // Another worker was quicker.
-		}
-		c.v.Rescanning = false
-		return c.recordScan(ctx, rep, took)
+	return slices.IndexFunc(s.Findings, func(g report.Finding) bool {
+		return g.Rule == f.Rule && g.Path == f.Path && g.Line == f.Line
 	})
+}
+
+// StoreScan appends a scan to the version's, and returns its ID.
+func StoreScan(ctx context.Context, q *store.Queries, versionID int64, rep report.Report, took time.Duration) (int64, Scan, error) {
+	// The fields that identify a finding must read the same from a column as from its body.
+	rep.Findings = slices.Clone(rep.Findings)
+	for i := range rep.Findings {
+		f := &rep.Findings[i]
+		f.Path, f.Subject = store.Text(f.Path), store.Text(f.Subject)
+	}
+	scan := Scan{Report: rep, IDs: history.IDs(rep.Findings)}
+
+	rest := rep
+	rest.Findings, rest.Coverage, rest.Verdict, rest.Reasons = nil, nil, "", nil
+	summary, err := json.Marshal(rest)
+	if err != nil {
+		return 0, scan, err
+	}
+	coverage, err := json.Marshal(rep.Coverage)
+	if err != nil {
+		return 0, scan, err
+	}
+	scanID, err := q.InsertScan(ctx, store.InsertScanParams{
+		VersionID: versionID, RuleSet: rep.RuleSet, Verdict: rep.Verdict, Failure: store.Text(rep.Failure),
+		Found: int32(len(rep.Findings)), Summary: summary, Coverage: coverage, DurationMs: int32(took.Milliseconds()),
+	})
+	if err != nil {
+		return 0, scan, err
+	}
+	if err := storeFindings(ctx, q, scanID, scan); err != nil {
+		return 0, scan, err
+	}
+	return scanID, scan, storeIndicators(ctx, q, versionID, rep)
+}
+
+func storeFindings(ctx context.Context, q *store.Queries, scanID int64, scan Scan) error {
+	if len(scan.Findings) == 0 {
+		return nil
+	}
+	rows := make([]store.InsertFindingsParams, len(scan.Findings))
+	for i, f := range scan.Findings {
+		body, err := json.Marshal(f)
+		if err != nil {
+			return err
+		}
+		rows[i] = store.InsertFindingsParams{
+			ScanID: scanID, Ordinal: int32(i), PublicID: scan.IDs[i], Rule: f.Rule, Category: f.Category,
+			Severity: f.Severity, Confidence: f.Confidence, Model: f.Model,
+			Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, OtherHashes: api.OrEmpty(f.OtherHashes), Evidence: f.Evidence, Body: body,
+		}
+	}
+	_, err := q.InsertFindings(ctx, rows)
 	return err
 }
 
-// recordScan stores a scan and judges the version by it. A failed rescan is
-// stored but changes nothing: it must not replace findings with silence.
-func (c *change) recordScan(ctx context.Context, rep report.Report, took time.Duration) error {
-	p, _, err := c.s.currentPolicy(ctx, c.q)
-	if err != nil {
-		return err
-	}
-	metrics.ObserveScan(p.Apply(rep, nil), took)
-	if rep, err = c.planModelReview(ctx, rep, p); err != nil {
-		return err
-	}
-	scanID, scan, err := storeScan(ctx, c.q, c.v.ID, p.Apply(rep, nil), took)
-	if err != nil {
-		return err
-	}
-	cause := lifecycle.FirstScan
-	if c.v.Status != lifecycle.Pending {
-		cause = lifecycle.Rescan
-		if rep.Failure != "" {
-			return c.audit(ctx, account.System(), "rescan.failed", rep.Failure)
+// indicatorsOf adds the digest of a finding's own file to what its rule named.
+func indicatorsOf(f report.Finding, files []report.Coverage) []report.Indicator {
+	indicators := slices.Clone(f.Indicators)
+	if i := slices.IndexFunc(files, func(file report.Coverage) bool { return file.Path == f.Path }); i >= 0 && files[i].SHA256 != "" {
+		if own := (report.Indicator{Kind: report.FileIndicator, Value: files[i].SHA256}); !slices.Contains(indicators, own) {
+			indicators = append(indicators, own)
 		}
 	}
-	if awaitsModel(rep) {
-		if stays, err := c.openModelReview(ctx, scanID, scan, p); err != nil || stays {
-			return err
-		}
-	}
-	c.v.ScanID = &scanID
-	return c.judge(ctx, scan, cause, account.System())
+	return indicators
 }
 
-var errPending = fault.New(fault.Conflict, "still_pending", "This version's first scan has not finished. Try again when it has.")
-
-// RequestRescan queues a scan with the current rules, unless one is queued already.
-func (s *Service) RequestRescan(ctx context.Context, who account.Principal, v store.Version) (store.Version, error) {
-	return s.update(ctx, v, func(c *change) error {
-		if c.v.Status == lifecycle.Pending {
-			return errPending
-		}
-		if c.v.Rescanning {
-			return nil
-		}
-		if stored, err := c.q.HasArchive(ctx, v.Digest); err != nil {
-			return err
-		} else if !stored {
-			return errArchiveGone
-		}
-		c.v.Rescanning = true
-		if err := c.audit(ctx, who, "rescan.requested", ""); err != nil {
-			return err
-		}
-		return s.queueScan(ctx, c.tx, c.v)
-	})
+// IndicatorValue spells a host or a digest in one way, short enough for an index.
+func IndicatorValue(value string) string {
+	return input.Clip(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(value)), "sha256:"), 300)
 }
 
-// orphanedVersions is written out here because sqlc does not know River's tables.
-// EXCEPT reads each side once, however large the backlog and however stale the statistics.
-const orphanedVersions = `
-SELECT id FROM versions WHERE status = 'pending' OR rescanning
-EXCEPT SELECT (args ->> 'version_id')::bigint` + unfinishedJobs + `LIMIT 500`
-
-const unfinishedJobs = " FROM river_job WHERE state IN ('available', 'pending', 'retryable', 'running', 'scheduled') "
-
-// HoldOrphans ends the wait of versions whose job is gone, as happens when a
-// worker is killed during the last attempt. So nothing stays pending for ever.
-func (s *Service) HoldOrphans(ctx context.Context) error {
-	var ids []int64
-	if err := s.pool.QueryRow(ctx, "SELECT ARRAY("+orphanedVersions+")").Scan(&ids); err != nil {
-		return err
-	}
-	for _, id := range ids {
-		if err := s.FailScan(ctx, id, "its job was lost or ran out of attempts"); err != nil {
-			return err
+// storeIndicators also indexes hosts that raised no finding, so that a copy
+// which slipped past the rules is found through one that did not.
+func storeIndicators(ctx context.Context, q *store.Queries, versionID int64, rep report.Report) error {
+	var kinds, values []string
+	for _, f := range rep.Findings {
+		for _, indicator := range indicatorsOf(f, rep.Coverage) {
+			kinds, values = append(kinds, string(indicator.Kind)), append(values, IndicatorValue(indicator.Value))
 		}
 	}
-	return nil
+	for _, capability := range rep.Capabilities {
+		if capability.Kind == report.ContactsHost {
+			kinds, values = append(kinds, string(report.HostIndicator)), append(values, IndicatorValue(capability.Value))
+		}
+	}
+	if len(kinds) == 0 {
+		return nil
+	}
+	return q.InsertIndicators(ctx, kinds, values, versionID)
+}
+
+// LoadScan reads a stored scan.
+func LoadScan(ctx context.Context, q *store.Queries, scanID int64) (Scan, error) {
+	var scan Scan
+	row, err := q.GetScan(ctx, scanID)
+	if err != nil {
+		return scan, err
+	}
+	if err := json.Unmarshal(row.Summary, &scan.Report); err != nil {
+		return scan, err
+	}
+	if err := json.Unmarshal(row.Coverage, &scan.Coverage); err != nil || row.Found == 0 {
+		return scan, err
+	}
+	rows, err := q.ListFindings(ctx, scanID)
+	if err != nil {
+		return scan, err
+	}
+	scan.Findings, scan.IDs = make([]report.Finding, len(rows)), make([]string, len(rows))
+	for i, finding := range rows {
+		scan.IDs[i] = finding.PublicID
+		if err := json.Unmarshal(finding.Body, &scan.Findings[i]); err != nil {
+			return scan, err
+		}
+	}
+	return scan, nil
 }

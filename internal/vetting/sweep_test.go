@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/lifecycle"
-	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -34,7 +34,7 @@ func TestRescanningEverything(t *testing.T) {
 
 // stallOnce keeps one scan waiting, once it is armed, until resume is closed.
 type stallOnce struct {
-	vetting.Scanner
+	intake.Scanner
 	armed  atomic.Bool
 	resume chan struct{}
 }
@@ -73,7 +73,7 @@ func TestAPreviewShowsWhatAPolicyThenDoes(t *testing.T) {
 	s := start(t)
 	rule := s.publish("acme/held@1", apptest.Held(), lifecycle.Held).Findings[0].Rule
 	s.publish("acme/refused@1", apptest.Held(), lifecycle.Held)
-	s.decide("acme/refused@1", vetting.Reject)
+	s.decide("acme/refused@1", api.Reject)
 	s.publish("acme/blocked@1", apptest.Blocked(), lifecycle.Rejected)
 	s.publish("acme/clean@1", apptest.Clean(), lifecycle.Approved)
 	s.rules(alsoFind(report.Medium))
@@ -81,9 +81,9 @@ func TestAPreviewShowsWhatAPolicyThenDoes(t *testing.T) {
 	s.rules(nil)
 
 	document := "review_at: medium\nblock_at: never\n" + severityPolicy(rule, report.Low)
-	var effects []vetting.Effect
+	var effects []api.Effect
 	for cursor := ""; ; {
-		page := apptest.JSON[store.Page[vetting.Effect]](s.Admin.Post("/api/v1/policy/preview?limit=3&cursor="+cursor, document).Want(http.StatusOK))
+		page := apptest.JSON[api.Page[api.Effect]](s.Admin.Post("/api/v1/policy/preview?limit=3&cursor="+cursor, document).Want(http.StatusOK))
 		if effects, cursor = append(effects, page.Items...), page.Next; cursor == "" {
 			break
 		}

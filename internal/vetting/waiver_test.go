@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/app/apptest"
-	"github.com/skillvet/skillvet/internal/history"
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -54,7 +54,7 @@ func TestWhenAWaiverEndsTheVersionStaysApprovedAndJoinsTheQueue(t *testing.T) {
 	if _, err := s.Pool.Exec(t.Context(), "UPDATE waivers SET expires_at = now() WHERE expires_at IS NOT NULL"); err != nil {
 		t.Fatal(err)
 	}
-	if err := s.Vetting.ExpireWaivers(t.Context()); err != nil {
+	if err := s.Moderation.ExpireWaivers(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	s.wantQueue("acme/withdrawn@1", "acme/expired@1")

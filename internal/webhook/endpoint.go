@@ -6,7 +6,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -90,9 +91,9 @@ func auditLabel(e store.WebhookEndpoint) string {
 }
 
 // Endpoints lists every endpoint, oldest first. They always fit on one page.
-func (s *Service) Endpoints(ctx context.Context) (store.Page[Endpoint], error) {
+func (s *Service) Endpoints(ctx context.Context) (api.Page[Endpoint], error) {
 	rows, err := s.q.ListEndpoints(ctx, 0)
-	page := store.Page[Endpoint]{Items: make([]Endpoint, len(rows))}
+	page := api.Page[Endpoint]{Items: make([]Endpoint, len(rows))}
 	for i, row := range rows {
 		page.Items[i] = endpointOf(row)
 	}

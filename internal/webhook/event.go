@@ -16,9 +16,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/skillvet/skillvet/internal/lifecycle"
+	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -81,31 +82,31 @@ type FeedItem struct {
 
 // Feed is a page of events, oldest first.
 type Feed struct {
-	store.Page[FeedItem]
+	api.Page[FeedItem]
 	// Resume is the cursor of whatever follows this page, now or later.
 	Resume string `json:"resume_cursor"`
 }
 
 // Feed lists the events after a cursor. Events become visible in the order of
 // their IDs, so a reader that keeps its cursor misses none.
-func (s *Service) Feed(ctx context.Context, paging store.Paging) (Feed, error) {
+func (s *Service) Feed(ctx context.Context, paging api.Paging) (Feed, error) {
 	after, err := strconv.ParseInt(cmp.Or(paging.Cursor, "0"), 10, 64)
 	if err != nil || after < 0 {
-		return Feed{}, store.ErrCursor
+		return Feed{}, api.ErrCursor
 	}
 	// A cursor from before a restore would otherwise hide new events in silence.
 	if last, err := s.q.LastEventID(ctx); err != nil {
 		return Feed{}, err
 	} else if after > last {
-		return Feed{}, store.ErrCursor
+		return Feed{}, api.ErrCursor
 	}
 	rows, err := s.q.ListEvents(ctx, after, paging.Fetch())
-	feed := Feed{Page: store.NewPage(paging, rows, func(row store.Event) FeedItem {
+	feed := Feed{Page: api.NewPage(paging, rows, func(row store.Event) FeedItem {
 		item := FeedItem{ID: row.PublicID}
 		err = errors.Join(err, json.Unmarshal(row.Payload, &item.Event))
 		after = row.ID
 		return item
-	}, func(row store.Event) string { return store.IDCursor(row.ID) })}
-	feed.Resume = store.IDCursor(after)
+	}, func(row store.Event) string { return api.IDCursor(row.ID) })}
+	feed.Resume = api.IDCursor(after)
 	return feed, err
 }

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/skillvet/skillvet/internal/fault"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -51,27 +52,27 @@ type Delivery struct {
 
 // DeliveryFilter narrows an endpoint's deliveries.
 type DeliveryFilter struct {
-	store.Paging
+	api.Paging
 	State State `query:"state"`
 }
 
 // Deliveries lists an endpoint's events, newest first.
-func (s *Service) Deliveries(ctx context.Context, id int64, filter DeliveryFilter) (store.Page[Delivery], error) {
+func (s *Service) Deliveries(ctx context.Context, id int64, filter DeliveryFilter) (api.Page[Delivery], error) {
 	if filter.State != "" && !slices.Contains(States, filter.State) {
-		return store.Page[Delivery]{}, fault.New(fault.Invalid, "bad_state", "state is one of %v.", States)
+		return api.Page[Delivery]{}, fault.New(fault.Invalid, "bad_state", "state is one of %v.", States)
 	}
 	before, err := filter.Before()
 	if err != nil {
-		return store.Page[Delivery]{}, err
+		return api.Page[Delivery]{}, err
 	}
 	rows, err := s.q.ListDeliveries(ctx, store.ListDeliveriesParams{EndpointID: id, Before: before, State: string(filter.State), PageSize: filter.Fetch()})
-	return store.NewPage(filter.Paging, rows, func(row store.ListDeliveriesRow) Delivery {
+	return api.NewPage(filter.Paging, rows, func(row store.ListDeliveriesRow) Delivery {
 		delivery := Delivery{About: aboutOf(row.Event), State: State(row.Delivery.State), Attempts: int(row.Delivery.Attempts), At: row.Event.CreatedAt}
 		if delivery.State == Pending {
 			delivery.DueAt = &row.Delivery.DueAt
 		}
 		return delivery
-	}, func(row store.ListDeliveriesRow) string { return store.IDCursor(row.Event.ID) }), err
+	}, func(row store.ListDeliveriesRow) string { return api.IDCursor(row.Event.ID) }), err
 }
 
 // Attempt is one request to an endpoint.
@@ -87,15 +88,15 @@ type Attempt struct {
 
 // AttemptFilter narrows an endpoint's log.
 type AttemptFilter struct {
-	store.Paging
+	api.Paging
 	Event string `query:"event"`
 }
 
 // Attempts lists the requests to an endpoint, newest first.
-func (s *Service) Attempts(ctx context.Context, id int64, filter AttemptFilter) (store.Page[Attempt], error) {
+func (s *Service) Attempts(ctx context.Context, id int64, filter AttemptFilter) (api.Page[Attempt], error) {
 	before, err := filter.Before()
 	if err != nil {
-		return store.Page[Attempt]{}, err
+		return api.Page[Attempt]{}, err
 	}
 	var rows []store.ListAttemptsRow
 	if filter.Event == "" {
@@ -107,11 +108,11 @@ func (s *Service) Attempts(ctx context.Context, id int64, filter AttemptFilter) 
 			rows = append(rows, store.ListAttemptsRow(row))
 		}
 	}
-	return store.NewPage(filter.Paging, rows, func(row store.ListAttemptsRow) Attempt {
+	return api.NewPage(filter.Paging, rows, func(row store.ListAttemptsRow) Attempt {
 		a := row.DeliveryAttempt
 		return Attempt{
 			About: aboutOf(row.Event), Delivered: a.Error == "", StatusCode: int(a.StatusCode), Error: a.Error,
 			DurationMs: int(a.DurationMs), At: a.CreatedAt,
 		}
-	}, func(row store.ListAttemptsRow) string { return store.IDCursor(row.DeliveryAttempt.ID) }), err
+	}, func(row store.ListAttemptsRow) string { return api.IDCursor(row.DeliveryAttempt.ID) }), err
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/openapi/openapitest"
-	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/openapi/openapitest"
 )
 
 // Client is one caller. It keeps cookies and follows no redirect.
@@ -120,28 +120,28 @@ func Page(ref string) string {
 func API(ref string) string { return "/api/v1" + Page(ref) }
 
 // Upload submits a new version, and does not wait for its scan.
-func (c *Client) Upload(ref string, files Files) vetting.Summary {
+func (c *Client) Upload(ref string, files Files) api.Summary {
 	c.t.Helper()
-	return JSON[vetting.Summary](c.Put(API(ref), string(files.Zip())).Want(http.StatusAccepted))
+	return JSON[api.Summary](c.Put(API(ref), string(files.Zip())).Want(http.StatusAccepted))
 }
 
 // Report returns a version's report once no scan of it is under way.
-func (c *Client) Report(ref string) vetting.Report {
+func (c *Client) Report(ref string) api.Report {
 	c.t.Helper()
-	return JSON[vetting.Report](c.Get(API(ref) + "?wait=" + patience.String()).Want(http.StatusOK))
+	return JSON[api.Report](c.Get(API(ref) + "?wait=" + patience.String()).Want(http.StatusOK))
 }
 
 // Publish is Upload and then Report.
-func (c *Client) Publish(ref string, files Files) vetting.Report {
+func (c *Client) Publish(ref string, files Files) api.Report {
 	c.t.Helper()
 	c.Upload(ref, files)
 	return c.Report(ref)
 }
 
 // Decide posts a moderator's decision.
-func (c *Client) Decide(ref string, action vetting.Action) Response {
+func (c *Client) Decide(ref string, action api.Action) Response {
 	c.t.Helper()
-	return c.Post(API(ref)+"/decisions", Encode(c.t, vetting.DecisionRequest{Action: action, Reason: "Read it."}))
+	return c.Post(API(ref)+"/decisions", Encode(c.t, api.DecisionRequest{Action: action, Reason: "Read it."}))
 }
 
 // Want ends the test unless the reply has the status.

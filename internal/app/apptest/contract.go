@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/skillvet/skillvet/internal/openapi/openapitest"
+	"github.com/skillvet/skillvet/internal/api/openapi/openapitest"
 )
 
 // contract is made once, since every service in a process has the same routes.

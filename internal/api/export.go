@@ -1,0 +1,43 @@
+package api
+
+import (
+	"slices"
+
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// Export is the report as the scanner's formats take it, with the reason for
+// each waived finding by its index. Those formats have no status, so the
+// verdict is never better than the status: a revoked version does not read as a pass.
+func (r Report) Export() (rep report.Report, waivers map[int]string, err error) {
+	rep = report.Report{
+		Verdict: r.Verdict, Reasons: slices.Concat(r.Reasons, r.Holds), Failure: r.Failure, Name: r.SkillName, Description: r.SkillDescription,
+		RuleSet: r.RuleSet, Capabilities: r.Capabilities, Coverage: r.Coverage, ModelReview: r.ModelReview,
+	}
+	switch {
+	case r.Status == lifecycle.Pending:
+		return report.Report{}, nil, ErrPending
+	case r.Status == lifecycle.Rejected, r.Status == lifecycle.Revoked:
+		rep.Verdict = report.Block
+		if r.ByModerator {
+			rep.Reasons = append(rep.Reasons, "A moderator "+string(r.Status)+" this version.")
+		}
+	case r.Status != lifecycle.Approved && r.Verdict == report.Pass:
+		rep.Verdict = report.Review
+	}
+	waivers = map[int]string{}
+	for i, f := range r.Findings {
+		rep.Findings = append(rep.Findings, f.Finding)
+		if f.Waiver != nil {
+			waivers[i] = f.Waiver.Reason
+		} else if f.Waived {
+			waivers[i] = "Waived by a moderator."
+		}
+	}
+	return rep, waivers, nil
+}
+
+// ErrPending refuses what needs the result of a scan.
+var ErrPending = fault.New(fault.Conflict, "still_pending", "This version's first scan has not finished. Try again when it has.")

@@ -1,0 +1,111 @@
+package api
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// Ref names a version.
+type Ref struct {
+	Publisher string `json:"publisher" form:"publisher"`
+	Name      string `json:"name" form:"name"`
+	Version   string `json:"version" form:"version"`
+}
+
+func (r Ref) String() string { return fmt.Sprintf("%s/%s@%s", r.Publisher, r.Name, r.Version) }
+
+// Validate checks that each part is a legal name.
+func (r Ref) Validate() error {
+	if err := input.Name("publisher", r.Publisher); err != nil {
+		return err
+	}
+	if err := input.Name("skill name", r.Name); err != nil {
+		return err
+	}
+	return input.Name("version", r.Version)
+}
+
+// SkillFilter narrows the list of skills.
+type SkillFilter struct {
+	Paging
+	// Search is a part of "publisher/name".
+	Search    string `query:"q"`
+	Publisher string `query:"publisher"`
+	// Status is that of the latest version.
+	Status lifecycle.Status `query:"status"`
+}
+
+// Skill is one page of a skill's versions, newest first.
+type Skill struct {
+	Publisher string `json:"publisher"`
+	Name      string `json:"name"`
+	Page[Upload]
+}
+
+// Upload is a version with the number of findings in each state of history.
+type Upload struct {
+	Summary
+	History map[history.State]int `json:"history"`
+}
+
+// Summary is a version as lists show it.
+type Summary struct {
+	Ref
+	Digest string           `json:"digest"`
+	Status lifecycle.Status `json:"status"`
+	// Verdict is absent while the version is pending.
+	Verdict   report.Verdict `json:"verdict,omitempty"`
+	ReportURL string         `json:"report_url"`
+	// Sequence is that of the latest webhook.
+	Sequence int `json:"sequence"`
+	// Revision can be sent with a decision, which is refused if the version has changed since.
+	Revision    int       `json:"revision"`
+	ByModerator bool      `json:"decided_by_moderator"`
+	Size        int64     `json:"size"`
+	UploadedAt  time.Time `json:"uploaded_at"`
+	// Holds are the reasons that need a moderator whatever the findings are.
+	Holds []string `json:"holds"`
+	// Headline, Severity and Counts describe the findings that are not waived.
+	Headline string          `json:"headline,omitempty"`
+	Severity report.Severity `json:"severity,omitempty"`
+	Counts   Counts          `json:"counts"`
+	// Flagged is an approved version with a finding that a moderator has yet to see.
+	Flagged    bool       `json:"flagged"`
+	Disputed   bool       `json:"disputed"`
+	Rescanning bool       `json:"rescanning"`
+	QueuedAt   *time.Time `json:"queued_at,omitempty"`
+}
+
+// Counts are findings by level.
+type Counts struct {
+	Errors   int `json:"errors"`
+	Warnings int `json:"warnings"`
+	Notes    int `json:"notes"`
+}
+
+// Actions lists what a moderator can do with the version as it stands.
+func (v Summary) Actions() []Action {
+	var actions []Action
+	for _, action := range []Action{Approve, Reject, Revoke} {
+		if lifecycle.Allowed(lifecycle.State{Status: v.Status, ByModerator: v.ByModerator}, actionTargets[action], lifecycle.Moderator) {
+			actions = append(actions, action)
+		}
+	}
+	if v.QueuedAt != nil && v.Status != lifecycle.Held {
+		actions = append(actions, Uphold)
+	}
+	return actions
+}
+
+// Publisher is a publisher's standing, and one page of their skills.
+type Publisher struct {
+	Name            string     `json:"name"`
+	SuspendedAt     *time.Time `json:"suspended_at,omitempty"`
+	SuspendedReason string     `json:"suspended_reason,omitempty"`
+	Page[Summary]
+}

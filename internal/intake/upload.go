@@ -1,0 +1,159 @@
+package intake
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+
+	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/history"
+	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// UnnamedPublisher holds the uploads of clients that send no names.
+const UnnamedPublisher = "_compat"
+
+// UploadUnnamed is Upload for a client that names no publisher, skill or
+// version. Each archive becomes a skill of its own, named for its digest, since
+// two strangers' skills must not share a history or a waiver.
+func (s *Service) UploadUnnamed(ctx context.Context, who account.Principal, body io.Reader) (v store.Version, err error) {
+	err = s.receive(ctx, body, func(data []byte) (err error) {
+		sum := sha256.Sum256(data)
+		v, _, err = s.admit(ctx, who, api.Ref{Publisher: UnnamedPublisher, Name: hex.EncodeToString(sum[:16]), Version: "1"}, data)
+		return err
+	})
+	return v, err
+}
+
+// MaxChecks is how many calls of Check scan at once.
+const MaxChecks = 2
+
+// Upload stores a version and queues its scan, in one transaction. It reports
+// false if the version was there already, with the same bytes.
+func (s *Service) Upload(ctx context.Context, who account.Principal, ref api.Ref, body io.Reader) (v store.Version, created bool, err error) {
+	if err := ref.Validate(); err != nil {
+		return v, false, err
+	}
+	if !who.ActsFor(ref.Publisher) {
+		return v, false, fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", ref.Publisher)
+	}
+	err = s.receive(ctx, body, func(data []byte) (err error) {
+		v, created, err = s.admit(ctx, who, ref, data)
+		return err
+	})
+	return v, created, err
+}
+
+func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref, data []byte) (v store.Version, created bool, err error) {
+	bundle, err := archive.Open(data, s.core.Limits())
+	if err != nil {
+		return v, false, err
+	}
+	row := store.InsertVersionParams{
+		Publisher: ref.Publisher, Name: ref.Name, Version: ref.Version,
+		Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data)), ContentDigest: contentDigest(bundle),
+		Size: int64(len(data)), ReportToken: rand.Text(), UploadedBy: who.Name,
+	}
+	if who.UserID != 0 {
+		row.UploaderID = &who.UserID
+	}
+	release, err := s.uploads.take(ctx, ref.Publisher)
+	if err != nil {
+		return v, false, err
+	}
+	defer release()
+	err = s.core.InTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
+		if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
+			return err
+		}
+		if err := q.Audit(ctx, who.Actor, "version.uploaded", ref.String(), v.Digest); err != nil {
+			return err
+		}
+		return s.queueScan(ctx, tx, v)
+	})
+	return v, created, err
+}
+
+func insertVersion(ctx context.Context, q *store.Queries, row store.InsertVersionParams, data []byte) (v store.Version, created bool, err error) {
+	if err := q.EnsurePublisher(ctx, row.Publisher); err != nil {
+		return v, false, err
+	}
+	// The skill's lock makes IDs follow commit order, which history relies on.
+	if row.SkillID, err = q.EnsureSkill(ctx, row.Publisher, row.Name); err != nil {
+		return v, false, err
+	}
+	v, err = q.GetVersion(ctx, row.Publisher, row.Name, row.Version)
+	if err == nil && v.Digest != row.Digest {
+		err = fault.New(fault.Conflict, "version_exists",
+			"Version %s exists with other bytes (%s). A version never changes: upload this as a new one.", v.Version, v.Digest)
+	}
+	if !store.Missing(err) {
+		return v, false, err
+	}
+	if err := q.PutArchive(ctx, row.Digest, data); err != nil {
+		return v, false, err
+	}
+	if v, err = q.InsertVersion(ctx, row); err != nil {
+		return v, false, err
+	}
+	return v, true, q.SetLatestVersion(ctx, v.SkillID, v.ID)
+}
+
+func (s *Service) queueScan(ctx context.Context, tx pgx.Tx, v store.Version) error {
+	priority, err := scanPriority(ctx, s.q.WithTx(tx), v)
+	if err != nil {
+		return err
+	}
+	_, err = s.core.Jobs.InsertTx(ctx, tx, queue.Scan{VersionID: v.ID}, &river.InsertOpts{Priority: priority})
+	return err
+}
+
+// scanPriority falls as a publisher's backlog grows, so that one publisher's
+// flood does not keep the others waiting. River runs 1 first.
+func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, error) {
+	backlog, err := q.CountPending(ctx, v.Publisher)
+	switch {
+	case v.Rescanning || backlog > 100:
+		return 4, err
+	case backlog > 20:
+		return 3, err
+	case backlog > 3:
+		return 2, err
+	default:
+		return 1, err
+	}
+}
+
+// Check scans an archive under the current policy, and keeps nothing.
+func (s *Service) Check(ctx context.Context, body io.Reader) (api.Checked, error) {
+	var rep report.Report
+	err := s.receive(ctx, body, func(data []byte) (err error) {
+		if err := s.checks.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer s.checks.Release(1)
+		rep, err = s.config.Scanner.Scan(ctx, data)
+		return err
+	})
+	if err != nil {
+		return api.Checked{}, err
+	}
+	p, _, err := s.core.CurrentPolicy(ctx, s.q)
+	if err != nil {
+		return api.Checked{}, err
+	}
+	rep = p.Apply(rep, nil)
+	return api.Checked{Verdict: rep.Verdict, Analysis: vetting.AnalysisOf(vetting.Scan{Report: rep, IDs: history.IDs(rep.Findings)}, p, rep.Reasons)}, nil
+}
