@@ -13,6 +13,9 @@ import (
 type commands struct {
 	Workspace workspace `embed:""`
 
+	Score  scoreCommand  `cmd:"" help:"Print recall, false alarms and agreement with audits."`
+	Diff   diffCommand   `cmd:"" help:"Print what changed between two builds."`
+	CPU    cpuCommand    `cmd:"" name:"cpu" help:"Compare the CPU time of two builds."`
 	Unpack unpackCommand `cmd:"" help:"Write the skills of a list to a folder, for reading."`
 	Split  splitCommand  `cmd:"" help:"Divide a new list into the study part and the test part."`
 }

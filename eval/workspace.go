@@ -24,6 +24,7 @@ type workspace struct {
 	Lists  string        `default:"eval/lists" help:"The folder of lists."`
 	Clones corpus.Clones `env:"CLONES" help:"The folder of git clones, each named owner+name."`
 	Cache  string        `env:"SKILLVET_EVAL_CACHE" default:"${cache}" type:"path" help:"Where unpacked skills and reports are kept."`
+	Rescan bool          `help:"Scan again, and replace the cached reports."`
 }
 
 // list is a set of skills that is measured together.
