@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-d7e8049c"
+const version = "2-cbc87f29"

@@ -26,6 +26,8 @@ type Draft struct {
 
 	Analysis string
 	Scenario []string
+	// Remedies are written with the finding's own names, and come before the page's.
+	Remedies []string
 	// Related lists the other places in flow order; see flow.
 	Related    []fact.Step
 	Safeguards []fact.Guard

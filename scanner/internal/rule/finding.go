@@ -41,6 +41,9 @@ func (s *Skill) finding(doc Doc, d Draft) report.Finding {
 	for _, guard := range d.Safeguards {
 		f.Safeguards = append(f.Safeguards, report.Safeguard{Name: string(guard.Kind), State: guard.State, Note: s.Mask(guard.Note)})
 	}
+	for _, remedy := range d.Remedies {
+		f.Remediation = append(f.Remediation, s.Mask(remedy))
+	}
 	for _, remedy := range doc.Remedies {
 		if !slices.ContainsFunc(d.Safeguards, func(g fact.Guard) bool {
 			return string(g.Kind) == remedy.Safeguard && g.State == report.Enforced
