@@ -114,6 +114,7 @@ var fieldNotes = map[string]string{
 	"Finding.id":                "Stays the same across rescans.",
 	"Finding.path":              "From the skill's root. A file in a nested archive is like `outer.zip!/inner.sh`.",
 	"Finding.related":           "The other places that take part, in flow order.",
+	"Finding.also":              "The other rules that match the same operation. A policy applies to each.",
 	"Finding.analysis":          "Plain text that quotes the upload. Never render it as markup.",
 	"Finding.effect":            "The verdict that this finding would cause alone, if not waived.",
 	"Finding.history":           "Against the previous upload of the skill.",
@@ -129,6 +130,7 @@ var fieldNotes = map[string]string{
 	"Snippet.from":              "The start of the flagged span in `text`, in bytes of UTF-8.",
 	"Snippet.to":                "Its end.",
 	"Rule.flagged":              "An example that the rule reports.",
+	"Remedy.resolves":           "This remedy alone releases the version or clears the warning. After any other, the finding stays.",
 
 	"DecisionRequest.revision":    "The `revision` that was read. 0 skips the check.",
 	"WaiverRequest.revision":      "The `revision` that was read. 0 skips the check.",

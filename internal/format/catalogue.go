@@ -41,7 +41,7 @@ func WriteRule(w io.Writer, terminal Terminal, doc rules.Doc) error {
 	p.section("Impact", doc.Impact)
 	remedies := make([]string, len(doc.Remedies))
 	for i, remedy := range doc.Remedies {
-		if remedies[i] = remedy.Text; remedy.Safeguard != "" {
+		if remedies[i] = remedy.Text + " " + doc.Outcome(remedy); remedy.Safeguard != "" {
 			remedies[i] += " (Safeguard: " + remedy.Safeguard + ".)"
 		}
 	}

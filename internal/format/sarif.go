@@ -139,7 +139,7 @@ func (s *sarifWriter) ruleIndex(f report.Finding) int {
 	}
 	remedies := make([]string, len(doc.Remedies))
 	for i, remedy := range doc.Remedies {
-		remedies[i] = remedy.Text
+		remedies[i] = remedy.Text + " " + doc.Outcome(remedy)
 	}
 	lead, _, _ := strings.Cut(doc.Explanation, "\n\n")
 	rule := sarifRule{

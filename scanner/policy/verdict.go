@@ -10,8 +10,23 @@ import (
 
 const maxReasons = 10
 
-// Severity is the severity at which the policy judges a finding.
+// Severity is the severity at which the policy judges a finding: the worst of
+// all the rules that match it.
 func (p Policy) Severity(f report.Finding) report.Severity {
+	severity := p.ruleSeverity(f)
+	for _, match := range f.Also {
+		if other := p.ruleSeverity(asFinding(match)); other.Rank() > severity.Rank() {
+			severity = other
+		}
+	}
+	return severity
+}
+
+func asFinding(match report.Match) report.Finding {
+	return report.Finding{Rule: match.Rule, Severity: match.Severity, Confidence: match.Confidence}
+}
+
+func (p Policy) ruleSeverity(f report.Finding) report.Severity {
 	override := p.Rules[f.Rule]
 	if override.Rank() < 0 || override.Rank() < f.Severity.Rank() && isCoverage(f) {
 		return f.Severity
@@ -21,7 +36,12 @@ func (p Policy) Severity(f report.Finding) report.Severity {
 
 // Judge gives the verdict that one finding would cause alone.
 func (p Policy) Judge(f report.Finding) report.Verdict {
-	verdict := p.withDefaults().grade(p.Severity(f), f.Confidence)
+	verdict := p.withDefaults().grade(p.ruleSeverity(f), f.Confidence)
+	for _, match := range f.Also {
+		if other := p.Judge(asFinding(match)); other.Rank() > verdict.Rank() {
+			verdict = other
+		}
+	}
 	if floor := Default().grade(f.Severity, f.Confidence); floor.Rank() > verdict.Rank() && isCoverage(f) {
 		verdict = floor
 	}

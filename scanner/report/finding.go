@@ -9,6 +9,9 @@ type Finding struct {
 	Severity   Severity   `json:"severity"`
 	Confidence Confidence `json:"confidence"`
 	Title      string     `json:"title"`
+	// Also lists the other rules that match the same operation. None is more
+	// severe than the finding, and a policy applies to each.
+	Also []Match `json:"also,omitempty"`
 	Location
 	// Related lists the other places, in flow order.
 	Related    []Location  `json:"related"`
@@ -37,6 +40,14 @@ type Finding struct {
 	Indicators []Indicator `json:"indicators,omitempty"`
 	// Model names the language model that reported this; empty for a rule.
 	Model string `json:"model,omitempty"`
+}
+
+// Match is a further rule's grade of a finding's operation.
+type Match struct {
+	Rule       string     `json:"rule"`
+	Category   Category   `json:"category"`
+	Severity   Severity   `json:"severity"`
+	Confidence Confidence `json:"confidence"`
 }
 
 // Location is a range of lines, counted from 1, relative to the skill's root.

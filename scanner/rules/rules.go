@@ -16,7 +16,8 @@ import (
 // examples. Coverage marks a rule about what was not analysed.
 type Doc = rule.Doc
 
-// Remedy is one way to fix a problem: its Text, and the Safeguard that it adds, if any.
+// Remedy is one way to fix a problem: its Text, the Safeguard that it adds, if
+// any, and whether it Resolves the finding or only lowers the risk.
 type Remedy = rule.Remedy
 
 // Catalogue lists every rule by category and ID.

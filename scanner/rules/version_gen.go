@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-cbc87f29"
+const version = "2-445db5fe"

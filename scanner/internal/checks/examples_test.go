@@ -24,6 +24,8 @@ import (
 //	flagged  CASE SEVERITY TEXT   a finding of exactly that severity points at TEXT
 //	repaired CASE REASON          no finding of the rule is above low
 //	harmless CASE REASON          the same, for a look-alike
+//	remedy   CASE NUMBERS         the case applies those items of the page's Remedies; see remedies_test.go
+//	mitigation CASE NUMBERS       the same for its Mitigations
 //
 // A case is the files under CASE/. Without a SKILL.md it gets one that names
 // them. A name that ends in " base64" is decoded; one that ends in " link" or
@@ -32,18 +34,11 @@ func TestExamples(t *testing.T) {
 	for _, doc := range rules.Catalogue() {
 		t.Run(doc.ID, func(t *testing.T) {
 			t.Parallel()
-			paths, _ := filepath.Glob("*/" + strings.ReplaceAll(doc.ID, "-", "_") + ".txtar")
-			if len(paths) != 1 {
-				t.Fatalf("want one file of examples, got %v", paths)
-			}
-			examples, err := txtar.ParseFile(paths[0])
-			if err != nil {
-				t.Fatal(err)
-			}
+			examples := examplesOf(t, doc)
 			kinds := map[string]bool{}
 			for line := range strings.Lines(string(examples.Comment)) {
 				kind, rest := cutWord(line)
-				if kind == "" || kind[0] == '#' {
+				if kind == "" || kind[0] == '#' || kind == "remedy" || kind == "mitigation" {
 					continue
 				}
 				kinds[kind] = true
@@ -55,6 +50,26 @@ func TestExamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+func examplesOf(t *testing.T, doc rules.Doc) *txtar.Archive {
+	paths, _ := filepath.Glob("*/" + strings.ReplaceAll(doc.ID, "-", "_") + ".txtar")
+	if len(paths) != 1 {
+		t.Fatalf("want one file of examples, got %v", paths)
+	}
+	examples, err := txtar.ParseFile(paths[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return examples
+}
+
+// gradeBy returns the severity that a rule gives a finding, as its own or as a further match.
+func gradeBy(rule string, f report.Finding) (report.Severity, bool) {
+	if i := slices.IndexFunc(f.Also, func(match report.Match) bool { return match.Rule == rule }); i >= 0 {
+		return f.Also[i].Severity, true
+	}
+	return f.Severity, f.Rule == rule
 }
 
 func TestEveryPageBelongsToARule(t *testing.T) {
@@ -75,7 +90,8 @@ func checkCase(t *testing.T, doc rules.Doc, kind, expectation string, bundle *ar
 	matched := false
 	for _, f := range scanner.Scan(t.Context(), bundle, scanner.Options{}).Findings {
 		got = append(got, fmt.Sprintf("%s %s %s:%d %s", f.Rule, f.Severity, f.Path, f.Line, f.Analysis))
-		if f.Rule != doc.ID {
+		var matches bool
+		if f.Severity, matches = gradeBy(doc.ID, f); !matches {
 			continue
 		}
 		if f.Analysis == "" || len(f.Remediation) == 0 || f.Severity.Rank() < 0 || f.Severity.Rank() > doc.Severity.Rank() {

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -62,8 +63,11 @@ func otherHashes(d Draft) []string {
 // Unlike the identity it keeps indentation and quotes, which can change meaning.
 func (s *Skill) evidence(d Draft) string {
 	parts := map[string]bool{}
-	for _, each := range append([]Draft{d}, d.others...) {
+	for _, each := range d.parts() {
 		at := each.At
+		if each.doc != d.doc {
+			parts[digest(each.doc.ID, strconv.Itoa(each.doc.Revision))] = true
+		}
 		for _, span := range []source.Span{at.Span, at.Scope.Span} {
 			parts[s.spanDigest(span)] = true
 		}

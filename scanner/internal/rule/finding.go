@@ -25,7 +25,7 @@ func (s *Skill) finding(doc Doc, d Draft) report.Finding {
 		Safeguards: []report.Safeguard{},
 		Analysis:   s.Mask(d.Analysis),
 		Impact:     s.Mask(cmp.Or(d.Impact, doc.Impact)),
-		Repair:     doc.Repaired,
+		Repair:     cmp.Or(s.repair(d), doc.Repaired),
 		Subject:    Clip(s.Mask(d.Subject), 200),
 		TextHash:   textHash(d),
 		Evidence:   s.evidence(d),
@@ -38,19 +38,19 @@ func (s *Skill) finding(doc Doc, d Draft) report.Finding {
 	for _, step := range relatedSteps(d) {
 		f.Related = append(f.Related, s.location(step))
 	}
-	for _, guard := range d.Safeguards {
-		f.Safeguards = append(f.Safeguards, report.Safeguard{Name: string(guard.Kind), State: guard.State, Note: s.Mask(guard.Note)})
+	also := d.otherRules()
+	for _, other := range also {
+		f.Also = append(f.Also, report.Match{Rule: other.doc.ID, Category: other.doc.Category, Severity: other.Severity, Confidence: other.Confidence})
+		f.Analysis += s.Mask(" The rule `" + other.doc.ID + "` matches too: " + other.Analysis)
 	}
-	for _, remedy := range d.Remedies {
-		f.Remediation = append(f.Remediation, s.Mask(remedy))
-	}
-	for _, remedy := range doc.Remedies {
-		if !slices.ContainsFunc(d.Safeguards, func(g fact.Guard) bool {
-			return string(g.Kind) == remedy.Safeguard && g.State == report.Enforced
-		}) {
-			f.Remediation = append(f.Remediation, remedy.Text)
+	for _, each := range append([]Draft{d}, also...) {
+		for _, guard := range each.Safeguards {
+			if !slices.ContainsFunc(f.Safeguards, func(listed report.Safeguard) bool { return listed.Name == string(guard.Kind) }) {
+				f.Safeguards = append(f.Safeguards, report.Safeguard{Name: string(guard.Kind), State: guard.State, Note: s.Mask(guard.Note)})
+			}
 		}
 	}
+	f.Remediation = s.remediation(d, also)
 	return f
 }
 
@@ -71,6 +71,12 @@ func relatedSteps(d Draft) []fact.Step {
 	for _, guard := range d.Safeguards {
 		add(fact.Step{Span: guard.Span, Label: string(guard.Kind) + " is " + string(guard.State) + " here"})
 	}
+	for _, other := range d.folded {
+		add(fact.Step{Span: other.At.Span, Label: other.Label})
+		for _, step := range other.Related {
+			add(step)
+		}
+	}
 	for _, other := range d.others {
 		add(fact.Step{Span: other.At.Span, Label: "also: " + cmp.Or(other.Label, "the same problem")})
 	}
@@ -83,7 +89,7 @@ func sameLines(a, b source.Span) bool {
 
 func (s *Skill) indicators(d Draft) []report.Indicator {
 	var indicators []report.Indicator
-	for _, each := range append([]Draft{d}, d.others...) {
+	for _, each := range d.parts() {
 		for _, host := range each.Hosts {
 			indicator := report.Indicator{Kind: report.HostIndicator, Value: Clip(s.Mask(host), 253)}
 			if host != "" && len(indicators) < mostRelated && !slices.Contains(indicators, indicator) {
@@ -91,8 +97,10 @@ func (s *Skill) indicators(d Draft) []report.Indicator {
 			}
 		}
 	}
-	if d.Payload != "" {
-		indicators = append(indicators, report.Indicator{Kind: report.PayloadIndicator, Value: digest(normalise(d.Payload))})
+	for _, each := range append([]Draft{d}, d.folded...) {
+		if indicator := (report.Indicator{Kind: report.PayloadIndicator, Value: digest(normalise(each.Payload))}); each.Payload != "" && !slices.Contains(indicators, indicator) {
+			indicators = append(indicators, indicator)
+		}
 	}
 	return append(indicators, report.Indicator{Kind: report.FileIndicator, Value: d.At.Span.File.SHA256()})
 }

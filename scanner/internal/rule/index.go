@@ -77,7 +77,3 @@ func (s *Skill) EnteredBy(entry *fact.Fact) []*fact.Fact {
 	}
 	return s.byEntry[entry]
 }
-
-func (s *Skill) Reachable(f *fact.Fact) bool {
-	return s.Referenced(f.Span.File) || len(f.Via) > 0 && s.Referenced(f.Via[0].Span.File)
-}

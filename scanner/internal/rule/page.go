@@ -25,6 +25,9 @@ type Doc struct {
 	Repaired    *report.Example `json:"repaired,omitempty"`
 	// Coverage marks a rule about what was not analysed. No policy may lower it.
 	Coverage bool `json:"coverage,omitempty"`
+
+	// general marks a rule that gives way to an equally severe one on the same operation.
+	general bool
 }
 
 // Remedy is one way to fix a problem.
@@ -32,12 +35,18 @@ type Remedy struct {
 	// Safeguard names the control that this remedy adds, if any.
 	Safeguard string `json:"safeguard,omitempty"`
 	Text      string `json:"text"`
+	// Resolves is true if this remedy alone releases a version that the finding
+	// holds, or clears its warning. After any other, the finding stays.
+	Resolves bool `json:"resolves"`
 }
+
+// Outcome says in a sentence what applying the remedy achieves.
+func (d Doc) Outcome(remedy Remedy) string { return outcome(remedy.Resolves, d.Severity) }
 
 func fileStem(id string) string { return strings.ReplaceAll(id, "-", "_") }
 
 // parsePage reads a rule's .md file: front matter, the explanation, and the
-// sections Impact, Remedies, Flagged and Repaired.
+// sections Impact, Remedies, Mitigations (optional), Flagged and Repaired.
 func parsePage(id, page string) (Doc, error) {
 	doc := Doc{ID: id}
 	// A checkout may have turned the line ends into CRLF.
@@ -55,6 +64,8 @@ func parsePage(id, page string) (Doc, error) {
 			doc.Revision, _ = strconv.Atoi(value)
 		case "coverage":
 			doc.Coverage = value == "true"
+		case "general":
+			doc.general = value == "true"
 		default:
 			return doc, fmt.Errorf("unknown front matter line %q", line)
 		}
@@ -65,11 +76,8 @@ func parsePage(id, page string) (Doc, error) {
 	flagged, repaired, _ := strings.Cut(body, "\n## Repaired\n")
 	doc.Explanation, doc.Impact = strings.TrimSpace(explanation), strings.TrimSpace(impact)
 	doc.Flagged, doc.Repaired = parseExample(flagged), parseExample(repaired)
-	for line := range strings.SplitSeq(strings.TrimSpace(remedies), "\n") {
-		if text, ok := strings.CutPrefix(line, "- "); ok {
-			doc.Remedies = append(doc.Remedies, parseRemedy(text))
-		}
-	}
+	remedies, mitigations, _ := strings.Cut(remedies, "\n## Mitigations\n")
+	doc.Remedies = append(parseRemedies(remedies, true), parseRemedies(mitigations, false)...)
 	if doc.Title == "" || doc.Category.Name() == "" || doc.Severity.Rank() < 0 || doc.Revision < 1 ||
 		doc.Explanation == "" || doc.Impact == "" || len(doc.Remedies) == 0 {
 		return doc, errors.New("the page needs a title, category, severity, revision, explanation, impact and remedy")
@@ -77,14 +85,22 @@ func parsePage(id, page string) (Doc, error) {
 	return doc, nil
 }
 
-// parseRemedy reads "text", or "[safeguard] text" for a remedy that is only
-// offered while that safeguard is missing.
-func parseRemedy(line string) Remedy {
-	if rest, ok := strings.CutPrefix(line, "["); ok {
-		safeguard, text, _ := strings.Cut(rest, "] ")
-		return Remedy{Safeguard: safeguard, Text: text}
+// parseRemedies reads a list. An item is "text", or "[safeguard] text" for a
+// remedy that is only offered while that safeguard is missing.
+func parseRemedies(list string, resolves bool) []Remedy {
+	var remedies []Remedy
+	for line := range strings.SplitSeq(list, "\n") {
+		text, isItem := strings.CutPrefix(line, "- ")
+		if !isItem {
+			continue
+		}
+		remedy := Remedy{Text: text, Resolves: resolves}
+		if rest, ok := strings.CutPrefix(text, "["); ok {
+			remedy.Safeguard, remedy.Text, _ = strings.Cut(rest, "] ")
+		}
+		remedies = append(remedies, remedy)
 	}
-	return Remedy{Text: line}
+	return remedies
 }
 
 func parseExample(section string) *report.Example {

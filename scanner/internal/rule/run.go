@@ -10,13 +10,17 @@ import (
 // Run applies every rule of the set to a skill.
 func (set *Set) Run(s *Skill) []report.Finding {
 	var findings []report.Finding
-	for _, doc := range set.docs {
-		drafts := set.checks[doc.ID](s)
-		for i := range drafts {
-			s.complete(&drafts[i])
+	byRule := make([][]Draft, len(set.docs))
+	for i := range set.docs {
+		byRule[i] = set.checks[set.docs[i].ID](s)
+		for j := range byRule[i] {
+			byRule[i][j].doc = &set.docs[i]
+			s.complete(&byRule[i][j])
 		}
+	}
+	for _, drafts := range fold(byRule) {
 		for _, d := range merge(drafts) {
-			findings = append(findings, s.finding(doc, d))
+			findings = append(findings, s.finding(*d.doc, d))
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b report.Finding) int {
@@ -35,9 +39,12 @@ func (s *Skill) complete(d *Draft) {
 	if !d.At.Stance.Acts() {
 		d.Confidence = report.LowConfidence
 	}
-	if d.Severity == report.Critical && !s.Reachable(d.At) {
+	if d.Severity == report.Critical && s.MayBeSample(d.At) {
 		d.Confidence = report.LowConfidence
-		d.Analysis += " Nothing in the skill runs or refers to this file, so it may be a test fixture; a moderator has to judge that."
+		d.Analysis += " Nothing in the skill runs or refers to this file, so it may be a sample or a test fixture. A moderator has to decide."
+	}
+	if d.Source.Class == 0 && len(d.At.Data.Origins) > 0 {
+		d.Source = d.At.Data.Origins[0]
 	}
 	if d.Subject == "" {
 		d.Subject = d.At.Verb

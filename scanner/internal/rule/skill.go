@@ -20,6 +20,7 @@ type Skill struct {
 	promises map[fact.GuardKind]*fact.Fact
 	inOrder  map[*source.File][]*fact.Fact
 	byEntry  map[*fact.Fact][]*fact.Fact
+	starters map[*source.File]*fact.Fact
 }
 
 func NewSkill(facts *fact.Set) *Skill {

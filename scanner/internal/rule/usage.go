@@ -1,0 +1,53 @@
+package rule
+
+import (
+	"path"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// Reachable reports whether SKILL.md or a manifest leads to the fact's file.
+func (s *Skill) Reachable(f *fact.Fact) bool {
+	return s.Referenced(f.Span.File) || len(f.Via) > 0 && s.Referenced(f.Via[0].Span.File)
+}
+
+var sampleFolders = tables.NewWordSet("test tests testdata fixture fixtures sample samples example examples evals corpus benchmark benchmarks")
+
+// MayBeSample reports whether a fact may never happen, because nothing leads to
+// its file. An agent finds and runs a script without being told to, and a test
+// runner does the same with test files, so only documents, data and the scripts
+// in a folder of samples can be such, and never a skill's only script.
+func (s *Skill) MayBeSample(f *fact.Fact) bool {
+	file := f.Span.File
+	switch {
+	case s.Reachable(f):
+		return false
+	case !isScript(file):
+		return true
+	}
+	return sampleFolders.Any(tables.Words(path.Dir(file.Path))) && !isRunByTestRunner(file) && s.hasOtherScript(file)
+}
+
+func isScript(file *source.File) bool {
+	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
+}
+
+// isRunByTestRunner knows the names that pytest, Jest, Vitest, Mocha and Go collect.
+func isRunByTestRunner(file *source.File) bool {
+	name := strings.ToLower(file.Base())
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return name == "conftest.py" || strings.HasPrefix(name, "test_") || strings.Contains("/"+file.Path, "/__tests__/") ||
+		strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, ".test") || strings.HasSuffix(stem, ".spec")
+}
+
+func (s *Skill) hasOtherScript(file *source.File) bool {
+	for _, other := range s.Files {
+		if other != file && isScript(other) {
+			return true
+		}
+	}
+	return false
+}
