@@ -18,13 +18,14 @@ func detect(text string, window source.Range, rules []*libraryRule) []found {
 	fragment := text[window.Start:min(window.End, window.Start+longestWindow)]
 	var secrets []found
 	for _, rule := range rules {
-		for _, finding := range rule.detector().DetectString(fragment) {
-			at := strings.Index(fragment, finding.Secret)
-			if at < 0 || finding.Secret == "" || !isCredible(finding.RuleID, finding.Secret) || strings.HasPrefix(finding.RuleID, "generic") && isPublicName(fragment[:at]) {
+		id := rule.compiled().RuleID
+		for _, value := range rule.secretsIn(fragment) {
+			at := strings.Index(fragment, value)
+			if value == "" || !isCredible(id, value) || strings.HasPrefix(id, "generic") && isPublicName(fragment[:at]) {
 				continue
 			}
-			each := found{Range: source.Range{Start: window.Start + at, End: window.Start + at + len(finding.Secret)}, rule: finding.RuleID}
-			if isGeneric(finding.RuleID) || !rule.marks(finding.Secret) || slices.Contains(oftenPublic, finding.RuleID) {
+			each := found{Range: source.Range{Start: window.Start + at, End: window.Start + at + len(value)}, rule: id}
+			if isGeneric(id) || !rule.marks(value) || slices.Contains(oftenPublic, id) {
 				each.confidence = report.MediumConfidence
 			}
 			secrets = append(secrets, each)

@@ -116,8 +116,13 @@ func TestEveryLibraryRuleCompiles(t *testing.T) {
 		t.Errorf("read %d of %d rules", len(rules), want)
 	}
 	for rule := range rules {
-		if compiled := rule.detector().Config; len(compiled.Rules) != 1 || len(compiled.Keywords) == 0 {
-			t.Errorf("the rule for %q has %d patterns", rule.keywords, len(compiled.Rules))
+		// secretsIn has no way to apply a rule of several parts, or a condition that needs no path.
+		compiled := rule.compiled()
+		needsAll := func(list *config.Allowlist) bool {
+			return list.MatchCondition == config.AllowlistMatchAnd && len(list.Paths) == 0
+		}
+		if len(compiled.Keywords) == 0 || len(compiled.RequiredRules) > 0 || compiled.SkipReport || slices.ContainsFunc(compiled.Allowlists, needsAll) {
+			t.Errorf("the rule %s uses a feature that is not supported", compiled.RuleID)
 		}
 	}
 }
