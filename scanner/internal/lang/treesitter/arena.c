@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
+#include "library.h"
 
 enum { GRAIN = 16, LARGEST_SMALL = 512, SLAB = 64 << 10 };
 

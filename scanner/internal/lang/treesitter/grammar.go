@@ -3,11 +3,12 @@ package treesitter
 /*
 #include <stdint.h>
 #include "arena.h"
+#include "library.h"
+#include "parse.h"
 
 // The binding links these but keeps their pointers to itself.
 void *tree_sitter_python(void);
 void *tree_sitter_javascript(void);
-uint32_t ts_language_field_count(const void *);
 */
 import "C"
 
@@ -18,6 +19,14 @@ import (
 	sitter "github.com/smacker/go-tree-sitter"
 	_ "github.com/smacker/go-tree-sitter/javascript" // links the grammar
 	_ "github.com/smacker/go-tree-sitter/python"     // links the grammar
+)
+
+// The build fails unless the types that are shared with C have one size on both
+// sides. The binding's Node is the library's TSNode and a pointer.
+var (
+	_ [C.sizeof_TSNode]byte   = [unsafe.Sizeof(sitter.Node{}) - unsafe.Sizeof(uintptr(0))]byte{}
+	_ [C.sizeof_TSSymbol]byte = [unsafe.Sizeof(sitter.Symbol(0))]byte{}
+	_ [C.sizeof_FlatNode]byte = [unsafe.Sizeof(node{})]byte{}
 )
 
 // Grammar is a language's parser and the names of its nodes.
@@ -38,7 +47,7 @@ func load(pointer unsafe.Pointer) func() *Grammar {
 	return sync.OnceValue(func() *Grammar {
 		installArena()
 		language := sitter.NewLanguage(pointer)
-		g := &Grammar{language: pointer, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count(pointer)+1)}
+		g := &Grammar{language: pointer, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count((*C.TSLanguage)(pointer))+1)}
 		for id := range g.kinds {
 			g.kinds[id] = language.SymbolName(sitter.Symbol(id))
 		}
