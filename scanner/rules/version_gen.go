@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-445db5fe"
+const version = "2-e29eb222"
