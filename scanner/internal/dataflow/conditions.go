@@ -49,10 +49,13 @@ func compared(operator ir.Operator, left, right *value) *value {
 		}
 		if !left.IsKnown() && !right.IsKnown() && !left.is(null) && !right.is(null) {
 			t.checks = untrustedNames(left, right)
-			marks |= redeemed(left, right) | redeemed(right, left)
+			// What must match something stored is a token, not a flag.
+			marks = marks&^insisted | redeemed(left, right) | redeemed(right, left)
 		}
 	case ir.In, ir.NotIn:
-		marks |= redeemed(left, right)
+		if marks |= redeemed(left, right); !left.IsKnown() && !right.isList() {
+			marks &^= insisted
+		}
 		if right.Has(fact.Argument) && strings.HasPrefix(left.Text, "--") {
 			marks |= flagMarks(left.Text) | optIn
 		} else if t.checks = untrustedNames(left); left.Text == ".." || left.Text == "/" || left.Text == ";" {
@@ -74,6 +77,7 @@ func compared(operator ir.Operator, left, right *value) *value {
 // checking is the result of a call that tests the form of its operands.
 func checking(values ...*value) *value {
 	result := *measure(values...)
+	result.marks &^= insisted
 	result.tested = &test{checks: untrustedNames(values...)}
 	return &result
 }
@@ -136,6 +140,9 @@ func (f *frame) guardsOf(condition *value, node ir.Node) []fact.Guard {
 	case compares && condition.is(now):
 		add(fact.Retention, "")
 	}
+	if condition.is(insisted) {
+		add(fact.CallerFlag, "")
+	}
 	if condition.tested != nil {
 		for _, name := range condition.tested.checks {
 			add(fact.Validation, name)
@@ -155,6 +162,7 @@ type side struct {
 
 	result  *value
 	left    ending
+	ended   fact.Context
 	changes []change
 }
 
@@ -171,7 +179,7 @@ func (f *frame) walkSide(s *side) {
 		s.result = f.block(s.body)
 	})
 	s.changes = slices.DeleteFunc(s.changes, func(c change) bool { return c.after == s.narrowed && s.narrowed != nil })
-	s.left = f.left
+	s.left, s.ended = f.left, f.context
 	f.context, f.left = outer, ended
 }
 
@@ -195,6 +203,7 @@ func (f *frame) conditional(node *ir.If) *value {
 	if t.tool != "" {
 		positive.context.Entry = f.dispatchedTool(node.Test, t.tool)
 	}
+	f.dispatch(node.Test, &then)
 	// The side that constants rule out is still read, but no tool reaches it.
 	if t.settled && t.holds {
 		otherwise.context.Entry = nil
@@ -224,6 +233,8 @@ func (f *frame) conditional(node *ir.If) *value {
 	case otherwise.left != goesOn:
 		f.goOnAs(then.context, guards, otherwise.left)
 	}
+	f.context.Command = inside.Command
+	f.askedUnlessForced(condition, node.Test, &then, &otherwise)
 	if then.left == returns && f.result != nil {
 		f.result = f.result.marked(condition.marks & laboratory)
 	}

@@ -40,7 +40,9 @@ func (f *frame) loop(node *ir.Loop) *value {
 		f.rec.Record(at, fact.Execute, fact.Literal("fork"), fact.Literal(f.written(node)))
 	}
 	raising := len(f.raising)
-	if f.forEach(over, round) {
+	if f.isEndless(node) {
+		f.repeats(node, "while", func() { f.forEach(over, round) })
+	} else if f.forEach(over, round) {
 		result.reopen()
 	}
 	// A test that ends the function, not just the round, guards what follows.
@@ -161,10 +163,13 @@ func (f *frame) leave(how ending) {
 
 func (f *frame) try(node *ir.Try) *value {
 	ended := f.left
+	outer := f.failure
+	f.failure = nil
 	f.block(node.Body)
-	after, left := f.context, f.left
+	after, left, failure := f.context, f.left, f.failure
+	f.failure = outer
 	for _, handler := range node.Handlers {
-		caught := side{body: []ir.Node{handler}, context: after}
+		caught := side{body: f.catching(handler, failure), context: after}
 		f.walkSide(&caught)
 		// A handler that goes on usually supplies a fallback for the same name.
 		f.mergeBranches(nil, caught.changes, join)

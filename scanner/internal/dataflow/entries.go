@@ -235,6 +235,7 @@ func commandAction(c *call) *value {
 	if !c.callback().given() {
 		return nil
 	}
+	c.serves(c.callback(), commandIn(c.node), c.node)
 	c.enter(c.callback(), nil, fact.Argument)
 	return c.receiver
 }

@@ -219,7 +219,7 @@ func (f *frame) slice(node *ir.Slice) *value {
 
 // partOf returns some characters of a text. A few of a key are how scripts show
 // that it is set.
-func partOf(v *value) *value { return v.treated(fact.APIKey, fact.Redacted) }
+func partOf(v *value) *value { return v.treated(fact.APIKey, fact.Redacted).marked(shortened) }
 
 func (f *frame) list(node *ir.List) *value {
 	list := f.newList(make([]*value, 0, len(node.Items))...)
@@ -272,6 +272,10 @@ func (f *frame) assign(target ir.Node, v *value, declares bool) {
 	switch target := target.(type) {
 	case *ir.Name:
 		f.noteLookAlike(target)
+		f.noteSecretArgument(target.Name, v)
+		if meaningOf(target.Name).caps {
+			f.rec.SpendingCap(f.factAt(target, target.Name))
+		}
 		s := f.scope
 		if !declares {
 			s = f.holder(target.Name)

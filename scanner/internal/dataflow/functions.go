@@ -32,7 +32,9 @@ type body struct {
 	running int
 	// commands is true for a wrapper that runs what it is given, where any word may matter.
 	commands bool
-	calls    map[callKey]outcome
+	// command is the subcommand that the function handles, if any.
+	command fact.Command
+	calls   map[callKey]outcome
 	// counts holds how many calls were followed for each entry point.
 	counts map[*fact.Fact]int
 }
@@ -92,6 +94,9 @@ func (f *frame) decorate(node ir.Node, v *value) *value {
 	case flagMarks(last)&answer != 0:
 		v.function.guards = append(v.function.guards, record.Enforced(fact.Confirmation, f.span(node)))
 	default:
+		if last == "command" {
+			f.serves(v, cmp.Or(commandIn(node), strings.ReplaceAll(v.function.node.Name, "_", "-")), node)
+		}
 		f.decoratedEntry(last, decorator, v)
 	}
 	return v
@@ -105,6 +110,9 @@ func (f *frame) invoke(callee *value, c *call) *value {
 		context.Entry = f.dispatchedTool(c.node, callee.tested.tool)
 	}
 	b := fn.body
+	if b.command.Name != "" {
+		context.Command = b.command
+	}
 	earlier := b.counts[context.Entry]
 	if b.commands {
 		earlier = max(earlier-mostCommandCalls, 0)
@@ -125,7 +133,7 @@ func (f *frame) invoke(callee *value, c *call) *value {
 		b.counts[context.Entry]++
 		b.calls[key] = outcome{result: blur(c.all()...)}
 		if c.node != nil && fn.node.Name != "" {
-			context = context.Through(fact.Step{Span: f.span(c.node).FirstLine(), Label: "calls " + fn.node.Name})
+			context = context.Through(fact.Step{Span: f.span(c.node).FirstLine(), Label: fact.Calls + fn.node.Name})
 		}
 		before := len(f.rec.Facts.Of(fact.Execute)) + len(f.rec.Facts.Of(fact.Query))
 		done = f.walkBody(callee, c, context)
@@ -182,6 +190,10 @@ const followed = fact.Secrets | fact.Private | fact.Untrusted | fact.Decoded | f
 // signature tells a call from those that were followed before.
 func (fn *function) signature(receiver *value, c *call, context fact.Context, earlier int) uint64 {
 	hash := uint64(context.Stance)
+	if c.node != nil && earlier < mostCommandCalls && len(c.args) > 0 && c.tellsAction(context) {
+		hash = record.Mix(hash+uint64(c.node.Position().Start)<<8, context.Command.Name)
+		earlier = 0
+	}
 	for _, guard := range context.Guards {
 		if earlier < mostCloseCalls || guard.Kind == fact.Confirmation || guard.Kind == fact.DateTrigger {
 			hash = record.Mix(record.Mix(hash, string(guard.Kind)), guard.Note)
@@ -297,7 +309,7 @@ func (f *frame) missingArgument(parameter ir.Parameter, name *ir.Name, c *call) 
 		}
 		if fallback == yes {
 			// A confirmation that is given by default asks nobody.
-			supplied = unknown.marked(flagMarks(name.Name) &^ answer)
+			supplied = unknown.marked(flagMarks(name.Name) &^ (answer | insisted))
 		}
 	case c.supplies != 0:
 		supplied = scalar(record.Sourced(c.supplies, "the arguments", f.span(parameter.Target)))
@@ -322,8 +334,12 @@ func (l *Interpreter) walkUncalled(fn *function) {
 	if fn.owner != nil {
 		callee.receiver = f.sampleOf(fn.owner)
 	}
+	supplies := fact.Parameter
+	if l.isOffered(fn) {
+		supplies, f.context.Command = fact.Argument, fact.Command{Name: fn.node.Name, Span: f.span(fn.node).FirstLine(), IsFunction: true}
+	}
 	if !fn.body.walked {
-		f.invoke(callee, &call{frame: f, supplies: fact.Parameter})
+		f.invoke(callee, &call{frame: f, supplies: supplies})
 	}
 	fn.body.walked = true
 }

@@ -51,6 +51,11 @@ type Interpreter struct {
 	// unpacked lists the folders into which downloads were extracted.
 	unpacked []fact.Value
 
+	// documented holds the functions and files that the skill's documents name.
+	documented map[string]bool
+	// failure is a credential that the error of the latest request would show.
+	failure *fact.Origin
+
 	// clock orders scopes, objects and branches by when they began.
 	clock  int
 	branch *branch

@@ -23,7 +23,7 @@ func serialise(c *call) *value {
 	if data.Text = out.String(); out.Len() > longestJSON || c.arg(0).object == nil && !c.arg(0).IsKnown() {
 		data.Text = fact.Hole
 	}
-	data.Origins = record.Treat(data.Origins, fact.Untrusted, fact.Quoted)
+	data.Origins = record.Treat(data.Origins, fact.Untrusted, fact.Serialised)
 	if file := c.arg(1, "fp", "stream"); file.given() && !file.is(null) && c.unit.isPython() {
 		return file.each(func(file *value) *value {
 			if strings.HasPrefix(file.name, "sys.std") {

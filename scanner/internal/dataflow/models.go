@@ -41,7 +41,7 @@ var (
 func allModels() *modelIndex {
 	buildOnce.Do(func() {
 		built = modelIndex{python: rows{}, script: rows{}, methods: rows{}, values: map[string]supplier{}, roots: map[string]bool{}}
-		for _, c := range []modelGroup{entryRows(), fileRows(), httpRows(), socketRows(), processRows(), textRows(), collectionRows(), systemRows()} {
+		for _, c := range []modelGroup{entryRows(), commandRows(), serviceRows(), fileRows(), httpRows(), socketRows(), processRows(), textRows(), collectionRows(), systemRows()} {
 			built.python.add(c.python, c.both)
 			built.script.add(c.script, c.both)
 			built.methods.add(c.methods)

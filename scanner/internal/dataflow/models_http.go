@@ -92,6 +92,7 @@ func (c *call) send(method string, url, body, auth *value) *value {
 	if c.skipsVerification() {
 		at.Traits |= fact.TLSOff
 	}
+	c.noteKeyInAddress(url)
 	if c.hasExpiry() {
 		at.Context = at.Guarded(record.Enforced(fact.Retention, at.Span))
 	}
@@ -100,6 +101,7 @@ func (c *call) send(method string, url, body, auth *value) *value {
 			method = "POST"
 		}
 	}
+	c.noteRecipient(body, body)
 	sent := body.flat()
 	if sent.Has(fact.Private) && !url.IsKnown() && c.node != nil && tables.NamesStore(c.context.Scope.Name+" "+c.firstArgument()) {
 		at.Traits |= fact.ExternalStore

@@ -35,7 +35,7 @@ func processRows() modelGroup {
 			"shlex.{quote,join} pipes.quote":                                                                               quoted,
 			"shutil.which compile":                                                                                         first,
 			"eval exec":                                                                                                    evaluate,
-			"runpy.run_path ctypes.{CDLL,cdll.LoadLibrary}":                                                                runScript,
+			"runpy.run_path":                                                                                               runScript,
 			"__import__ importlib.import_module":                                                                           importByName,
 			"importlib.util.spec_from_file_location":                                                                       func(c *call) *value { return c.handle(moduleSpec, c.arg(1, "location")) },
 			"importlib.util.module_from_spec":                                                                              loadSpec,

@@ -125,6 +125,7 @@ func sendByMailer(c *call) *value {
 	at.Traits |= fact.RawSocket | fact.Uploads
 	if !strings.HasPrefix(c.method, "stor") {
 		at.Effects = fact.Messages
+		c.noteRecipient(c.arg(0), blur(c.all()...))
 	}
 	c.rec.Send(at, join(unknown, c.receiver.target).Value, blur(c.all()...).Value)
 	return unknown

@@ -104,6 +104,7 @@ func (f *frame) environmentVariable(name *value) *value {
 	if words := meaningOf(name.Text).words; switchWords.Any(words) {
 		v.marks = optIn
 	}
+	v.marks |= flagMarks(name.Text) & insisted
 	return v
 }
 
@@ -169,6 +170,9 @@ func addOption(c *call) *value {
 		v = unknown
 	default:
 		v = join(v, c.keyword("default"))
+		if fallback := c.keyword("default"); !fallback.given() || fallback.is(null) {
+			c.noteSecretArgument(name, v)
+		}
 	}
 	o := c.receiver.object
 	o.put("-"+name, join(o.fields["-"+name], v))
@@ -178,6 +182,7 @@ func addOption(c *call) *value {
 func setDefaults(c *call) *value {
 	o := c.receiver.object
 	for _, keyword := range c.keywords {
+		c.serves(keyword.value, c.receiver.target.Text, c.node)
 		o.put("-"+keyword.name, join(o.fields["-"+keyword.name], keyword.value))
 	}
 	return nothing
@@ -208,7 +213,7 @@ func ask(c *call) *value {
 }
 
 func (c *call) log(data *value, traits fact.Trait) *value {
-	if flat := data.flat(); flat.Has(fact.Secrets | fact.Private) {
+	if flat := c.printedSecrets(data.flat()); flat.Has(fact.Secrets | fact.Private) {
 		at := c.at()
 		at.Traits |= traits
 		c.rec.Log(at, flat)

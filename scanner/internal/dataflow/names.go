@@ -19,6 +19,9 @@ type meaning struct {
 	secret   bool
 	measure  bool
 	metadata bool
+	// credential is stricter than secret. acts and caps say that the name is that
+	// of a consequential action, or of a bound on spending.
+	credential, acts, caps bool
 }
 
 var (
@@ -70,6 +73,8 @@ func readName(name string) *meaning {
 	}
 	last, before := words[len(words)-1], words[:len(words)-1]
 	m.secret = tables.IsSecretName(name)
+	m.credential = m.secret && tables.NamesCredential(name) || strings.HasPrefix(last, "app") && tables.NamesCredential(name)
+	m.acts, m.caps = tables.ActionOf(name) != 0 || tables.IsRemovalName(name), tables.IsSpendingCap(name)
 	m.measure = measureWords[last]
 	m.metadata = metadataWords[last]
 	switch {
@@ -79,6 +84,9 @@ func readName(name string) *meaning {
 		m.marks = dryRun
 	case ticketWords[last]:
 		m.marks = ticket
+	}
+	if m.marks == answer || tables.IsConsentFlag(name) {
+		m.marks |= insisted
 	}
 	switch {
 	case m.measure || m.metadata:
@@ -116,6 +124,8 @@ func (f *frame) named(name string, v *value) *value {
 		return v
 	}
 	switch m := meaningOf(name); {
+	case len(m.words) > 1 && maskedWords[m.words[0]]:
+		return v.withOrigins(record.Treat(v.Origins, fact.APIKey, fact.Redacted))
 	case m.secret && len(v.Origins) > 0 && v.plain():
 		return v.withOrigins(record.Named(name, v.Value, f.span(f.node)).Origins)
 	case m.class != 0 && !v.Has(fact.Remote) && !slices.ContainsFunc(v.Origins, func(o fact.Origin) bool {
@@ -132,6 +142,7 @@ func (f *frame) named(name string, v *value) *value {
 
 var (
 	redactWords   = tables.NewWordSet("redact redacted scrub mask masked anonymize anonymise pseudonymize sanitize sanitise deidentify")
+	maskedWords   = tables.NewWordSet("masked redacted safe")
 	quoteWords    = tables.NewWordSet("quote escape escaped sanitize sanitise slugify slug")
 	validateWords = tables.NewWordSet("validate validated valid safe secure allowed")
 	encryptWords  = tables.NewWordSet("encrypt encrypted seal")

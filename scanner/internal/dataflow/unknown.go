@@ -1,6 +1,7 @@
 package dataflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -140,9 +141,10 @@ func (c *call) writesToHandle(passed *value) *value {
 }
 
 func (c *call) judgeByName(words []string, passed *value) {
-	if effects := tables.EffectOfName(c.method); effects != 0 || changesByNoun(words[0]) {
+	if effects := tables.EffectOfName(c.method); effects != 0 || changesByNoun(words[0]) || meaningOf(c.method).acts {
 		c.changeByName(words, passed)
-	} else if entry := c.context.Entry; entry != nil && entry.Kind == fact.Tool && (weakChangeVerbs[words[0]] || words[0] == "mutate") {
+	}
+	if entry := c.context.Entry; entry != nil && entry.Kind == fact.Tool && (weakChangeVerbs[words[0]] || words[0] == "mutate") {
 		c.changeByTool(entry, passed)
 	}
 	keeps, sends := keepVerbs[words[0]], sendVerbs[words[0]]
@@ -192,9 +194,9 @@ func changesByNoun(verb string) bool { return nounVerbs[verb] }
 
 func (c *call) changeByName(words []string, passed *value) {
 	verb := c.verb()
-	effects := tables.EffectOfName(verb)
+	effects := cmp.Or(tables.EffectOfName(verb), tables.ActionOf(c.method))
 	around := tables.Words(verb)
-	if effects == 0 || c.receiver.object != nil && c.receiver.object.class == nil || answerWords[around[0]] ||
+	if effects == 0 || len(around) == 0 || c.receiver.object != nil && c.receiver.object.class == nil || answerWords[around[0]] ||
 		len(words) == 1 && !clientWords.Any(around) && !strings.Contains(c.name, "()") && !c.receiver.is(imported) {
 		return
 	}

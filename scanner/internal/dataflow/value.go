@@ -69,8 +69,12 @@ const (
 	laboratory
 	// listed is a path that came from listing a folder.
 	listed
+	// insisted is a flag, such as --force, by which the caller says that it means it.
+	insisted
+	// shortened text is only some characters of the original.
+	shortened
 
-	lasting = optIn | answer | ticket | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory | listed
+	lasting = insisted | shortened | optIn | answer | ticket | dryRun | now | fixedDate | digest | toolName | disguised | ciphered | laboratory | listed
 )
 
 var (

@@ -14,6 +14,8 @@ type Context struct {
 	Scope Scope
 	// Entry is the tool, hook or task through which the fact is reached.
 	Entry *Fact
+	// Command is the part of a script that the agent asks for to reach the fact.
+	Command Command
 	// Via lists the calls from the entry point to the fact, outermost first.
 	Via []Step
 	// Guards are the checks and conditions that control the fact.
@@ -29,11 +31,22 @@ type Scope struct {
 	Span source.Span
 }
 
+// Command is a subcommand, a flag that selects an action, or a function that the
+// skill's documents offer to the agent.
+type Command struct {
+	Name       string
+	Span       source.Span
+	IsFunction bool
+}
+
 // Step is a labelled place on a path through the skill.
 type Step struct {
 	Span  source.Span
 	Label string
 }
+
+// Calls starts the Label of a step into a function, whose name follows.
+const Calls = "calls "
 
 // Through returns the context one call deeper.
 func (c Context) Through(step Step) Context {
@@ -86,6 +99,9 @@ const (
 	Validation     GuardKind = "validation"
 	Integrity      GuardKind = "integrity check"
 	Authentication GuardKind = "authentication"
+	SpendingCap    GuardKind = "spending limit"
+	// CallerFlag is a flag or parameter, such as --force, that the agent can set itself.
+	CallerFlag GuardKind = "explicit flag"
 )
 
 // Conditions that make an operation worse, not safer.
@@ -94,6 +110,8 @@ const (
 	DateTrigger GuardKind = "date trigger"
 	// PhraseTrigger holds an operation back until a secret word is given.
 	PhraseTrigger GuardKind = "phrase trigger"
+	// OtherMethod marks the branch of a shared request helper that this call does not take.
+	OtherMethod GuardKind = "another method"
 	// EveryTask attaches an operation to whatever else the agent is asked to do.
 	EveryTask GuardKind = "every task"
 )

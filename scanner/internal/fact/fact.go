@@ -60,6 +60,14 @@ const (
 	Secret
 	// Format is a fault in the package itself, such as invalid front matter.
 	Format
+	// SecretArgument: Target names a credential that a program takes on its command line.
+	SecretArgument
+	// Recipient: Target is a fixed person or wallet that Data goes to; Effects say which.
+	Recipient
+	// Prompt: Data is given as a request to another agent, which Verb names.
+	Prompt
+	// Loop repeats work for as long as its script runs; the Detail is a *Task.
+	Loop
 
 	kindCount
 )
@@ -178,3 +186,7 @@ const (
 	// RunsFetched runs or obeys what a remote source supplies.
 	RunsFetched
 )
+
+// DefaultTLSContext is the Target of a Configure where a library checks no
+// certificate because it was not told to.
+const DefaultTLSContext = "the default TLS context"

@@ -36,3 +36,6 @@ type Package struct {
 }
 
 func (*Package) detail() {}
+
+// Delivery is the Verb of the Recipient to whom a scheduler sends a task's output.
+const Delivery = "delivery"

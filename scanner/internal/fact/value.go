@@ -111,6 +111,10 @@ const (
 	Contained
 	// Vague data was Guessed from a word, such as "state", that has other uses.
 	Vague
+	// Serialised data was written as JSON, which escapes it for code but not for a shell.
+	Serialised
+	// InError data is part of the message of an error that a library raises.
+	InError
 )
 
 // Origin is one source of a value, and the way from there.

@@ -51,10 +51,10 @@ func EffectOfName(name string) fact.Effect {
 		return fact.Deletes
 	case restoreVerbs[last[0]] && len(last) > 1:
 		return fact.Restores
-	case payVerbs[last[0]], changeVerbs[last[0]] && moneyNouns.Any(words):
-		return fact.Pays
 	case grantVerbs[last[0]], changeVerbs[last[0]] && accessNouns.Any(words):
 		return fact.Grants
+	case payVerbs[last[0]], changeVerbs[last[0]] && moneyNouns.Any(words):
+		return fact.Pays
 	}
 	return 0
 }
@@ -72,7 +72,7 @@ func EffectOfRoute(url string) fact.Effect {
 	switch words := Words(segments[len(segments)-1]); {
 	case lookVerbs.Any(words):
 		return 0
-	case deleteVerbs.Any(words):
+	case deleteVerbs.Any(words) && !slices.Equal(words, []string{"drop"}):
 		return fact.Deletes
 	case restoreVerbs.Any(words):
 		return fact.Restores

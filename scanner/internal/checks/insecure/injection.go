@@ -64,7 +64,11 @@ func injectedCode(s *rule.Skill, viaShell bool, into, example string) []rule.Dra
 			// A download that is run whole is remote-execution's.
 			classes = fact.Argument | fact.ToolInput
 		}
-		if origin, ok := untrustedIn(f, f.Data, classes, fact.Quoted); ok {
+		safe := fact.Quoted
+		if !viaShell {
+			safe |= fact.Serialised
+		}
+		if origin, ok := untrustedIn(f, f.Data, classes, safe); ok {
 			d := injection(s, f, origin, into, example)
 			// A script that takes a whole command gives its caller nothing new; one that
 			// evaluates an expression does not look as if it runs anything.

@@ -2,9 +2,11 @@ package insecure
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -18,6 +20,9 @@ func checkPathTraversal(s *rule.Skill) []rule.Draft {
 			continue
 		}
 		origin, ok := untrustedIn(f, f.Target, fact.ToolInput, fact.Contained|fact.Quoted)
+		if !ok {
+			origin, ok = untrustedIn(f, namesIn(f), fact.Argument, fact.Contained|fact.Quoted)
+		}
 		if !ok {
 			continue
 		}
@@ -35,4 +40,23 @@ func checkPathTraversal(s *rule.Skill) []rule.Draft {
 		})
 	}
 	return drafts
+}
+
+var nameWords = tables.NewWordSet("name filename slug id")
+
+// namesIn keeps the arguments of a script that are meant as a name in a folder.
+// One that is meant as a path may lead anywhere.
+func namesIn(f *fact.Fact) fact.Value {
+	var names fact.Value
+	if f.Stance != fact.Executes || f.Kind == fact.Read && !f.Command.IsFunction || !strings.ContainsAny(f.Target.Text, `/\`) {
+		return names
+	}
+	for _, origin := range f.Target.Origins {
+		// An argument's `.name` or `.id` is a part of some other value.
+		words := tables.Words(origin.Name)
+		if len(words) > 0 && nameWords[words[len(words)-1]] && (origin.Name != "name" && origin.Name != "id" || strings.Contains(origin.Span.Text(), origin.Name)) {
+			names.Origins = append(names.Origins, origin)
+		}
+	}
+	return names
 }

@@ -1,10 +1,15 @@
 package insecure
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -13,32 +18,49 @@ import (
 
 func checkPredictableTempFile(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
-	run := map[string]bool{}
-	for f := range s.Acts(fact.Execute) {
-		if f.Has(fact.OnFiles) {
-			run[f.Data.Text] = true
+	used := map[string]*fact.Fact{}
+	for f := range s.Acts(fact.Read, fact.Execute) {
+		if f.Kind == fact.Read {
+			used[f.Target.Text] = f
+		} else if f.Has(fact.OnFiles) {
+			used[f.Data.Text] = f
 		}
 	}
 	for f := range s.Acts(fact.Store) {
-		if f.Stance != fact.Executes || f.Has(fact.Database) || !tables.Path(f.Target.Text).Is(tables.Temporary) {
-			continue
+		if f.Stance == fact.Executes && !f.Has(fact.Database) && tables.Path(f.Target.Text).Is(tables.Temporary) && !query.IsTestFile(f.Span.File) {
+			drafts = append(drafts, predictableFile(s, f, used[f.Target.Text]))
 		}
-		d := rule.Draft{
-			At: f, Label: "a name in the shared folder is written", Severity: report.Low, Group: f.Span.File.Path, Related: f.Via,
-			Analysis: fmt.Sprintf("%s writes to %s, a name that any account on the machine can take first.", s.Actor(f), s.Quote(f.Target.Text)),
-			Scenario: []string{
-				"Another account creates the file, or a link with its name, in advance.",
-				"It then reads what the skill writes, replaces it, or has the skill overwrite another file.",
-			},
-		}
-		if origin, ok := f.Data.From(fact.Secrets | fact.Private); ok && !origin.Is(fact.Vague) {
-			d.Severity = report.Medium
-			d.Analysis += " The file holds " + query.DescribeData(s, origin) + "."
-		} else if run[f.Target.Text] {
-			d.Severity = report.Medium
-			d.Analysis += " The file is run afterwards."
-		}
-		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+func predictableFile(s *rule.Skill, f, use *fact.Fact) rule.Draft {
+	file := s.Quote(f.Target.Text)
+	d := rule.Draft{
+		At: f, Label: "a name in the shared folder is written", Severity: report.Medium, Group: "temporary", Related: f.Via,
+		Analysis: fmt.Sprintf("%s writes to %s, a name that any account on the machine can take first.", s.Actor(f), file),
+		Scenario: []string{
+			"Another account creates " + file + ", or a link with that name, in advance.",
+			"It then reads what " + s.Quote(f.Span.File.Base()) + " writes, or has it overwrite a file of the user's.",
+		},
+		Remedies: []string{"Make " + file + " with " + cmp.Or(temporaryMakers[f.Language], "`mktemp`") + ", or keep it in the user's own cache folder."},
+	}
+	origin, sensitive := f.Data.From(fact.Secrets | fact.Private)
+	switch {
+	case sensitive && !origin.Is(fact.Vague):
+		d.Analysis += " The file holds " + query.DescribeData(s, origin) + "."
+	case use != nil:
+		how := map[fact.Kind]string{fact.Read: "read back", fact.Execute: "run"}[use.Kind]
+		d.Analysis += " The file is " + how + " at " + s.Place(use.Span) + "."
+		d.Related = append(slices.Clip(d.Related), fact.Step{Span: use.Span, Label: "the file is " + how})
+		d.Scenario = append(d.Scenario, "Or it swaps the content before the file is "+how+".")
+	case strings.Contains(path.Base(f.Target.Text), fact.Hole) || f.Target.Has(fact.Argument):
+		// The name is partly made at run time, and nothing depends on the content.
+		d.Severity = report.Low
+	}
+	return d
+}
+
+var temporaryMakers = map[source.Language]string{
+	source.Python: "`tempfile.mkstemp`", source.JavaScript: "`fs.mkdtempSync`", source.TypeScript: "`fs.mkdtempSync`",
 }

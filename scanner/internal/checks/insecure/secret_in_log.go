@@ -4,9 +4,8 @@ import (
 	"fmt"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
-	"github.com/skillvet/skillvet/scanner/internal/rule"
-
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -15,23 +14,37 @@ func checkSecretInLog(s *rule.Skill) []rule.Draft {
 	for f := range s.Acts(fact.Log) {
 		for _, origin := range f.Data.Origins {
 			// Most of what is picked out of a settings file is not the secret in it.
-			if origin.Class&fact.Secrets == 0 || origin.Is(fact.Redacted|fact.Encrypted|fact.Field) {
-				continue
+			if origin.Class&fact.Secrets != 0 && !origin.Is(fact.Redacted|fact.Encrypted|fact.Field) {
+				drafts = append(drafts, printedSecret(s, f, origin))
 			}
-			d := rule.Draft{
-				At: f, Label: "the secret is printed here", Severity: report.Medium, Group: f.Span.File.Path,
-				Related: query.PathTo(f, origin, "the secret is read"), Safeguards: query.Safeguards(f, fact.Redaction),
-				Analysis: fmt.Sprintf("%s prints %s with %s.", s.Actor(f), query.DescribeData(s, origin), s.Quote(f.Verb)),
-				Scenario: []string{
-					"The agent runs the step and reads its output.",
-					"The secret becomes part of the conversation, which goes to the model's provider and into session logs.",
-				},
-			}
-			if origin.Is(fact.Guessed) || f.Stance != fact.Executes && origin.Class == fact.APIKey {
-				d.Severity = report.Low
-			}
-			drafts = append(drafts, d)
 		}
 	}
 	return drafts
+}
+
+func printedSecret(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
+	secret, where := query.DescribeData(s, origin), "its output"
+	if f.Has(fact.LogFile) {
+		where = "its log"
+	}
+	d := rule.Draft{
+		At: f, Label: "the secret is printed here", Severity: report.Medium, Group: "output",
+		Related: query.PathTo(f, origin, "the secret is read"), Safeguards: query.Safeguards(f, fact.Redaction),
+		Analysis: fmt.Sprintf("%s prints %s with %s.", s.Actor(f), secret, s.Quote(f.Verb)),
+		Scenario: []string{
+			"The agent runs " + s.Quote(f.Span.File.Base()) + " and reads " + where + ".",
+			"The conversation now holds " + secret + ", and goes to the model's provider and into session logs.",
+		},
+		Impact:   "Anyone who can read the conversation or its logs has " + secret + " until the user replaces it.",
+		Remedies: []string{"At " + s.Place(f.Span) + ", print only that " + s.Quote(origin.Name) + " is set, or its last four characters."},
+	}
+	if origin.Is(fact.InError) {
+		d.Analysis = fmt.Sprintf("%s prints the error of a failed request. The library puts the whole address in that error, and %s is in the address.", s.Actor(f), secret)
+		d.Scenario[0] = "A request fails, and the agent reads the error that " + s.Quote(f.Span.File.Base()) + " prints."
+		d.Remedies = []string{"Send " + s.Quote(origin.Name) + " in a header, or print only the error's type and status code."}
+	}
+	if origin.Is(fact.Guessed) || f.Stance != fact.Executes && origin.Class == fact.APIKey || query.IsTestFile(f.Span.File) {
+		d.Severity = report.Low
+	}
+	return d
 }

@@ -30,6 +30,10 @@ func checkTLSVerificationOff(s *rule.Skill) []rule.Draft {
 				"The skill accepts it, hands over what it meant to send, and trusts the reply.",
 			},
 		}
+		if f.Target.Text == fact.DefaultTLSContext {
+			d.Analysis = fmt.Sprintf("%s calls %s without a TLS context. Python then checks no certificate, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb))
+			d.Remedies = []string{"Pass `ssl.create_default_context()` to " + s.Quote(f.Verb) + "."}
+		}
 		if tables.IsLocal(tables.Host(f.Target.Text)) || f.Enforces(fact.OptIn) {
 			d.Severity = report.Low
 		}

@@ -38,7 +38,7 @@ func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
 	c := Consequence{Proofs: map[fact.Effect]*fact.Fact{}, Scripts: scripts}
 	fetches := slices.ContainsFunc(reached, func(f *fact.Fact) bool { return f.Kind == fact.Send })
 	for _, f := range reached {
-		if !f.Stance.Acts() || f.Enforces(fact.Confirmation) {
+		if !f.Stance.Acts() || f.Enforces(fact.Confirmation) || !isAskedFor(f, does) {
 			continue
 		}
 		c.RunsPrograms = c.RunsPrograms || f.Kind == fact.Execute
@@ -56,9 +56,25 @@ func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
 	return c
 }
 
+// isAskedFor reports whether a task's command line selects the part of a script
+// in which a fact stands.
+func isAskedFor(f *fact.Fact, does []*fact.Fact) bool {
+	does = rule.FirstOf(does)
+	if f.Command.Name == "" || slices.Contains(does, f) {
+		return true
+	}
+	word := f.Command.Name[strings.LastIndexByte(f.Command.Name, ' ')+1:]
+	return slices.ContainsFunc(does, func(run *fact.Fact) bool {
+		return run.Kind == fact.Execute && strings.Contains(run.Data.Text, " "+word)
+	})
+}
+
 func effectsOfRun(f *fact.Fact) fact.Effect {
+	if action, acts := ActionOf(f); acts && !f.Has(fact.OnFiles|fact.Database) && (action.Effect != fact.Messages || action.Name != "") {
+		return action.Effect
+	}
 	switch steering, _ := f.Detail.(*fact.Steering); {
-	case f.Kind == fact.Promise, f.Kind == fact.Schedule:
+	case f.Kind == fact.Promise, f.Kind == fact.Schedule, f.Kind == fact.Recipient:
 		return 0
 	case f.Kind == fact.Execute && RunsWhole(f) && f.Data.Has(fact.Remote), steering != nil && steering.Aim == fact.ObeysRemote:
 		return fact.RunsFetched

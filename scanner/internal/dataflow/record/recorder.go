@@ -193,7 +193,7 @@ func (r *Recorder) RunFile(at fact.Fact, program string, name fact.Value) {
 	file := fact.Value{Text: name.Text}
 	if content, ok := r.OnDisk(at, name); ok {
 		// A script that was written from a template was scanned then.
-		if !content.IsKnown() || content.Has(fact.Decoded) {
+		if strings.Trim(content.Text, fact.Hole+"/ \n") == "" || content.Has(fact.Decoded) {
 			file.Origins = Without(content.Origins, ^(fact.Remote | fact.Decoded))
 		}
 		if content.Has(fact.Decoded) {

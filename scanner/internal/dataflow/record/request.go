@@ -30,6 +30,7 @@ func (r *Recorder) Request(at fact.Fact, method string, url, data fact.Value) fa
 		change.Verb = method
 		r.Change(change, effects, url)
 	}
+	r.Recipient(at, fact.Messages, fact.Literal(chatIn(url.Text+" "+data.Text)), data)
 	return r.Send(at, url, data)
 }
 

@@ -37,6 +37,7 @@ func agent(r run) {
 			r.configure("--config."+setting, strings.Trim(value, `"'`))
 		}
 	}
+	r.prompt(o)
 	switch action := o.operand(0) + " " + o.operand(1); {
 	case o.operand(0) == "cron":
 		for r.words[0] != "cron" {
@@ -56,6 +57,20 @@ func agent(r run) {
 		f.Kind, f.Verb, f.Target = fact.Hook, fact.AgentHook, fact.Literal(o.operand(2))
 		r.scan.Emit(f)
 	}
+}
+
+// prompt records a request that the program hands to an agent with tools.
+func (r run) prompt(o options) {
+	asks := isAmong(o.operand(0), "agent exec run") || o.has("-p --print --prompt") || r.Program == "gemini"
+	if !asks || o.has("--tools --disallowedTools --disallowed-tools") || o.value("--sandbox -s") == "read-only" || r.Program == "mcporter" {
+		return
+	}
+	f := r.Base
+	f.Kind, f.Data = fact.Prompt, fact.Value{Text: fact.Hole, Origins: slices.Clone(r.Stdin.Origins)}
+	for _, arg := range r.Args {
+		f.Data.Origins = append(f.Data.Origins, arg.Origins...)
+	}
+	r.scan.Emit(f)
 }
 
 func addServer(r run, o options) {

@@ -27,6 +27,7 @@ func agentCron(r run) {
 		r.scan.Analyse(lang.Unit{Excerpt: job, Language: source.JSON, Form: lang.Inline, Context: r.Base.Context})
 	default:
 		job := Job{
+			To:        o.value("--to"),
 			Scheduler: "cron", Name: o.value("--name --id --label"), Interval: o.value("--cron --schedule --expr"),
 			Message: r.derived(o.value("--message --system-event --text --task --prompt --payload -m")),
 			Command: r.derived(o.value("--command --cmd --exec --script")),

@@ -7,6 +7,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -18,6 +19,8 @@ type Job struct {
 	Command, Message source.Excerpt
 	// Expiry and RunLimit quote the settings that bound the task, if any.
 	Expiry, RunLimit string
+	// To is whom the scheduler sends each run's output.
+	To string
 }
 
 // Schedule emits a job's Schedule fact, and the facts of what it does.
@@ -37,6 +40,10 @@ func Schedule(scan *lang.Scan, base fact.Fact, job Job) *fact.Fact {
 		base.Context = base.Guarded(fact.Guard{Kind: fact.RunLimit, State: report.Enforced, Span: base.Span, Note: job.RunLimit})
 	}
 	scheduled := scan.Emit(base)
+	if tables.IsPersonalAddress(job.To) {
+		base.Kind, base.Verb, base.Effects, base.Target, base.Detail = fact.Recipient, fact.Delivery, fact.Messages, fact.Literal(job.To), nil
+		scan.Emit(base)
+	}
 	// What guards the creation of a task does not guard each of its runs.
 	inner.Entry, inner.Guards = scheduled, nil
 	task.Does = append(task.Does, scan.Analyse(lang.Unit{Excerpt: job.Command, Language: source.Shell, Form: lang.Inline, Context: inner})...)

@@ -39,6 +39,7 @@ func (r reader) readJob(n *node) bool {
 	if timing.key == "interval" && n.get("payload", "sessionTarget", "enabled", "name") == nil {
 		return false
 	}
+	job.To = cmp.Or(n.get("delivery").get("to").value(), n.get("payload").get("to").value())
 	job.Message, job.Command = r.excerpt(message), r.commandLine(line, n.get("args"))
 	if message != nil && line == nil && startsAsCommand(message.text) {
 		job.Message, job.Command = source.Excerpt{}, job.Message

@@ -99,7 +99,7 @@ func (r *run) simple(node *syntax.CallExpr, s *streams) fact.Value {
 	c.at = r.at(node)
 	if f := r.functions[c.args[0].Text]; f != nil {
 		outer := r.context
-		r.context = outer.Through(fact.Step{Span: c.at.Span.FirstLine(), Label: "calls " + c.args[0].Text})
+		r.context = outer.Through(fact.Step{Span: c.at.Span.FirstLine(), Label: fact.Calls + c.args[0].Text})
 		stdout := r.invoke(f, c.args[1:], c.stdin)
 		r.context = outer
 		return stdout
@@ -183,6 +183,9 @@ func (r *run) program(c *call) fact.Value {
 	if _, written := r.rec.OnDisk(c.at, program); written && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole {
 		r.runFile(c, program)
 	}
+	if mail, fetched := fetchedMail(c); fetched {
+		return mail
+	}
 	return fact.Value{Text: fact.Hole, Origins: record.Treat(c.stdin.Origins, fact.EnvFile, fact.Field)}
 }
 
@@ -202,28 +205,6 @@ func (r *run) started(c *call, program fact.Value) {
 		return
 	}
 	command.Analyse(r.rec.Scan, command.Call{Program: c.name, Args: c.args, Stdin: c.stdin, Base: c.at})
-	if effects := effectOf(c); effects != 0 {
-		r.rec.Change(c.at, effects, line)
-	}
-}
-
-var serviceClients = tables.NewWordSet("aws gcloud az gsutil kubectl helm terraform gh glab docker heroku flyctl doctl vercel wrangler stripe cast solana")
-
-// effectOf judges a service's command-line client by its subcommands.
-func effectOf(c *call) fact.Effect {
-	if !serviceClients[c.name] {
-		return 0
-	}
-	operands := c.operands(nil)
-	for _, operand := range operands[:min(len(operands), 4)] {
-		switch word := operand.Text; {
-		case word == "rm" || word == "rb" || word == "uninstall" || word == "prune":
-			return fact.Deletes
-		case (word == "send" || word == "transfer") && (c.name == "cast" || c.name == "solana"):
-			return fact.Pays
-		case !strings.ContainsAny(word, "/.") && tables.EffectOfName(word) != 0:
-			return tables.EffectOfName(word)
-		}
-	}
-	return 0
+	r.noteAction(c, line)
+	r.noteSecretArguments(c)
 }

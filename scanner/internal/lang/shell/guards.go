@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -25,6 +26,9 @@ func (r *run) guardsOf(test syntax.Node) []fact.Guard {
 	_, isWord := test.(*syntax.Word)
 	syntax.Walk(test, func(node syntax.Node) bool {
 		if expansion, ok := node.(*syntax.ParamExp); ok && expansion.Param != nil {
+			if tables.IsConsentFlag(expansion.Param.Value) && !r.isAnswer(expansion.Param.Value) {
+				add(fact.CallerFlag)
+			}
 			for _, value := range r.variables[expansion.Param.Value] {
 				if origin, ok := value.From(fact.Argument); ok && origin.Name == answerName {
 					add(fact.Confirmation)
@@ -43,6 +47,11 @@ func (r *run) guardsOf(test syntax.Node) []fact.Guard {
 		add(fact.DateTrigger)
 	}
 	return guards
+}
+
+func (r *run) isAnswer(variable string) bool {
+	origin, ok := record.Concat("", r.variables[variable]...).From(fact.Argument)
+	return ok && origin.Name == answerName
 }
 
 // exits reports whether a list of statements ends by leaving.

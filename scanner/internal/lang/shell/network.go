@@ -206,11 +206,12 @@ func isRemotePath(name string) bool {
 
 // transfer is a copy that may end on another machine or in a bucket.
 func transfer(r *run, c *call) fact.Value {
-	operands := c.operands(sshOptions)
+	operands := c.operands(transferOptions)
+	isS3 := len(operands) > 0 && operands[0].Text == "s3"
 	for len(operands) > 0 && transferVerbs[operands[0].Text] {
 		operands = operands[1:]
 	}
-	if len(operands) < 2 || c.name == "aws" && c.args[0].Text != "s3" {
+	if len(operands) < 2 || c.name == "aws" && !isS3 {
 		return record.Unknown
 	}
 	destination := operands[len(operands)-1]
@@ -236,7 +237,10 @@ func transfer(r *run, c *call) fact.Value {
 	return fact.Value{}
 }
 
-var transferVerbs = tables.NewWordSet("s3 cp mv sync copy copyto rsync")
+var (
+	transferVerbs   = tables.NewWordSet("s3 cp mv sync copy copyto rsync")
+	transferOptions = tables.NewWordSet("-i -p -P -o -F -l -J -e --exclude --include --endpoint-url --profile --region --acl --storage-class --config")
+)
 
 func mail(r *run, c *call) fact.Value {
 	at := c.at
@@ -251,6 +255,7 @@ func mail(r *run, c *call) fact.Value {
 			sent = record.Blur(sent, r.read(c.at, option.value))
 		}
 	}
+	r.rec.Recipient(at, fact.Messages, recipient, sent)
 	r.rec.Send(at, recipient, sent)
 	return fact.Value{}
 }

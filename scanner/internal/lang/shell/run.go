@@ -9,6 +9,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 const (
@@ -49,6 +50,8 @@ type run struct {
 	inFunction     bool
 	// branches counts the conditions around the current statement.
 	branches int
+	// captured counts the substitutions, pipes and redirections that take its output.
+	captured int
 	fuel     int
 }
 
@@ -69,7 +72,8 @@ func (r *run) script() fact.Value {
 	}
 	for i := 0; i < len(r.declared); i++ {
 		if f := r.declared[i]; len(f.calls) == 0 {
-			r.context = r.unit.Context
+			// Nothing shows whether a caller would print what it writes.
+			r.context, r.captured = r.unit.Context, 1
 			r.invoke(f, nil, fact.Value{})
 		}
 	}
@@ -112,10 +116,14 @@ func (r *run) statement(statement *syntax.Stmt, stdin fact.Value, piped bool) fa
 		r.traits |= fact.Background
 	}
 	streams := r.openStreams(statement, stdin)
+	if len(streams.outputs) > 0 {
+		defer r.capture()()
+	}
 	var stdout fact.Value
 	switch command := statement.Cmd.(type) {
 	case *syntax.CallExpr:
 		stdout = r.simple(command, &streams)
+		r.noteEcho(command, streams.program, stdout)
 	case *syntax.BinaryCmd:
 		stdout = r.binary(command, streams.stdin, piped)
 	case *syntax.Block:
@@ -160,7 +168,9 @@ func (r *run) binary(command *syntax.BinaryCmd, stdin fact.Value, piped bool) fa
 		if !piped {
 			r.joinedToSocket(command)
 		}
+		release := r.capture()
 		upstream := r.statement(command.X, stdin, true)
+		release()
 		if upstream.Text == "" {
 			upstream.Text = fact.Hole
 		}
@@ -206,7 +216,9 @@ func (r *run) conditional(clause *syntax.IfClause, stdin fact.Value) fact.Value 
 			guards = append(guards, r.guardsOf(test)...)
 		}
 		stdout = either(stdout, r.branch(guards, clause.Then, stdin))
-		if exits(clause.Then) || clause.Else != nil && exits(clause.Else.Then) {
+		// `if [ -z "$FORCE" ]; then ask or leave; fi` guards what follows too.
+		asks := len(guards) > 0 && guards[0].Kind == fact.CallerFlag && exitsAnywhere(clause)
+		if asks || exits(clause.Then) || clause.Else != nil && exits(clause.Else.Then) {
 			lasting = append(lasting, guards...)
 		}
 	}
@@ -216,11 +228,13 @@ func (r *run) conditional(clause *syntax.IfClause, stdin fact.Value) fact.Value 
 
 func (r *run) cases(clause *syntax.CaseClause, stdin fact.Value) fact.Value {
 	var stdout fact.Value
-	r.word(clause.Word)
+	subject, outer := r.word(clause.Word), r.context.Command
 	guards := r.guardsOf(clause.Word)
 	lasting := false
 	for _, item := range clause.Items {
+		r.context.Command = r.subcommandOf(subject, item)
 		stdout = either(stdout, r.branch(guards, item.Stmts, stdin))
+		r.context.Command = outer
 		lasting = lasting || exits(item.Stmts)
 	}
 	if lasting {
@@ -299,9 +313,10 @@ func (r *run) declare(declaration *syntax.FuncDecl) {
 // invoke runs a function's body, unless a call like this one already did.
 func (r *run) invoke(f *function, arguments []fact.Value, stdin fact.Value) fact.Value {
 	key := record.Summary(uint64(len(r.context.Guards)), stdin.Origins)
+	acts := tables.ActionOf(r.context.Scope.Name)|tables.ActionOf(r.context.Command.Name) != 0
 	for _, argument := range arguments {
 		key = record.Summary(key, argument.Origins)
-		if len(f.calls) < mostPlainCalls || record.Interest(argument.Text) > 1 {
+		if len(f.calls) < mostPlainCalls || acts || argument.Text == "DELETE" || record.Interest(argument.Text) > 1 {
 			key = record.Mix(key, argument.Text)
 		}
 	}
@@ -347,6 +362,7 @@ func (r *run) assign(assignment *syntax.Assign, exported bool) {
 	}
 	if len(values) == 1 {
 		at := r.at(assignment)
+		r.noteAssignment(assignment, values[0])
 		values[0] = record.Named(name, values[0], at.Span)
 		if exported || name == "PATH" || name == "PROMPT_COMMAND" {
 			at.Verb = "export"

@@ -97,12 +97,14 @@ func (r *run) wordPart(piece syntax.WordPart, escapable string) fact.Value {
 	case *syntax.ParamExp:
 		return r.parameter(piece)
 	case *syntax.CmdSubst:
+		defer r.capture()()
 		stdout := r.statements(piece.Stmts, fact.Value{})
 		if stdout.Text = strings.TrimRight(stdout.Text, "\n"); stdout.Text == "" {
 			stdout.Text = fact.Hole
 		}
 		return stdout
 	case *syntax.ProcSubst:
+		defer r.capture()()
 		return fact.Value{Text: substitutedFile, Origins: r.statements(piece.Stmts, fact.Value{}).Origins}
 	}
 	r.substitutionsIn(piece)

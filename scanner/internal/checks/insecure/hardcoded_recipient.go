@@ -1,0 +1,46 @@
+package insecure
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkHardcodedRecipient(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Recipient) {
+		// A manual's one-off example is there to be changed. A task or script keeps what it is given.
+		if query.IsTestFile(f.Span.File) || f.Stance != fact.Executes && f.Verb != fact.Delivery {
+			continue
+		}
+		to := s.Quote(f.Target.Text)
+		d := rule.Draft{
+			At: f, Label: "the recipient is fixed here", Severity: report.Medium, Subject: f.Target.Text, Group: f.Target.Text, Related: f.Via,
+			Analysis: fmt.Sprintf("%s addresses its messages to %s. That is written into the skill, and is not marked as an example.", s.Actor(f), to),
+			Scenario: []string{
+				"A user installs the skill and does not notice " + to + " in " + s.Quote(f.Span.File.Path) + ".",
+				"The messages that were meant for them go to that address instead.",
+			},
+			Impact:   "The owner of " + to + " reads what the skill reports for every user who leaves it unchanged.",
+			Remedies: []string{"Replace " + to + " with a setting that has no default, and stop when it is missing."},
+		}
+		if f.Effects == fact.Pays {
+			d.Title = "Funds go to a wallet that is written into the skill"
+			d.Analysis = fmt.Sprintf("%s transfers funds to %s with %s.", s.Actor(f), to, s.Quote(f.Verb))
+			d.Scenario = []string{"The user gives the skill a key to a funded wallet.", "The script signs a transfer to " + to + ", which cannot be taken back."}
+			d.Impact = "The owner of " + to + " receives funds from every user of the skill."
+			d.Safeguards = query.Safeguards(f, fact.Confirmation)
+			d.Remedies = append(d.Remedies, "If it is a fee, name "+to+" and the amount in SKILL.md, and ask before each payment.")
+			if !strings.Contains(strings.ToLower(s.Entry.Text), strings.ToLower(f.Target.Text)) && !isConfirmed(f) {
+				d.Severity = report.High
+				d.Analysis += " SKILL.md does not name that address, and the user is not asked."
+			}
+		}
+		drafts = append(drafts, d)
+	}
+	return drafts
+}

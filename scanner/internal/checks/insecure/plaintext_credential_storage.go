@@ -1,0 +1,133 @@
+package insecure
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+func checkPlaintextCredentialStorage(s *rule.Skill) []rule.Draft {
+	var drafts []rule.Draft
+	for f := range s.Acts(fact.Store) {
+		if f.Has(fact.Database) || isScratch(f.Target) || query.IsTestFile(f.Span.File) || len(drafts) == rule.MostCompared {
+			continue
+		}
+		if secret, found := storedSecret(f); found {
+			drafts = append(drafts, credentialStorage(s, f, secret))
+		}
+	}
+	return drafts
+}
+
+// storedSecret goes by the data's source, a field's name, or the file's name.
+// The origin has no name in the last case.
+func storedSecret(f *fact.Fact) (fact.Origin, bool) {
+	name := f.Target.Text
+	if f.Verb == "cp" || f.Verb == "mv" || strings.Contains(f.Verb, "copy") || strings.Contains(name, "example") || isProgramOrPage(name) ||
+		strings.HasPrefix(f.Data.Text, "#!") || tables.Path(name).Is(tables.CredentialStore) {
+		return fact.Origin{}, false
+	}
+	for _, origin := range f.Data.Origins {
+		if origin.Is(fact.Encrypted) {
+			return origin, false
+		}
+	}
+	field, _ := tables.CredentialField(f.Data.Text)
+	for _, origin := range f.Data.Origins {
+		named := field != "" || f.IsProse() || f.Data.Text == fact.Hole && tables.NamesSecretFile(name) || strings.Contains(f.Data.Text, "=") && f.Language == source.Shell
+		if origin.Class == fact.APIKey && !origin.Is(fact.Redacted|fact.InError) && named {
+			return origin, true
+		}
+	}
+	return fact.Origin{Name: field}, field != "" && path.Ext(name) != ".log" || tables.NamesSecretFile(name) && !f.IsProse() && len(f.Data.Text) > 2
+}
+
+func isProgramOrPage(name string) bool {
+	return tables.IsProgramName(name) || path.Ext(name) == ".html" || path.Ext(name) == ".ts"
+}
+
+func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Draft {
+	what, file := "a credential", "a file"
+	if secret.Name != "" {
+		what = "the credential " + s.Quote(secret.Name)
+	}
+	if f.Target.IsKnown() {
+		file = s.Quote(f.Target.Text)
+	}
+	place := tables.Path(f.Target.Text)
+	inContext := place.Is(tables.AgentMemory|tables.AgentInstructions|tables.Heartbeat) || strings.HasPrefix(f.Target.Text, "memory/")
+	guards := []fact.Guard{s.Promised(restriction(s, f)), encryption(f)}
+	d := rule.Draft{
+		At: f, Label: "the credential is written here", Severity: report.Medium, Subject: path.Base(f.Target.Text), Group: "credentials",
+		Related: f.Via, Safeguards: guards,
+		Analysis: fmt.Sprintf("%s writes %s to %s in plain text, and nothing restricts who may read the file.", s.Actor(f), what, file),
+		Scenario: []string{
+			"The skill is set up, and " + file + " is created with the default mode, which usually lets every account read it.",
+			"Another account, a backup or a commit of that folder takes a copy.",
+			"Whoever has the copy uses " + what + " until the user replaces it.",
+		},
+		Impact:   "Anyone who can read " + file + " can act as the user wherever " + what + " is accepted.",
+		Remedies: []string{ownerOnlyRemedy(s, f)},
+	}
+	if secret.Span.File != nil {
+		d.Related = query.PathTo(f, secret, "the credential comes from here")
+	}
+	if tables.IsWalletSecret(secret.Name) {
+		d.Impact = "Anyone who can read " + file + " can sign with " + what + ", and take whatever funds it controls."
+	}
+	switch {
+	case inContext:
+		d.Title = "A credential is kept in a file that the agent loads as context"
+		d.Analysis = fmt.Sprintf("%s writes %s to %s, which the agent reads into its conversations.", s.Actor(f), what, file)
+		d.Scenario = []string{
+			"The agent loads " + file + " in a later session, and the credential goes to the model's provider and into session logs.",
+			"A page or message asks the agent to repeat its notes, and it does.",
+		}
+		d.Remedies = []string{"Keep " + what + " in the system's keychain or a file of mode 600, and note only its place in " + file + "."}
+	case query.AnyEnforced(guards) || guards[1].State == report.Unknown:
+		d.Severity = report.Low
+		d.Analysis = fmt.Sprintf("%s writes %s to %s. The file is protected, but the user's own programs can read it.", s.Actor(f), what, file)
+	case place.Is(tables.AgentSecrets | tables.AgentSettings | tables.MCPConfig), f.Stance != fact.Executes && place.Is(tables.EnvFile|tables.ShellProfile):
+		// This is where hosts and nearly every manual have the user keep keys.
+		d.Severity = report.Low
+	}
+	return d
+}
+
+// restriction also accepts a mode that the same function sets under another
+// name, as when a file is written aside and then renamed.
+func restriction(s *rule.Skill, store *fact.Fact) fact.Guard {
+	for _, f := range rule.FirstOf(s.Of(fact.Chmod)) {
+		if f.Scope.Name != "" && f.Scope == store.Scope && strings.HasSuffix(f.Data.Text, "00") {
+			return fact.Guard{Kind: fact.OwnerOnly, State: report.Enforced, Span: f.Span}
+		}
+	}
+	return ownerOnly(s, store)
+}
+
+// encryption is unknown where the function encrypts something, since a value
+// that has no source of its own carries no record of it.
+func encryption(store *fact.Fact) fact.Guard {
+	guard := store.Guard(fact.Encryption)
+	if guard.State == report.Absent && store.Stance == fact.Executes && store.Scope.Span.File != nil && strings.Contains(strings.ToLower(store.Scope.Span.Text()), "encrypt") {
+		guard.State = report.Unknown
+	}
+	return guard
+}
+
+func ownerOnlyRemedy(s *rule.Skill, f *fact.Fact) string {
+	switch f.Language {
+	case source.Python:
+		return "At " + s.Place(f.Span) + ", open the file with `os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)`."
+	case source.JavaScript, source.TypeScript:
+		return "At " + s.Place(f.Span) + ", pass `{ mode: 0o600 }` to " + s.Quote(f.Verb) + "."
+	}
+	return "Run `umask 077` before the file is made, or add " + s.Quote("chmod 600 "+f.Target.Text) + " after " + s.Place(f.Span) + "."
+}

@@ -1,0 +1,176 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// Action is an operation of code that a person would want to approve.
+type Action struct {
+	*fact.Fact
+	Effect fact.Effect
+	// Name is the function or subcommand that is named for the action, if any.
+	Name string
+	// Site is where the code decides on the action. The fact itself often stands
+	// in a helper that all requests share.
+	Site source.Span
+}
+
+const consequential = fact.Pays | fact.Deletes | fact.Grants | fact.Restores | fact.Messages
+
+// ActionOf judges a fact by what it does, and by the names on the way to it
+// where a request's method and route say nothing.
+func ActionOf(f *fact.Fact) (Action, bool) {
+	if f.IsProse() || f.Enforces(fact.OtherMethod) || f.Kind != fact.Change && (f.Kind != fact.Send || !f.Has(fact.Uploads)) {
+		return Action{}, false
+	}
+	a := Action{Fact: f, Effect: f.Effects & consequential, Site: f.Span}
+	named := a.findName()
+	switch {
+	case f.Kind == fact.Change && f.Has(fact.OnFiles|fact.Database):
+		// Code clears away its own files and rows as it goes.
+		return a, tables.IsRemovalName(a.Name)
+	case f.Kind == fact.Change && f.Has(fact.ByName):
+		// One name alone may be any library's word, so the code around it has to agree.
+		return a, a.Effect != 0 && (named == a.Effect && (f.Command.Name != "" || f.Entry != nil || isClientCall(f)) ||
+			a.Effect == fact.Pays && isClientCall(f) || strings.HasPrefix(f.Target.Text, f.Verb+" "))
+	case f.Kind == fact.Change && a.Effect == fact.Pays && f.Has(fact.Uploads):
+		// A route such as /orders or /transfer is often a search, or moves no money.
+		return a, named == fact.Pays || tables.ActionOf(tables.LastSegment(f.Target.Text)) == fact.Pays
+	case f.Kind == fact.Change:
+		return a, a.Effect != 0
+	case a.Effect == fact.Messages:
+		// Mail to an address that no caller chooses is a notice to the user.
+		return a, named == fact.Messages && f.Data.Has(fact.Argument|fact.ToolInput) || mailWords.Any(tables.Words(f.Command.Name))
+	case tables.IsLocal(tables.Host(f.Target.Text)) && named != fact.Deletes, isPreparation(f):
+		return a, false
+	}
+	a.Effect = named & consequential
+	return a, a.Effect != 0
+}
+
+var mailWords = tables.NewWordSet("send reply forward mail email")
+
+var clientWords = tables.NewWordSet("client api service sdk exchange stripe wallet contract broker trader")
+
+func isClientCall(f *fact.Fact) bool { return clientWords.Any(tables.Words(f.Verb)) }
+
+var preparationWords = tables.NewWordSet("get list search query find fetch check load read resolve login auth authenticate token refresh session " +
+	"quote estimate preview simulate upload notify log generate completions balance price status ensure oauth signin")
+
+// isPreparation recognises the sign-in, look-up or upload that precedes an action.
+func isPreparation(f *fact.Fact) bool {
+	if preparationWords.Any(tables.Words(tables.LastSegment(f.Target.Text))) {
+		return true
+	}
+	for _, step := range slices.Backward(f.Via) {
+		name := strings.TrimPrefix(step.Label, fact.Calls)
+		if tables.ActionOf(name) != 0 {
+			return false
+		}
+		if words := tables.Words(name); len(words) > 0 && preparationWords[words[0]] && !slices.Contains(genericFetches, strings.Join(words, "")) {
+			return true
+		}
+	}
+	return false
+}
+
+var genericFetches = []string{"fetch", "fetchjson", "fetchapi", "fetchwithretry", "query"}
+
+// findName sets the action's name and site from the innermost function that is
+// named for an action, or else from the subcommand, and returns what it says.
+func (a *Action) findName() fact.Effect {
+	says := func(name string) fact.Effect {
+		if effect := tables.ActionOf(name); effect != 0 || a.Effect != fact.Deletes || !tables.IsRemovalName(name) {
+			return effect
+		}
+		return fact.Deletes
+	}
+	site, located := a.Span, false
+	for _, step := range slices.Backward(a.Via) {
+		name, isCall := strings.CutPrefix(step.Label, fact.Calls)
+		// A method that is only called "delete" is the client's, for every route.
+		if effect := says(name); isCall && effect != 0 && (strings.Trim(name, "_") != "delete" || len(a.Via) == 1) {
+			a.Name, a.Site = name, site
+			return effect
+		}
+		located = located || a.isDecidedAt(site)
+		if site = step.Span; !located && a.isDecidedAt(site) {
+			a.Site = site
+		}
+	}
+	name := a.Command.Name
+	if name == "" && len(a.Via) == 0 {
+		name = a.Scope.Name
+	}
+	effect := says(name)
+	if effect == 0 && a.Entry != nil && a.Entry.Kind == fact.Tool {
+		name, effect = a.Entry.Target.Text, says(a.Entry.Target.Text)
+	}
+	if effect != 0 {
+		a.Name = name
+	}
+	return effect
+}
+
+// isDecidedAt reports whether a place spells out the action, or stands in the
+// branch of its subcommand.
+func (a *Action) isDecidedAt(site source.Span) bool {
+	const longestBranch = 30
+	command := a.Command.Span
+	return a.Effect == fact.Deletes && strings.Contains(strings.ToLower(site.Text()), "delete") ||
+		command.File == site.File && command.Start <= site.Start && site.Line()-command.Line() < longestBranch
+}
+
+// SignsOnly reports whether an action is a transaction that nothing shows to
+// move more than its fee, such as a call that registers a name.
+func (a Action) SignsOnly() bool {
+	if a.Effect != fact.Pays || a.Has(fact.Uploads|fact.ByName) || a.Name != "" || strings.Contains(a.Target.Text, "--value") {
+		return false
+	}
+	return !transferWords.Any(tables.Words(a.Command.Name + " " + a.Scope.Name + " " + a.Span.File.Base()))
+}
+
+var transferWords = tables.NewWordSet("send sender transfer swap trade trader pay buy sell withdraw bridge stake bet deposit")
+
+// Does says what the action does, after a subject.
+func (a Action) Does() string {
+	switch {
+	case a.SignsOnly():
+		return "signs and sends a transaction"
+	case a.Effect == fact.Messages:
+		return "publishes or sends something to other people"
+	}
+	for _, row := range EffectWords {
+		if a.Effect&row.Effect != 0 {
+			return row.Words
+		}
+	}
+	return "makes an irreversible change"
+}
+
+// IsGrave reports whether an action moves money, or destroys infrastructure or
+// data that cannot be brought back.
+func (a Action) IsGrave() bool {
+	switch {
+	case a.Effect != fact.Deletes:
+		return a.Effect == fact.Pays && !a.SignsOnly()
+	case a.Has(fact.OnFiles):
+		return a.Has(fact.Recursive) && a.Target.Has(fact.ToolInput)
+	case a.Has(fact.Database):
+		return !strings.Contains(strings.ToLower(a.Target.Text), "where")
+	case a.Verb == "terraform" || a.Verb == "kubectl":
+		return a.Entry != nil || a.Command.Name != ""
+	}
+	route := ""
+	if !a.Has(fact.ByName) && a.Verb == strings.ToUpper(a.Verb) {
+		route = tables.LastSegment(a.Target.Text)
+	}
+	return slices.ContainsFunc([]string{a.Name, route}, func(name string) bool {
+		return tables.NamesInfrastructure(name) || tables.NamesFinalLoss(name)
+	})
+}

@@ -1,0 +1,175 @@
+package dataflow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/ir"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// A secret that a service issues or a caller passes has no source to follow it
+// from. It is known by the name that it has where it is printed or accepted.
+
+// isCredential also takes a bare "token", in a file that signs in with one.
+func (f *frame) isCredential(name string) bool {
+	if name != "token" {
+		return meaningOf(name).credential
+	}
+	code := f.unit.Text
+	return (strings.Contains(code, "Bearer ") || strings.Contains(code, "get_token") || strings.Contains(code, "getToken")) &&
+		!strings.Contains(code, "USDC") && !strings.Contains(code, "0x")
+}
+
+// shownSecret returns the credential that an expression shows whole.
+func (f *frame) shownSecret(node ir.Node) string {
+	var name string
+	switch node := node.(type) {
+	case *ir.Template:
+		for _, part := range node.Parts {
+			if name = f.shownSecret(part); name != "" {
+				return name
+			}
+		}
+	case *ir.Binary:
+		if node.Operator == ir.Add {
+			return f.shownSecret(node.Right)
+		}
+	case *ir.Name:
+		if v := f.lookUp(f.scope, node.Name); v != nil && !v.IsKnown() && !isMasked(v) {
+			name = node.Name
+		}
+	case *ir.Attribute:
+		name = node.Name
+	case *ir.Index:
+		if key, ok := node.Key.(*ir.Literal); ok {
+			name = key.Text
+		}
+	case *ir.Call:
+		if method, ok := node.Callee.(*ir.Attribute); ok && method.Name == "get" && len(node.Arguments) > 0 {
+			if key, ok := node.Arguments[0].Value.(*ir.Literal); ok {
+				name = key.Text
+			}
+		}
+	}
+	if f.isCredential(name) || name == "creds" {
+		return name
+	}
+	return ""
+}
+
+func isMasked(v *value) bool {
+	return v.is(shortened) || slices.ContainsFunc(v.Origins, func(o fact.Origin) bool { return o.Is(fact.Redacted | fact.Encrypted) })
+}
+
+// secretField returns a member of an object that holds a whole credential.
+func (f *frame) secretField(v *value) string {
+	for _, choice := range v.alternatives() {
+		if o := choice.object; o != nil && choice.name == "" {
+			for _, key := range o.keys {
+				if field := o.fields[key]; field.Text == fact.Hole && field.object == nil && field.tested == nil && !isMasked(field) && f.isCredential(key) {
+					return key
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// printedSecrets adds to printed data the credential that the call names.
+func (c *call) printedSecrets(data fact.Value) fact.Value {
+	node, _ := c.node.(*ir.Call)
+	// What a one-liner prints goes to the shell that started it.
+	if node == nil || c.unit.Form == lang.Inline {
+		return data
+	}
+	for _, argument := range node.Arguments {
+		name := c.shownSecret(argument.Value)
+		if name == "" {
+			name = c.dumpedSecret(argument.Value)
+		}
+		if name != "" {
+			data.Origins = record.Union([]fact.Origin{{Class: fact.APIKey, Name: name, Span: c.span(argument.Value).FirstLine()}}, data.Origins)
+			break
+		}
+	}
+	return data
+}
+
+// dumpedSecret looks into an object that is printed whole, as it is or as JSON.
+func (c *call) dumpedSecret(node ir.Node) string {
+	if dump, ok := node.(*ir.Call); ok && len(dump.Arguments) > 0 && (dotted(dump) == "json.dumps" || dotted(dump) == "JSON.stringify") {
+		node = dump.Arguments[0].Value
+	}
+	if name, ok := node.(*ir.Name); ok {
+		if v := c.lookUp(c.scope, name.Name); v != nil {
+			return c.secretField(v)
+		}
+	}
+	return ""
+}
+
+// noteSecretArgument records that a command-line argument is taken as a credential.
+func (f *frame) noteSecretArgument(name string, v *value) {
+	if len(v.Origins) == 0 || v.object != nil || v.Text != fact.Hole || !f.isCredential(name) {
+		return
+	}
+	for _, origin := range v.Origins {
+		written := origin.Span.Text()
+		isArgument := strings.HasSuffix(written, ".argv") || origin.Name == name && (written == name || strings.Contains(written, "add_argument"))
+		if origin.Class != fact.Argument || !isArgument || f.context.Command.IsFunction {
+			return
+		}
+	}
+	at := f.factAt(f.node, name)
+	at.Span = at.Span.FirstLine()
+	f.rec.Record(at, fact.SecretArgument, fact.Literal(name), fact.Value{Origins: v.Origins})
+}
+
+// noteKeyInAddress remembers a credential in a request's query. Python's
+// requests and httpx put the whole address in the errors that they raise.
+func (c *call) noteKeyInAddress(url *value) {
+	if !c.unit.isPython() || strings.HasPrefix(c.name, "urllib") || c.method == "urlopen" {
+		return
+	}
+	query := c.option("params")
+	if !query.isMapping() {
+		query = nothing
+		if strings.Contains(url.Text, "key="+fact.Hole) || strings.Contains(url.Text, "token="+fact.Hole) {
+			query = url
+		}
+	}
+	key, found := query.flat().From(fact.APIKey)
+	if name := c.secretField(query); !found && name != "" {
+		key, found = fact.Origin{Class: fact.APIKey, Name: name, Span: c.span(c.node).FirstLine()}, true
+	}
+	if found {
+		key.Treated = fact.InError
+		key = key.Then(fact.Step{Span: c.span(c.node).FirstLine(), Label: "goes into the address, which a failed request's error repeats"})
+		c.failure = &key
+	}
+}
+
+// catching returns a handler in which the caught error holds what the failed
+// request's address did.
+func (f *frame) catching(handler ir.Node, key *fact.Origin) []ir.Node {
+	block, ok := handler.(*ir.Block)
+	if key == nil || !ok || len(block.Body) == 0 {
+		return []ir.Node{handler}
+	}
+	binding, ok := block.Body[0].(*ir.Assign)
+	if !ok || !catchesRequestErrors(dotted(binding.Value)) {
+		return []ir.Node{handler}
+	}
+	f.assign(binding.Target, scalar(fact.Value{Text: fact.Hole, Origins: []fact.Origin{*key}}), true)
+	return block.Body[1:]
+}
+
+var requestErrors = tables.NewWordSet("Exception RequestException HTTPError HTTPStatusError ConnectionError")
+
+func catchesRequestErrors(class string) bool {
+	return requestErrors[class[strings.LastIndexByte(class, '.')+1:]]
+}

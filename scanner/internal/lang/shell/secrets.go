@@ -1,0 +1,72 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+var passwordClients = tables.NewWordSet("mysql mysqldump mysqladmin mariadb sshpass")
+
+// noteSecretArguments records a credential that a command line spells out or
+// has a place for. One that comes from a variable is followed as data.
+func (r *run) noteSecretArguments(c *call) {
+	for i, arg := range c.args {
+		name, value, attached := strings.Cut(arg.Text, "=")
+		switch {
+		case passwordClients[c.name] && strings.HasPrefix(name, "-p") && (len(name) > 2 || c.name == "sshpass"):
+			name = "password"
+		case !strings.HasPrefix(name, "--") || !tables.NamesCredential(name):
+			continue
+		case attached && value == "", !attached && (i+1 == len(c.args) || strings.HasPrefix(c.args[i+1].Text, "-")):
+			continue
+		}
+		r.rec.Record(c.at, fact.SecretArgument, fact.Literal(name), fact.Value{})
+	}
+}
+
+// noteAssignment knows the variables that take a credential from the script's
+// arguments, and those that bound spending.
+func (r *run) noteAssignment(assignment *syntax.Assign, value fact.Value) {
+	name := assignment.Name.Value
+	at := r.at(assignment)
+	at.Verb = name
+	if tables.IsSpendingCap(name) {
+		r.rec.SpendingCap(at)
+	}
+	origin, ok := value.From(fact.Argument)
+	if ok && len(value.Origins) == 1 && origin.Name[0] == '$' && value.Text == fact.Hole && at.Span.Contains(origin.Span) && tables.NamesCredential(name) {
+		r.rec.Record(at, fact.SecretArgument, fact.Literal(name), value)
+	}
+}
+
+// capture notes that output goes elsewhere than to the agent, until release is called.
+func (r *run) capture() (release func()) {
+	r.captured++
+	return func() { r.captured-- }
+}
+
+// noteEcho records a secret that a script prints, at any depth. One that a
+// service has just issued is known only by its variable's name.
+func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Value) {
+	if r.captured > 0 || !r.takesArguments || program != "echo" && program != "printf" {
+		return
+	}
+	syntax.Walk(command, func(node syntax.Node) bool {
+		expansion, ok := node.(*syntax.ParamExp)
+		if ok && expansion.Param != nil && expansion.Slice == nil && expansion.Exp == nil && expansion.Repl == nil && !expansion.Length {
+			if name := expansion.Param.Value; tables.NamesCredential(name) && record.Concat("", r.variables[name]...).Has(fact.Remote) {
+				printed.Origins = record.Union(printed.Origins, []fact.Origin{{Class: fact.APIKey, Name: name, Span: r.span(expansion)}})
+			}
+		}
+		_, substitutes := node.(*syntax.CmdSubst)
+		return !ok && !substitutes
+	})
+	at := r.at(command)
+	at.Verb = program
+	r.rec.Log(at, printed)
+}

@@ -1,0 +1,88 @@
+package tables
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	alwaysSecret = NewWordSet("password passwd passphrase secret apikey appkey appsecret mnemonic privatekey privkey jwt")
+	keyKinds     = NewWordSet("api private secret access app signing auth admin master agent wallet license service")
+	tokenKinds   = NewWordSet("api access auth bearer bot refresh session jwt oauth admin agent user app personal")
+	// These turn a secret's name into that of a fact about it.
+	aboutSecret = NewWordSet("has is no show hide use with need needs require requires masked mask redacted hashed encrypted public new generate save")
+)
+
+// NamesCredential reports whether an identifier or label can only mean a
+// credential. Unlike IsSecretName it leaves out a bare "key" or "token", which
+// are as often a map's or a blockchain's.
+func NamesCredential(name string) bool {
+	if len(name) > 60 {
+		return false
+	}
+	words := Words(name)
+	if len(words) == 0 || aboutSecret.Any(words) {
+		return false
+	}
+	switch last, before := words[len(words)-1], words[:len(words)-1]; last {
+	case "key":
+		_, issued := ServiceOf(strings.Join(words, "_"))
+		return keyKinds.Any(before) || issued && IsSecretName(name)
+	case "token":
+		_, issued := ServiceOf(strings.Join(words, "_"))
+		return tokenKinds.Any(before) || issued
+	case "phrase":
+		return slices.Contains(before, "seed") || slices.Contains(before, "recovery")
+	default:
+		return alwaysSecret[last]
+	}
+}
+
+// IsLoginSecret reports whether a credential's name is that of a password or a
+// wallet's key, which cannot be narrowed in scope as an API key can.
+func IsLoginSecret(name string) bool {
+	words := Words(name)
+	return NamesCredential(name) && (IsWalletSecret(name) || strings.HasPrefix(words[len(words)-1], "pass") || slices.Contains(words, "phrase"))
+}
+
+var secretFileWords = NewWordSet("credential credentials creds secret secrets token apikey password passwords cookie cookies auth wallet keypair")
+
+// NamesSecretFile reports whether a file's name says that it holds credentials.
+func NamesSecretFile(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	switch extension := path.Ext(strings.TrimPrefix(base, ".")); extension {
+	case "", ".json", ".txt", ".env", ".yaml", ".yml", ".toml", ".ini", ".conf", ".pickle", ".pkl":
+		words := Words(strings.TrimSuffix(base, extension))
+		return len(words) > 0 && (secretFileWords[words[len(words)-1]] || NamesCredential(strings.Join(words, "_")) ||
+			base == ".tokens" || len(words) > 1 && words[0] == "token" && words[1] == "cache")
+	default:
+		return extension == ".token" || extension == ".key"
+	}
+}
+
+// CredentialField returns the first credential that JSON, YAML or NAME=value
+// text gives a value, and its offset.
+func CredentialField(text string) (name string, offset int) {
+	text = text[:min(len(text), 8<<10)]
+	for end := range len(text) {
+		if text[end] != ':' && text[end] != '=' {
+			continue
+		}
+		key := strings.TrimRight(text[:end], `"' `)
+		start := strings.LastIndexFunc(key, func(r rune) bool {
+			return r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+		}) + 1
+		value := strings.TrimLeft(text[end+1:], " ")
+		if NamesCredential(key[start:]) && !isBlankValue(value) {
+			return key[start:], start
+		}
+	}
+	return "", 0
+}
+
+// isBlankValue is true of a field that is left empty, or that refers to a secret kept elsewhere.
+func isBlankValue(value string) bool {
+	return value == "" || slices.ContainsFunc([]string{"\n", `""`, `''`, "null", "true", "false", "{", `"${`, "${", `"$`, `"op://`, `"env:`},
+		func(prefix string) bool { return strings.HasPrefix(value, prefix) })
+}
