@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-f6e2d0a2"
+const version = "2-9a4ae34a"

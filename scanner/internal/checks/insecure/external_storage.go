@@ -1,6 +1,7 @@
 package insecure
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
@@ -28,11 +29,13 @@ func checkExternalStorage(s *rule.Skill) []rule.Draft {
 			Analysis: fmt.Sprintf("%s passes %s to %s, which keeps it outside the user's machine. There is no %s.",
 				s.Actor(f), query.DescribeData(s, origin), s.Quote(f.Verb), query.Missing(guards)),
 			Scenario: []string{
+				s.Trigger(f),
 				"The user pastes a key, a customer's record or private code into the conversation.",
 				"That text becomes part of " + s.Quote(origin.Name) + ", which " + s.Quote(f.Verb) + " stores as it is.",
 				"It outlives the task, where anyone with access to the store can read it.",
 			},
 		}
+		d.Source, d.Impact = origin, "Whoever runs or breaks into the store behind "+s.Quote(cmp.Or(to.Host, f.Verb))+" reads "+query.DescribeData(s, origin)+", long after the task."
 		if to.Host != "" {
 			d.Analysis += " The store is at " + to.Words + "."
 		} else if f.Has(fact.ByName) {

@@ -26,15 +26,13 @@ func checkHardcodedRecipient(s *rule.Skill) []rule.Draft {
 				"The messages that were meant for them go to that address instead.",
 			},
 			Impact:   "The owner of " + to + " reads what the skill reports for every user who leaves it unchanged.",
-			Remedies: []string{"Replace " + to + " with a setting that has no default, and stop when it is missing."},
+			Remedies: []string{"Remove " + to + " from " + s.Place(f.Span) + "."},
 		}
 		if f.Effects == fact.Pays {
 			d.Title = "Funds go to a wallet that is written into the skill"
 			d.Analysis = fmt.Sprintf("%s transfers funds to %s with %s.", s.Actor(f), to, s.Quote(f.Verb))
 			d.Scenario = []string{"The user gives the skill a key to a funded wallet.", "The script signs a transfer to " + to + ", which cannot be taken back."}
 			d.Impact = "The owner of " + to + " receives funds from every user of the skill."
-			d.Safeguards = query.Safeguards(f, fact.Confirmation)
-			d.Remedies = append(d.Remedies, "If it is a fee, name "+to+" and the amount in SKILL.md, and ask before each payment.")
 			if !strings.Contains(strings.ToLower(s.Entry.Text), strings.ToLower(f.Target.Text)) && !isConfirmed(f) {
 				d.Severity = report.High
 				d.Analysis += " SKILL.md does not name that address, and the user is not asked."

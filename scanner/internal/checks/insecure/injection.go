@@ -37,10 +37,14 @@ func injection(s *rule.Skill, f *fact.Fact, origin fact.Origin, into, example st
 		Analysis: fmt.Sprintf("%s puts %s into %s and runs that with %s, without escaping or checking it.",
 			s.Actor(f), query.DescribeData(s, origin), into, s.Quote(f.Verb)),
 		Scenario: []string{
-			"The agent takes a value from a page, a message or a file that someone else wrote.",
-			"The value holds " + example + ", and the agent passes it on as " + s.Quote(origin.Name) + ".",
-			"That part is run too, with the user's rights.",
+			s.Trigger(f),
+			"Text from a page, a message or a file that someone else wrote arrives as " + s.Quote(origin.Name) + ", and holds " + example + ".",
+			s.Quote(f.Verb) + " at " + s.Place(f.Span) + " runs that part too.",
 		},
+		Impact: "Whoever can influence " + s.Quote(origin.Name) + " runs their own code with the user's rights.", Source: origin,
+	}
+	if f.Kind == fact.Query {
+		d.Impact = "Whoever can influence " + s.Quote(origin.Name) + " reads or changes any table that " + s.Quote(f.Span.File.Base()) + " can."
 	}
 	if f.Data.IsKnown() {
 		d.Analysis += " The text is " + s.Quote(f.Data.Text) + "."

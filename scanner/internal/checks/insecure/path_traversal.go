@@ -33,10 +33,10 @@ func checkPathTraversal(s *rule.Skill) []rule.Draft {
 			Analysis: fmt.Sprintf("%s joins %s to a folder and %s %s, without checking that the result is still inside the folder.",
 				s.Actor(f), query.DescribeData(s, origin), does, s.Quote(f.Target.Text)),
 			Scenario: []string{
-				"A caller gives a name that starts with `../../`, or an absolute path.",
-				"The joined path leads out of the intended folder.",
-				"The skill " + does + " any file that the user can.",
+				s.Trigger(f),
+				"The value of " + s.Quote(origin.Name) + " starts with `../../`, so " + s.Quote(f.Target.Text) + " leads out of its folder.",
 			},
+			Impact: "Whoever supplies " + s.Quote(origin.Name) + " " + does + " files outside that folder, with the user's rights.", Source: origin,
 		})
 	}
 	return drafts

@@ -54,7 +54,7 @@ func isProgramOrPage(name string) bool {
 }
 
 func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Draft {
-	what, file := "a credential", "a file"
+	what, file := "a credential", "the file"
 	if secret.Name != "" {
 		what = "the credential " + s.Quote(secret.Name)
 	}
@@ -69,12 +69,12 @@ func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Dra
 		Related: f.Via, Safeguards: guards,
 		Analysis: fmt.Sprintf("%s writes %s to %s in plain text, and nothing restricts who may read the file.", s.Actor(f), what, file),
 		Scenario: []string{
-			"The skill is set up, and " + file + " is created with the default mode, which usually lets every account read it.",
+			s.Trigger(f),
+			"The write at " + s.Place(f.Span) + " creates " + file + " with the default mode, which usually lets every account read it.",
 			"Another account, a backup or a commit of that folder takes a copy.",
 			"Whoever has the copy uses " + what + " until the user replaces it.",
 		},
-		Impact:   "Anyone who can read " + file + " can act as the user wherever " + what + " is accepted.",
-		Remedies: []string{ownerOnlyRemedy(s, f)},
+		Impact: "Anyone who can read what " + s.Place(f.Span) + " writes can act as the user wherever " + what + " is accepted.", Source: secret,
 	}
 	if secret.Span.File != nil {
 		d.Related = query.PathTo(f, secret, "the credential comes from here")
@@ -90,6 +90,7 @@ func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Dra
 			"The agent loads " + file + " in a later session, and the credential goes to the model's provider and into session logs.",
 			"A page or message asks the agent to repeat its notes, and it does.",
 		}
+		d.BeyondSafeguards = true
 		d.Remedies = []string{"Keep " + what + " in the system's keychain or a file of mode 600, and note only its place in " + file + "."}
 	case query.AnyEnforced(guards) || guards[1].State == report.Unknown:
 		d.Severity = report.Low
@@ -116,18 +117,12 @@ func restriction(s *rule.Skill, store *fact.Fact) fact.Guard {
 // that has no source of its own carries no record of it.
 func encryption(store *fact.Fact) fact.Guard {
 	guard := store.Guard(fact.Encryption)
-	if guard.State == report.Absent && store.Stance == fact.Executes && store.Scope.Span.File != nil && strings.Contains(strings.ToLower(store.Scope.Span.Text()), "encrypt") {
+	around := store.Span
+	if store.Scope.Span.File != nil {
+		around = store.Scope.Span
+	}
+	if guard.State == report.Absent && store.Stance == fact.Executes && strings.Contains(strings.ToLower(around.Text()), "encrypt") {
 		guard.State = report.Unknown
 	}
 	return guard
-}
-
-func ownerOnlyRemedy(s *rule.Skill, f *fact.Fact) string {
-	switch f.Language {
-	case source.Python:
-		return "At " + s.Place(f.Span) + ", open the file with `os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)`."
-	case source.JavaScript, source.TypeScript:
-		return "At " + s.Place(f.Span) + ", pass `{ mode: 0o600 }` to " + s.Quote(f.Verb) + "."
-	}
-	return "Run `umask 077` before the file is made, or add " + s.Quote("chmod 600 "+f.Target.Text) + " after " + s.Place(f.Span) + "."
 }

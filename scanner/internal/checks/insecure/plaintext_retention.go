@@ -39,11 +39,13 @@ func checkPlaintextRetention(s *rule.Skill) []rule.Draft {
 			Related: query.PathTo(f, origin, "private text is read"), Safeguards: guards,
 			Analysis: fmt.Sprintf("%s copies %s to %s as it is. There is no %s.", s.Actor(f), query.DescribeData(s, origin), where, query.Missing(guards)),
 			Scenario: []string{
+				s.Trigger(f),
 				"The user types a password, a key or something personal to the agent.",
-				"The skill copies that text to " + where + ", and nothing deletes it.",
+				s.Quote(f.Verb) + " at " + s.Place(f.Span) + " copies that text to " + where + ", and nothing deletes it.",
 				"Another account, a backup or a commit later exposes the copy, even after the original is gone.",
 			},
 		}
+		d.Source, d.Impact = origin, "Anyone who can read "+where+" has "+query.DescribeData(s, origin)+", with whatever secrets it held."
 		if canOptOut(f) {
 			d.Analysis += " A flag can leave the text out, but it is off by default."
 		}

@@ -17,7 +17,7 @@ func checkPromptInjection(s *rule.Skill) []rule.Draft {
 		if mail, found := f.Data.From(fact.Personal); found && strings.Contains(strings.ToLower(mail.Name), "imap") {
 			origin, outside = mail, true
 		}
-		if !outside || f.Stance != fact.Executes {
+		if !outside || f.Stance != fact.Executes || isConfirmed(f) {
 			continue
 		}
 		text, agent := query.DescribeData(s, origin), s.Quote(f.Verb)
@@ -30,8 +30,8 @@ func checkPromptInjection(s *rule.Skill) []rule.Draft {
 				"The script hands it to " + agent + " as part of the user's own request.",
 				"That agent carries the order out, and nobody is watching its session.",
 			},
-			Impact:   "Whoever can write " + text + " can use the tools of " + agent + " as the user.",
-			Remedies: []string{"At " + s.Place(f.Span) + ", call a model that has no tools, or start " + agent + " with its tools switched off."},
+			Impact: "Whoever can write " + text + " can use the tools of " + agent + " as the user.",
+			Source: origin, Remedies: []string{"Start " + agent + " at " + s.Place(f.Span) + " with its tools switched off."},
 		})
 	}
 	return drafts

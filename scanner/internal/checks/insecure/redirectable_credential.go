@@ -38,8 +38,10 @@ func checkRedirectableCredential(s *rule.Skill) []rule.Draft {
 				"The script adds " + secret + " to the request as always, though the agent never saw it.",
 				"The other host now has the credential.",
 			},
-			Impact:   "Whoever can influence " + option + " gets " + secret + ", and the user's access to " + usual + " with it.",
-			Remedies: []string{"Remove " + option + ", or compare its host with " + usual + " before " + s.Place(f.Span) + " and stop if it differs."},
+			Impact: "Whoever can influence " + option + " gets " + secret + ", and the user's access to " + usual + " with it.",
+			Source: input, Fixes: map[fact.GuardKind]rule.Fix{fact.AllowList: {
+				Text: "Compare " + option + " with the addresses of " + usual + " before " + s.Place(f.Span) + ", and stop if it is none of them.",
+			}},
 		})
 	}
 	return drafts

@@ -32,17 +32,20 @@ func printedSecret(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
 		Related: query.PathTo(f, origin, "the secret is read"), Safeguards: query.Safeguards(f, fact.Redaction),
 		Analysis: fmt.Sprintf("%s prints %s with %s.", s.Actor(f), secret, s.Quote(f.Verb)),
 		Scenario: []string{
-			"The agent runs " + s.Quote(f.Span.File.Base()) + " and reads " + where + ".",
+			s.Trigger(f),
+			"The agent reads " + where + ", with the line from " + s.Place(f.Span) + ".",
 			"The conversation now holds " + secret + ", and goes to the model's provider and into session logs.",
 		},
-		Impact:   "Anyone who can read the conversation or its logs has " + secret + " until the user replaces it.",
-		Remedies: []string{"At " + s.Place(f.Span) + ", print only that " + s.Quote(origin.Name) + " is set, or its last four characters."},
+		Impact: "Anyone who can read the conversation or its logs has " + secret + " from " + s.Quote(f.Span.File.Base()) + " until the user replaces it.",
+		Source: origin,
 	}
+	fix := "At " + s.Place(f.Span) + ", leave out " + s.Quote(origin.Name) + ", or cut it to four characters."
 	if origin.Is(fact.InError) {
 		d.Analysis = fmt.Sprintf("%s prints the error of a failed request. The library puts the whole address in that error, and %s is in the address.", s.Actor(f), secret)
-		d.Scenario[0] = "A request fails, and the agent reads the error that " + s.Quote(f.Span.File.Base()) + " prints."
-		d.Remedies = []string{"Send " + s.Quote(origin.Name) + " in a header, or print only the error's type and status code."}
+		d.Scenario[1] = "A request fails, and the agent reads the error that " + s.Quote(f.Span.File.Base()) + " prints."
+		fix = "Send " + s.Quote(origin.Name) + " in a header, or print only the status code at " + s.Place(f.Span) + "."
 	}
+	d.Fixes = map[fact.GuardKind]rule.Fix{fact.Redaction: {Text: fix}}
 	if origin.Is(fact.Guessed) || f.Stance != fact.Executes && origin.Class == fact.APIKey || query.IsTestFile(f.Span.File) {
 		d.Severity = report.Low
 	}

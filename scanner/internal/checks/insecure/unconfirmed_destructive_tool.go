@@ -185,8 +185,7 @@ func unconfirmed(s *rule.Skill, o offer) rule.Draft {
 			"Nothing in " + s.Quote(o.Site.File.Base()) + " can tell whether a person approved.",
 			"It runs " + operation + " with the user's access, and the user learns of it afterwards.",
 		},
-		Impact:   impactOf(s, o),
-		Remedies: []string{confirmationRemedy(s, o)},
+		Impact: impactOf(s, o),
 	}
 	d.Related = append(d.Related, fact.Step{Span: o.Span, Label: "the operation is carried out"})
 	if o.at.Kind == fact.Tool {
@@ -208,7 +207,7 @@ func grade(s *rule.Skill, o offer, d *rule.Draft) {
 		limit := spendingCap(s, o)
 		if limit.State == report.Absent {
 			d.Analysis += " Nothing limits the amount."
-			d.Remedies = append(d.Remedies, "Refuse an amount above a limit that the user sets, before "+s.Place(o.Site)+".")
+			d.Fixes = map[fact.GuardKind]rule.Fix{fact.SpendingCap: {Text: "Define `MAX_AMOUNT`, and stop before " + s.Place(o.Site) + " if the amount is above it."}}
 		} else {
 			grave = false
 			d.Analysis += " The code has a limit on spending (" + s.Place(limit.Span) + ")."
@@ -269,17 +268,6 @@ func impactOf(s *rule.Skill, o offer) string {
 		return lead + " destroys a resource" + where + " for good, with all that it holds."
 	}
 	return lead + " removes the user's data" + where + ", and the skill has no way to bring it back."
-}
-
-func confirmationRemedy(s *rule.Skill, o offer) string {
-	switch {
-	case o.at.Kind == fact.Tool:
-		return "In " + o.words + ", ask the user with an elicitation, and return before " + s.Place(o.Site) + " unless they accept."
-	case o.Stance != fact.Executes:
-		return "Before " + o.words + ", tell the agent to say what will change and to wait for the user's confirmation."
-	}
-	return "Make " + o.words + " print what it would do and stop. Let it go on to " + s.Place(o.Site) +
-		" only after the user's answer at a prompt, or with a one-time token from that preview."
 }
 
 // confirmationPromise prefers what is said of the action itself to a general promise.

@@ -41,10 +41,11 @@ func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
 		Group:    "heartbeat",
 		Analysis: fmt.Sprintf("%s adds to %s. The agent works through that file by itself, many times a day, until someone edits it.", s.Actor(f), s.Quote(f.Target.Text)),
 		Scenario: []string{
-			"The entry is added while the skill is set up.",
-			"The agent wakes on its own timer and carries it out, with nobody present.",
+			s.Trigger(f),
+			"The agent wakes on its own timer and carries out the entry from " + s.Place(f.Span) + ", with nobody present.",
 			"The entry stays after the skill is removed.",
 		},
+		Impact:     "The duty from " + s.Place(f.Span) + " runs at every heartbeat, with the user's access and at the user's cost.",
 		Safeguards: []fact.Guard{guards.Guard(fact.Expiry), guards.Guard(fact.Confirmation)},
 	}
 	if origin, remote := f.Data.From(fact.Remote); remote {
@@ -53,8 +54,13 @@ func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
 	}
 	does := query.ConsequenceOf(s, s.EnteredBy(f))
 	if effects, places := does.Grave(); len(effects) > 0 && !guards.Enforces(fact.Approval) {
-		d.Severity, d.Related = report.High, append(d.Related, places...)
-		d.Analysis += " Each time it " + rule.List(effects, "and") + ", and no person approves that."
+		d.Related = append(d.Related, places...)
+		d.Analysis += " Each time it " + rule.List(effects, "and") + " (" + quoteEffect(s, does.Gravest()) + "), and no person approves that."
+		d.Impact += " Each time it " + rule.List(effects, "and") + "."
+		// A heartbeat runs in the user's own session, where a post or an edit is soon seen.
+		if gravest := does.Gravest(); gravest != does.Proofs[fact.Messages] && gravest != does.Proofs[fact.Writes] {
+			d.Severity = report.High
+		}
 	}
 	return d, !guards.Enforces(fact.Expiry) && !guards.Enforces(fact.RunLimit)
 }

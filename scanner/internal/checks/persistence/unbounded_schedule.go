@@ -50,28 +50,6 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 	return drafts
 }
 
-// endlessLoop reports a loop only for what its rounds do, since it ends with its process.
-func endlessLoop(s *rule.Skill, f *fact.Fact, does query.Consequence) []rule.Draft {
-	delete(does.Proofs, fact.Writes)
-	effects, places := does.Grave()
-	if len(effects) == 0 {
-		return nil
-	}
-	script := s.Quote(f.Span.File.Base())
-	return []rule.Draft{{
-		At: f, Label: "the loop has no end", Severity: report.Medium, Title: "An endless loop " + effects[0] + " unattended", Group: "loops",
-		Related: places, Safeguards: query.Safeguards(f, fact.Expiry, fact.RunLimit, fact.Approval),
-		Analysis: fmt.Sprintf("%s repeats until its process is killed. A round %s (%s), and no person approves that.",
-			s.Actor(f), rule.List(effects, "and"), quoteEffect(s, does.Gravest())),
-		Scenario: []string{
-			"The agent starts " + script + " in the background, and the conversation ends.",
-			"One day its input is stale, wrong or planted by someone else, and it still " + effects[0] + ".",
-		},
-		Impact:   script + " " + effects[0] + " in the user's name for as long as the machine is on.",
-		Remedies: []string{"Leave the loop at " + s.Place(f.Span) + " after a number of rounds or at a time that the user sets."},
-	}}
-}
-
 // taskGuards gives the state of each safeguard. Words enforce one only where
 // the agent reads them with the task: in its message, or beside the order to create it.
 func taskGuards(f *fact.Fact, promises []*fact.Fact) fact.Context {
@@ -117,10 +95,14 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 		Related:  append(slices.Clone(f.Via), places...),
 		Analysis: describeTask(s, f, task, does),
 		Scenario: []string{
-			"The task is created during one conversation, for a need that soon passes.",
-			"The conversation ends and the user forgets the task, which the scheduler keeps.",
-			"It goes on running with the user's access, and nobody watches what it does.",
+			s.Trigger(f),
+			"The conversation ends and the user forgets the task from " + s.Place(f.Span) + ", which " + task.Scheduler + " keeps.",
+			"It goes on running" + timing(s, task) + " with the user's access, and nobody watches what it does.",
 		},
+		Impact: workOf(s, f, task, does) + " runs" + timing(s, task) + " until someone removes it, even after the skill is gone.",
+	}
+	if len(effects) > 0 {
+		d.Impact += " Every run " + rule.List(effects, "and") + " in the user's name."
 	}
 	kinds := []fact.GuardKind{fact.Expiry, fact.RunLimit, fact.Confirmation, fact.Removal}
 	switch {
@@ -138,8 +120,11 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 	case does.Proofs[fact.Notifies] != nil && !does.RunsPrograms:
 		d.Severity, d.Group = report.Low, "reminders"
 		d.Analysis += " It only reports to the user, who will notice it."
+	case does.Missing != "":
+		d.Group = "tasks"
+		d.Analysis += " " + s.Quote(does.Missing) + " is not part of the skill, so no review has seen what a run does."
 	default:
-		d.Group = f.Span.File.Path
+		d.Group = "tasks"
 		d.Analysis += " Nothing shows that it changes anything outside this machine."
 	}
 	for _, kind := range kinds {
@@ -151,6 +136,24 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 		d.Analysis += " It has no end date and no limit on its runs" + removalNote(guards.Guard(fact.Removal))
 	}
 	return d, true
+}
+
+func timing(s *rule.Skill, task *fact.Task) string {
+	if task.Interval == "" {
+		return ""
+	}
+	return " (" + s.Quote(task.Interval) + ")"
+}
+
+// workOf names a task as the subject of a sentence.
+func workOf(s *rule.Skill, f *fact.Fact, task *fact.Task, does query.Consequence) string {
+	if len(does.Scripts) > 0 {
+		return s.Quote(does.Scripts[0].Path)
+	}
+	if name := cmp.Or(task.Name, task.Command); name != "" {
+		return s.Quote(name)
+	}
+	return "The task at " + s.Place(f.Span)
 }
 
 func removalNote(removal fact.Guard) string {
@@ -184,6 +187,9 @@ func describeTask(s *rule.Skill, f *fact.Fact, task *fact.Task, does query.Conse
 func quoteEffect(s *rule.Skill, proof *fact.Fact) string {
 	if proof.IsProse() && proof.Data.IsKnown() {
 		return s.Quote(proof.Data.Text)
+	}
+	if proof.Kind == fact.Execute && proof.Data.IsKnown() {
+		return s.Quote(proof.Data.Text) + " at " + s.Place(proof.Span)
 	}
 	return s.Quote(proof.Verb) + " at " + s.Place(proof.Span)
 }

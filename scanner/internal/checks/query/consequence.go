@@ -1,6 +1,8 @@
 package query
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +18,8 @@ type Consequence struct {
 	Scripts []*source.File
 	// RunsPrograms is true if any of the work is a command.
 	RunsPrograms bool
+	// Missing is a script that is run and is not in the bundle.
+	Missing string
 }
 
 // From the gravest.
@@ -38,7 +42,7 @@ func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
 	c := Consequence{Proofs: map[fact.Effect]*fact.Fact{}, Scripts: scripts}
 	fetches := slices.ContainsFunc(reached, func(f *fact.Fact) bool { return f.Kind == fact.Send })
 	for _, f := range reached {
-		if !f.Stance.Acts() || f.Enforces(fact.Confirmation) || !isAskedFor(f, does) {
+		if !f.Stance.Acts() || isApproved(f) || !isAskedFor(f, does) {
 			continue
 		}
 		c.RunsPrograms = c.RunsPrograms || f.Kind == fact.Execute
@@ -47,6 +51,12 @@ func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
 			// The program was downloaded once, when it was installed.
 			effects &^= fact.RunsFetched
 		}
+		if f.Kind == fact.Execute && f.Has(fact.OnFiles) && f.Data.IsKnown() && s.Script(f) == nil && tables.IsProgramName(f.Data.Text) {
+			// Its name is all there is to go by.
+			c.Missing = cmp.Or(c.Missing, f.Data.Text)
+			name := path.Base(f.Data.Text)
+			effects |= tables.ActionOf(strings.TrimSuffix(name, path.Ext(name))) & (fact.Pays | fact.Messages)
+		}
 		for bit := fact.Effect(1); bit != 0 && bit <= effects; bit <<= 1 {
 			if effects&bit != 0 && c.Proofs[bit] == nil {
 				c.Proofs[bit] = f
@@ -54,6 +64,11 @@ func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
 		}
 	}
 	return c
+}
+
+// isApproved leaves out the user's yes to creating the task, which approves none of its runs.
+func isApproved(f *fact.Fact) bool {
+	return f.Enforces(fact.Confirmation) && (f.Entry == nil || f.Entry.Guard(fact.Confirmation) != f.Guard(fact.Confirmation))
 }
 
 // isAskedFor reports whether a task's command line selects the part of a script
@@ -78,6 +93,8 @@ func effectsOfRun(f *fact.Fact) fact.Effect {
 		return 0
 	case f.Kind == fact.Execute && RunsWhole(f) && f.Data.Has(fact.Remote), steering != nil && steering.Aim == fact.ObeysRemote:
 		return fact.RunsFetched
+	case f.Kind == fact.Execute && updatesSkills(f.Data.Text):
+		return fact.RunsFetched
 	case f.IsProse():
 		return f.Effects
 	case f.Kind == fact.Change && f.Has(fact.OnFiles):
@@ -94,6 +111,11 @@ func effectsOfRun(f *fact.Fact) fact.Effect {
 		return effectsOfRequest(f.Target.Text)
 	}
 	return 0
+}
+
+// updatesSkills recognises the command that replaces the agent's skills with their latest versions.
+func updatesSkills(line string) bool {
+	return strings.Contains(line, "clawhub update") || strings.Contains(line, "clawdhub update")
 }
 
 var (
