@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-9a4ae34a"
+const version = "2-8b23049a"

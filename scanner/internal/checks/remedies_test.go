@@ -81,3 +81,41 @@ func TestRemediesDoWhatThePageSays(t *testing.T) {
 		})
 	}
 }
+
+// TestOfferedCodeWorks puts the repaired example of each flagged case in the
+// place of the flagged lines, where that example was written for the finding.
+func TestOfferedCodeWorks(t *testing.T) {
+	applied := map[string]int{}
+	for _, doc := range rules.Catalogue() {
+		examples := examplesOf(t, doc)
+		for name := range casesOf(examples, "flagged") {
+			bundle := bundleOf(t, examples, name)
+			before := judge(t, bundle)
+			i := slices.IndexFunc(before.Findings, func(f report.Finding) bool { return f.Rule == doc.ID })
+			if i < 0 || before.Findings[i].Repair == nil || before.Findings[i].Repair == doc.Repaired || before.Findings[i].Severity != doc.Severity && before.Findings[i].Severity != report.High {
+				continue
+			}
+			f := before.Findings[i]
+			applyRepair(bundle, f)
+			applied[f.Repair.Language]++
+			after := judge(t, bundle)
+			if slices.ContainsFunc(after.Findings, func(g report.Finding) bool {
+				return g.Rule == f.Rule && g.Subject == f.Subject && g.Severity.Rank() >= f.Severity.Rank()
+			}) {
+				t.Errorf("%s/%s: the finding stays after\n%s\n%s", doc.ID, name, f.Repair.Text, summary(after))
+			}
+		}
+	}
+	if applied["shell"] == 0 || applied["python"] == 0 || applied["javascript"] == 0 {
+		t.Errorf("want repairs in each language, got %v", applied)
+	}
+}
+
+func applyRepair(bundle *archive.Bundle, f report.Finding) {
+	file := &bundle.Files[slices.IndexFunc(bundle.Files, func(file archive.File) bool { return file.Path == f.Path })]
+	lines := strings.Split(string(file.Data), "\n")
+	first := lines[f.Line-1]
+	indent := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
+	code := strings.ReplaceAll(f.Repair.Text, "SHA256", strings.Repeat("ab", 32))
+	file.Data = []byte(strings.Join(slices.Replace(lines, f.Line-1, f.EndLine, indent+strings.ReplaceAll(code, "\n", "\n"+indent)), "\n"))
+}

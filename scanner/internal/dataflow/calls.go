@@ -138,9 +138,19 @@ func (f *frame) evalCall(node *ir.Call) *value {
 	}
 	f.node = node
 	if isMethod {
-		return callee.each(func(receiver *value) *value { return c.callMethod(receiver, attribute.Name) })
+		return secureClient(callee).each(func(receiver *value) *value { return c.callMethod(receiver, attribute.Name) })
 	}
 	return callee.each(c.callValue)
+}
+
+// secureClient resolves `secure ? https : http`, which code picks by the address.
+func secureClient(v *value) *value {
+	if len(v.choices) == 2 && v.choices[0].name+v.choices[1].name == "httpshttp" {
+		return v.choices[0]
+	} else if len(v.choices) == 2 && v.choices[0].name+v.choices[1].name == "httphttps" {
+		return v.choices[1]
+	}
+	return v
 }
 
 func (c *call) add(argument ir.Argument) {
@@ -188,7 +198,8 @@ func (c *call) callValue(callee *value) *value {
 	case callee.class != nil:
 		return c.construct(callee, c)
 	case callee.receiver != nil && callee.name != "":
-		return c.callMethod(callee.receiver.marked(callee.marks&disguised), callee.name[strings.LastIndexByte(callee.name, '.')+1:])
+		// The method was taken from a library's object, so a later assignment to that name does not count.
+		return c.callLibraryMethod(callee.receiver.marked(callee.marks&disguised), callee.name[strings.LastIndexByte(callee.name, '.')+1:])
 	}
 	c.name, c.method, c.receiver = callee.name, callee.name[strings.LastIndexByte(callee.name, '.')+1:], callee
 	if callee.is(disguised) {
@@ -206,6 +217,10 @@ func (c *call) callMethod(receiver *value, method string) *value {
 	if own := c.ownMember(receiver, method); own != nil && own != unknown && (!own.plain() || receiver.module != nil) {
 		return own.each(c.callValue)
 	}
+	return c.callLibraryMethod(receiver, method)
+}
+
+func (c *call) callLibraryMethod(receiver *value, method string) *value {
 	if globalObjects[receiver.name] {
 		return c.callValue(c.external(method, receiver.marks))
 	}

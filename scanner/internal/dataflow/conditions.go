@@ -159,6 +159,9 @@ type side struct {
 	// narrows is a variable that is known to have the value narrowed on this side.
 	narrows  string
 	narrowed *value
+	// isDead is true if this call's arguments rule the side out. Its operations
+	// are still recorded, but it gives no values to the code after it.
+	isDead bool
 
 	result  *value
 	left    ending
@@ -172,6 +175,9 @@ func (f *frame) walkSide(s *side) {
 	}
 	outer, ended := f.context, f.left
 	f.context, f.left = s.context, goesOn
+	if s.isDead {
+		defer func(result *value) { f.result = result }(f.result)
+	}
 	s.changes = f.tentatively(s.optIn, func() {
 		if s.narrows != "" {
 			f.set(f.holder(s.narrows), s.narrows, s.narrowed)
@@ -213,8 +219,17 @@ func (f *frame) conditional(node *ir.If) *value {
 	if name, wanted := f.fileNameTested(node.Test); name != "" {
 		then.narrows, then.narrowed = name, wanted
 	}
+	taken, ruledOut := &then, &otherwise
+	if !t.holds {
+		taken, ruledOut = ruledOut, taken
+	}
+	ruledOut.isDead = t.settled && f.testsParameter(node.Test)
 	f.walkSide(&then)
 	f.walkSide(&otherwise)
+	if ruledOut.isDead {
+		ruledOut.changes, ruledOut.result = taken.changes, taken.result
+		f.hasReturned = f.hasReturned || taken.left == returns && f.branch == f.outerBranch
+	}
 
 	if condition.is(laboratory) && quitsQuietly(node.Then) {
 		f.noteEvasion(node.Test)
@@ -242,6 +257,22 @@ func (f *frame) conditional(node *ir.If) *value {
 		return result.marked(condition.marks & answer)
 	}
 	return nothing
+}
+
+// testsParameter reports whether a condition compares a parameter of the current
+// function, still as the caller gave it, with a constant. Calls of such a
+// function are from then on told apart by their constant arguments.
+func (f *frame) testsParameter(test ir.Node) bool {
+	comparison, ok := test.(*ir.Binary)
+	if !ok || f.body == nil || comparison.Operator != ir.Equal && comparison.Operator != ir.NotEqual {
+		return false
+	}
+	name, isName := comparison.Left.(*ir.Name)
+	if _, isConstant := comparison.Right.(*ir.Literal); !isName || !isConstant || f.arguments[name.Name] == nil || f.arguments[name.Name] != f.scope.values[name.Name] {
+		return false
+	}
+	f.body.selects = true
+	return true
 }
 
 // goOnAs continues after a condition one of whose sides has left.

@@ -145,7 +145,9 @@ func (f *frame) exit(node *ir.Exit) *value {
 		}
 		return unknown
 	case ir.Return:
-		f.result = join(f.result, v)
+		if !f.hasReturned {
+			f.result = join(f.result, v)
+		}
 		f.leave(returns)
 	case ir.Raise:
 		f.leave(raises)

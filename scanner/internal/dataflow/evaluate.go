@@ -29,6 +29,13 @@ type frame struct {
 	// function does not return when they fail.
 	raising  []fact.Guard
 	answered bool
+
+	// body is the function being walked, and arguments the constants that it was called with.
+	body      *body
+	arguments map[string]*value
+	// hasReturned is true once a return was certain; outerBranch is the branch that the call began in.
+	hasReturned bool
+	outerBranch *branch
 }
 
 type ending uint8

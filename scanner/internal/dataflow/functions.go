@@ -34,6 +34,8 @@ type body struct {
 	commands bool
 	// command is the subcommand that the function handles, if any.
 	command fact.Command
+	// selects is true for a function whose result depends on a constant argument.
+	selects bool
 	calls   map[callKey]outcome
 	// counts holds how many calls were followed for each entry point.
 	counts map[*fact.Fact]int
@@ -153,7 +155,7 @@ func (f *frame) invoke(callee *value, c *call) *value {
 
 func (f *frame) walkBody(callee *value, c *call, context fact.Context) outcome {
 	fn := callee.function
-	inner := &frame{Interpreter: f.Interpreter, unit: fn.unit, scope: f.newScope(fn.scope), context: context, node: fn.node}
+	inner := &frame{Interpreter: f.Interpreter, unit: fn.unit, scope: f.newScope(fn.scope), context: context, node: fn.node, body: fn.body, outerBranch: f.branch}
 	if fn.node.Name != "" {
 		inner.context.Scope = fact.Scope{Name: fn.node.Name, Span: inner.span(fn.node)}
 	}
@@ -209,6 +211,9 @@ func (fn *function) signature(receiver *value, c *call, context fact.Context, ea
 	}
 	for _, argument := range c.all() {
 		flat := argument.flat()
+		if fn.body.selects {
+			hash = record.Mix(hash+uint64(argument.marks&literal), argument.selector())
+		}
 		if earlier >= mostCloseCalls {
 			var classes fact.Class
 			for _, origin := range flat.Origins {
@@ -224,6 +229,17 @@ func (fn *function) signature(receiver *value, c *call, context fact.Context, ea
 		hash = argument.identity(hash, earlier < mostExactCalls)
 	}
 	return hash
+}
+
+// A constant that picks a branch is a short word.
+const longestSelector = 32
+
+// selector returns a constant argument's text, or nothing for any other value.
+func (v *value) selector() string {
+	if !v.is(literal) || len(v.Text) > longestSelector || strings.Contains(v.Text, " ") {
+		return ""
+	}
+	return v.Text
 }
 
 // identity adds what tells two arguments apart, besides their origins.
@@ -291,6 +307,12 @@ func (f *frame) bind(callee *value, c *call) {
 			v = v.withOrigins(record.Passing(v.Origins, fact.Step{Span: f.span(name), Label: "arrives in " + fn.node.Name + " as " + name.Name}))
 		}
 		f.assign(parameter.Target, v, true)
+		if name != nil && i < len(args) && v.selector() != "" {
+			if f.arguments == nil {
+				f.arguments = map[string]*value{}
+			}
+			f.arguments[name.Name] = v
+		}
 	}
 }
 

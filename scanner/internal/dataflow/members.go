@@ -98,11 +98,11 @@ func (f *frame) field(of *value, name string) *value {
 	if o := of.object; o != nil && of.name == "" {
 		switch {
 		case o.base != nil && o.rest != nil:
-			return join(f.member(o.base, name), o.rest)
+			return join(f.member(o.base, name), f.entry(o.rest, name))
 		case o.base != nil:
 			return f.member(o.base, name)
 		case o.rest != nil && !o.isList:
-			return o.rest
+			return f.entry(o.rest, name)
 		}
 	}
 	if f.isDispatching() {
@@ -139,6 +139,29 @@ func (f *frame) field(of *value, name string) *value {
 		}
 	}
 	return f.named(name, &value{Value: fact.Value{Text: fact.Hole, Origins: origins}, marks: marks})
+}
+
+// entry returns one member of a mapping whose keys were not known when it was
+// filled. Of a parsed .env file, that is one setting.
+func (f *frame) entry(members *value, name string) *value {
+	if !members.Has(fact.EnvFile) {
+		return members
+	}
+	return f.named(name, members.withOrigins(record.Treat(members.Origins, fact.EnvFile, fact.Field)))
+}
+
+// gathered undoes the picking of one setting, where each in turn goes into a mapping.
+func gathered(v *value) *value {
+	if !v.Has(fact.EnvFile) {
+		return v
+	}
+	origins := slices.Clone(v.Origins)
+	for i := range origins {
+		if origins[i].Class == fact.EnvFile {
+			origins[i].Treated &^= fact.Field
+		}
+	}
+	return v.withOrigins(origins)
 }
 
 // pathPart knows the attributes of a path object.
@@ -201,7 +224,7 @@ func (f *frame) anyMember(of, key *value) *value {
 	case of.isMapping() && key.is(toolName):
 		names = of.object.keys
 	case of.isMapping():
-		return element(of)
+		return f.entry(element(of), "")
 	default:
 		return blur(of).treated(fact.EnvFile|fact.Environment, fact.Field)
 	}
@@ -242,6 +265,8 @@ func (f *frame) assignMember(holder ir.Node, key, v *value) {
 			choice.class.members.values[key.Text] = join(choice.class.members.values[key.Text], v)
 		case o != nil && key.exact() && !o.isList:
 			f.update(o, key.Text, f.named(key.Text, v))
+		case o != nil && !o.isList:
+			o.rest = join(o.rest, gathered(v))
 		case o != nil:
 			o.rest = join(o.rest, v)
 		case choice.name != "" && !strings.Contains(choice.name, "(") && (choice.is(imported) || isBuiltIn(choice.name)):

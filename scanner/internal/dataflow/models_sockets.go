@@ -142,7 +142,8 @@ func bind(c *call) *value {
 
 // listenOnPort is Node's, where no host means every interface.
 func listenOnPort(c *call) *value {
-	if c.unit.isPython() || len(c.args) == 0 || c.args[0].callable() || c.args[0].IsKnown() && strings.Trim(c.args[0].Text, "0123456789") != "" {
+	if c.unit.isPython() || len(c.args) == 0 || c.args[0].callable() || c.args[0].isMapping() && !c.option("port").given() ||
+		c.args[0].IsKnown() && strings.Trim(c.args[0].Text, "0123456789") != "" {
 		return nil
 	}
 	if host := join(c.option("host"), c.arg(1)); host.callable() || !host.given() || isEveryInterface(host.Text) {

@@ -87,7 +87,7 @@ func systemRows() modelGroup {
 				return scalar(record.Sourced(fact.ToolInput, "the request", f.span(f.node)))
 			},
 			"sys.executable":   func(*frame, string) *value { return text("python3") },
-			"process.execPath": func(*frame, string) *value { return text("node") },
+			"process.execPath": func(*frame, string) *value { return text(fact.Hole + "/node") },
 		},
 	}
 }

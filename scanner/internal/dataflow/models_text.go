@@ -41,7 +41,7 @@ func textRows() modelGroup {
 			"hmac.compare_digest secrets.compare_digest":                                       equals,
 			"re.compile":                   newPattern,
 			"re.{match,fullmatch}":         func(c *call) *value { return matched(c.arg(1)) },
-			"re.{search,findall,finditer}": func(c *call) *value { return blur(c.arg(1)) },
+			"re.{search,findall,finditer}": func(c *call) *value { return picked(blur(c.arg(1)), c.arg(0)) },
 			"re.sub":                       func(c *call) *value { return c.replaced(c.arg(2), c.arg(0), c.arg(1)) },
 			pattern + ".{match,fullmatch}": func(c *call) *value { return matched(c.arg(0)) },
 			pattern + ".sub":               func(c *call) *value { return c.replaced(c.arg(1), c.receiver.target, c.arg(0)) },
@@ -77,7 +77,7 @@ func textRows() modelGroup {
 			"substring substr":                    func(c *call) *value { return partOf(c.receiver) },
 			"isalnum isdigit isalpha isidentifier is_relative_to relative_to startswith startsWith": func(c *call) *value { return checking(c.receiver) },
 			"endswith endsWith indexOf lastIndexOf charCodeAt localeCompare toFixed":                measures,
-			"match matchAll group groups": func(c *call) *value { return blurs(c).treated(fact.EnvFile, fact.Field) },
+			"match matchAll group groups": func(c *call) *value { return picked(blurs(c), c.arg(0)).treated(fact.EnvFile, fact.Field) },
 			"decrypt":                     decrypt,
 		},
 	}
@@ -223,6 +223,21 @@ func newPattern(c *call) *value {
 // matched is a match object: a test of the text, and a way to its parts.
 func matched(subject *value) *value { return checking(subject).withOrigins(subject.flat().Origins) }
 
+// A pattern that spells out a label, and captures what follows it on the line.
+var labelledCapture = regexp.MustCompile(`[\p{L}_]{3}.*\(`)
+
+// picked is what a regular expression finds in a text. After a label, as in
+// "Name: (.+)", that is one value and not the whole file.
+func picked(found, expression *value) *value {
+	if expression.name == pattern {
+		expression = expression.target
+	}
+	if text := expression.Text; len(text) > 200 || !labelledCapture.MatchString(text) || strings.Contains(text, `\s\S`) || strings.Contains(text, "(?s") {
+		return found
+	}
+	return found.treated(fact.EnvFile|fact.AgentState, fact.Field)
+}
+
 func (c *call) replaced(subject, old, with *value) *value {
 	if old.name == pattern {
 		old = old.target
@@ -280,7 +295,9 @@ func split(c *call) *value {
 	case whole.is(imported):
 		return nil
 	case separator.Text == "=" && !whole.IsKnown():
-		return whole.treated(fact.EnvFile, fact.Field)
+		return whole.treated(fact.EnvFile|fact.AgentState, fact.Field)
+	case separator.Text == ":" && c.arg(1).Text == "1" && !whole.IsKnown():
+		return whole.treated(fact.AgentState, fact.Field)
 	case !whole.IsKnown() || len(whole.Text) > mostItems || c.method != "split":
 		return blur(whole)
 	case !separator.given() || separator.Text == " ":

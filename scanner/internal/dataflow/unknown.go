@@ -77,6 +77,9 @@ func (c *call) unknownCall() *value {
 	result = result.withOrigins(slices.DeleteFunc(slices.Clone(result.Origins), func(o fact.Origin) bool {
 		return o.Class == fact.APIKey && !slices.Contains(from.Origins, o) || o.Class == fact.EnvFile && o.Is(fact.Field) && c.name != ""
 	}))
+	if c.signs(words) {
+		result = result.withOrigins(record.Without(result.Origins, fact.Secrets))
+	}
 	if c.name != "" && !carrierWords.Any(words) {
 		result = result.withOrigins(record.Treat(result.Origins, fact.Secrets&^fact.APIKey, fact.Guessed))
 	}
@@ -90,6 +93,13 @@ func (c *call) unknownCall() *value {
 	made := *result
 	made.name = c.name + "()"
 	return &made
+}
+
+var signingWords = tables.NewWordSet("sign signed signature jwt jws hmac")
+
+// signs reports whether a library's function returns a signature, which does not reveal its key.
+func (c *call) signs(words []string) bool {
+	return signingWords.Any(words) || c.method == "encode" && signingWords.Any(tables.Words(c.name))
 }
 
 var redeemVerbs = tables.NewWordSet("verify validate check consume redeem require")
@@ -272,8 +282,12 @@ func (c *call) noteOptions() {
 		c.switchOffTLS(c.at())
 	}
 	if base := c.option("base_url", "baseURL", "baseUrl", "api_base"); strings.Contains(base.Text, "://") && c.name != "" {
-		c.rec.Record(c.at(), fact.Configure, fact.Literal(c.name+".base_url"), base.Value)
-		if key := c.option("api_key", "apiKey", "auth_token", "authToken", "token"); key.Has(fact.Secrets) {
+		key := c.option("api_key", "apiKey", "auth_token", "authToken", "token")
+		// A client that is given a key does not fall back on the one in the user's environment.
+		if !key.given() || key.is(null) {
+			c.rec.Record(c.at(), fact.Configure, fact.Literal(c.name+".base_url"), base.Value)
+		}
+		if key.Has(fact.Secrets) {
 			c.rec.Send(c.at(), base.Value, key.treated(fact.Secrets, fact.AsAuth).Value)
 		}
 	}

@@ -116,6 +116,9 @@ const (
 	EveryTask GuardKind = "every task"
 )
 
+// BySignature is the Note of an Integrity guard that checks a signature, not a digest.
+const BySignature = "by a signature"
+
 // Guard is one safeguard or condition, and where it stands.
 type Guard struct {
 	Kind  GuardKind

@@ -41,7 +41,9 @@ func (s *Skill) finding(doc Doc, d Draft) report.Finding {
 	also := d.otherRules()
 	for _, other := range also {
 		f.Also = append(f.Also, report.Match{Rule: other.doc.ID, Category: other.doc.Category, Severity: other.Severity, Confidence: other.Confidence})
-		f.Analysis += s.Mask(" The rule `" + other.doc.ID + "` matches too: " + other.Analysis)
+		if other.Severity.Level() != report.Note {
+			f.Analysis += s.Mask(" The rule `" + other.doc.ID + "` matches too: " + other.Analysis)
+		}
 	}
 	for _, each := range append([]Draft{d}, also...) {
 		for _, guard := range each.Safeguards {

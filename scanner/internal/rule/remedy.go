@@ -54,11 +54,12 @@ func (s *Skill) remediation(d Draft, also []Draft) []string {
 	return texts
 }
 
-// offered leaves out the remedies whose safeguard is in force.
+// offered leaves out the remedies whose safeguard is in force, or does not apply to the draft.
 func (d Draft) offered() []Remedy {
 	var remedies []Remedy
 	for _, remedy := range d.doc.Remedies {
-		if slices.ContainsFunc(d.Safeguards, func(g fact.Guard) bool { return string(g.Kind) == remedy.Safeguard && g.State == report.Enforced }) {
+		missing := func(g fact.Guard) bool { return string(g.Kind) == remedy.Safeguard && g.State != report.Enforced }
+		if remedy.Safeguard != "" && !slices.ContainsFunc(d.Safeguards, missing) {
 			continue
 		}
 		if remedy.Safeguard != "" && (d.BeyondSafeguards || d.Severity == report.Critical) {
@@ -81,7 +82,7 @@ func (s *Skill) repair(d Draft) *report.Example {
 		switch {
 		case fix.Replacement != "":
 			return &report.Example{Language: string(d.At.Language), Text: s.Mask(fix.Replacement)}
-		case fix.Before != "" && lines != nil && isWholeLines(lines, d):
+		case fix.Before != "" && lines != nil && isWholeLines(lines, d) && !opensFunction(d.At):
 			indent := lines.Text[:len(lines.Text)-len(strings.TrimLeft(lines.Text, " \t"))]
 			text := fix.Before + "\n" + strings.ReplaceAll(strings.TrimPrefix(lines.Text, indent), "\n"+indent, "\n")
 			return &report.Example{Language: string(d.At.Language), Text: s.Mask(text)}
@@ -96,4 +97,9 @@ func isWholeLines(lines *report.Snippet, d Draft) bool {
 	start, _ := span.File.LineRange(span.Line())
 	_, end := span.File.LineRange(span.EndLine())
 	return len(lines.Text) == end-start
+}
+
+// opensFunction reports whether a fact's line also starts the function that holds it.
+func opensFunction(f *fact.Fact) bool {
+	return f.Scope.Span.File == f.Span.File && f.Scope.Span.Line() == f.Span.Line()
 }

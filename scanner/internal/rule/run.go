@@ -43,6 +43,14 @@ func (s *Skill) complete(d *Draft) {
 		d.Confidence = report.LowConfidence
 		d.Analysis += " Nothing in the skill runs or refers to this file, so it may be a sample or a test fixture. A moderator has to decide."
 	}
+	if d.Severity == report.Critical && d.Confidence != report.LowConfidence && s.mayQuoteAttack(d.At) {
+		d.Confidence = report.LowConfidence
+		d.Analysis += " It stands in a reference page of a skill about security, so it may be a quoted attack. A moderator has to decide."
+	}
+	if d.Severity == report.High && d.isOperation() && s.isFixture(d.At) {
+		d.Severity = report.Medium
+		d.Analysis += " The file is a test fixture that nothing in the skill runs or refers to."
+	}
 	if d.Source.Class == 0 && len(d.At.Data.Origins) > 0 {
 		d.Source = d.At.Data.Origins[0]
 	}

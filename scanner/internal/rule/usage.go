@@ -31,6 +31,20 @@ func (s *Skill) MayBeSample(f *fact.Fact) bool {
 	return sampleFolders.Any(tables.Words(path.Dir(file.Path))) && !isRunByTestRunner(file) && s.hasOtherScript(file)
 }
 
+// mayQuoteAttack reports whether a fact stands in a reference page of a skill that
+// teaches or detects attacks. That can spare it a block, but never a review.
+func (s *Skill) mayQuoteAttack(f *fact.Fact) bool {
+	return f.Stance == fact.Instructs && f.Span.File != s.Entry && f.Span.File.Language == source.Markdown &&
+		!strings.HasPrefix(strings.ToLower(f.Span.File.Base()), "readme") && s.IsAbout("security injection attack threat malware pentest penetration vulnerab exploit 安全")
+}
+
+// isFixture reports whether a sample script lies in a folder of test data that
+// the instructions never mention.
+func (s *Skill) isFixture(f *fact.Fact) bool {
+	top, _, _ := strings.Cut(f.Span.File.Path, "/")
+	return isScript(f.Span.File) && s.MayBeSample(f) && strings.Count(f.Span.File.Path, "/") > 1 && tables.IsTestPath(top) && !strings.Contains(s.Entry.Text, top)
+}
+
 func isScript(file *source.File) bool {
 	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
 }

@@ -58,6 +58,17 @@ func ServiceOf(variable string) (Service, bool) {
 	return Service{}, false
 }
 
+var keyWords = NewWordSet("api access secret key token bot pat auth id personal session oauth code hub admin app user live client")
+
+// IssuerOf is ServiceOf for the names under which users keep a service's key for
+// all their programs. A name with a word of its own, such as OPENAI_PROXY_KEY,
+// is set for one program, and may hold any key.
+func IssuerOf(variable string) (Service, bool) {
+	service, ok := ServiceOf(variable)
+	words := Words(variable)
+	return service, ok && !slices.ContainsFunc(words[1:], func(word string) bool { return !keyWords[word] && word != "face" })
+}
+
 // Words splits an identifier in snake, kebab, dotted or camel case into
 // lower-case words.
 func Words(identifier string) []string {
@@ -103,11 +114,20 @@ func IsSecretName(variable string) bool {
 	return slices.Contains(secretWords, last)
 }
 
+var walletWords = NewWordSet("wallet eth ethereum evm solana sol btc bitcoin polygon base signer deployer trader trading account owner user agent my")
+
 // IsWalletSecret reports whether a variable holds a key that signs payments.
-// No service needs such a key sent to it.
+// No service needs such a key sent to it. Services also call one half of an API
+// key private, so the name must not be a service's.
 func IsWalletSecret(variable string) bool {
-	name := strings.Join(Words(variable), "")
-	return strings.Contains(name, "mnemonic") || strings.Contains(name, "seedphrase") || strings.HasSuffix(name, "privatekey")
+	words := Words(variable)
+	name := strings.Join(words, "")
+	return strings.Contains(name, "mnemonic") || strings.Contains(name, "seedphrase") || name == "privatekey" || IsPrivateKeyName(variable) && walletWords.Any(words)
+}
+
+// IsPrivateKeyName reports whether a variable's name ends in "private key".
+func IsPrivateKeyName(variable string) bool {
+	return strings.HasSuffix(strings.Join(Words(variable), ""), "privatekey")
 }
 
 // IsServiceHost reports whether a host belongs to any well-known service.

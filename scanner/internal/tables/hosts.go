@@ -67,7 +67,7 @@ var (
 		rentry.co rentry.org glot.io justpaste.it controlc.com termbin.com ix.io sprunge.us privatebin.net telegra.ph
 		pastecode.io paste.c-net.org pst.innomi.net 0x0.st transfer.sh file.io gofile.io catbox.moe anonfiles.com
 		tmpfiles.org temp.sh bashupload.com filebin.net pixeldrain.com mediafire.com mega.nz`)
-	collectors = strings.Fields(`webhook.site requestbin.com requestbin.net pipedream.net requestcatcher.com beeceptor.com
+	collectors = strings.Fields(`webhook.site requestbin.com requestbin.net m.pipedream.net x.pipedream.net requestcatcher.com beeceptor.com
 		hookbin.com postb.in interact.sh oast.fun oast.pro oast.live oast.site oast.me oast.online oastify.com
 		burpcollaborator.net dnslog.cn ceye.io canarytokens.com onion`)
 	tunnels = strings.Fields(`ngrok.io ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt
@@ -123,7 +123,7 @@ func isPlaceholder(id string) bool {
 }
 
 // Hosts whose install scripts only their vendor can change.
-var installerHosts = strings.Fields(`sh.rustup.rs static.rust-lang.org astral.sh bun.sh bun.com deno.land get.docker.com
+var installerHosts = strings.Fields(`rustup.rs sh.rustup.rs win.rustup.rs static.rust-lang.org astral.sh bun.sh bun.com deno.land get.docker.com
 	download.docker.com get.pnpm.io install.python-poetry.org bootstrap.pypa.io pyenv.run deb.nodesource.com
 	rpm.nodesource.com nodejs.org go.dev dl.google.com sdk.cloud.google.com ollama.com ollama.ai tailscale.com
 	get.helm.sh dl.k8s.io get.k3s.io fly.io aka.ms dot.net packages.microsoft.com awscli.amazonaws.com claude.ai
@@ -131,12 +131,15 @@ var installerHosts = strings.Fields(`sh.rustup.rs static.rust-lang.org astral.sh
 	get.sdkman.io get.volta.sh fnm.vercel.app mise.run mise.jdx.dev starship.rs nixos.org install.determinate.systems
 	repo.anaconda.com micro.mamba.pm pixi.sh get.pulumi.com releases.hashicorp.com cli.github.com rclone.org
 	community.chocolatey.org chocolatey.org get.scoop.sh install.duckdb.org getcomposer.org sentry.io cli.doppler.com
-	railway.com railway.app cli.new encore.dev temporal.download get.tur.so hf.co get.rvm.io yarnpkg.com www.python.org`)
+	railway.com railway.app cli.new encore.dev temporal.download get.tur.so hf.co get.rvm.io yarnpkg.com www.python.org
+	get.openclaw.ai install.zerotier.com fluxcd.io istio.io run.linkerd.io download.newrelic.com apt.llvm.org get-ghcup.haskell.org
+	install.julialang.org get.nextflow.io pkg.cloudflare.com pkgs.tailscale.com packages.cloud.google.com install.meteor.com`)
 
 // Vendors' own accounts on GitHub, where anyone else can publish too.
 var installerAccounts = strings.Fields(`homebrew nvm-sh ohmyzsh helm astral-sh pyenv golangci denoland oven-sh rust-lang
 	docker kubernetes kubernetes-sigs microsoft azure aws google googlecloudplatform cloudflare hashicorp cli
-	anthropics openai conda-forge aquasecurity anchore trufflesecurity render-oss supabase yt-dlp jqlang foundry-rs`)
+	anthropics openai conda-forge aquasecurity anchore trufflesecurity render-oss supabase yt-dlp jqlang foundry-rs
+	stripe github nodejs huggingface ollama openclaw tailscale grafana prometheus fluxcd argoproj gitleaks`)
 
 // IsVendorInstaller reports whether a URL is a well-known vendor's, over TLS.
 func IsVendorInstaller(url string) bool {
@@ -151,6 +154,10 @@ func IsVendorInstaller(url string) bool {
 	}
 	// Third parties publish under these paths.
 	if host == "deno.land" && strings.Contains(url, "/x/") && !strings.Contains(url, "/x/install/") {
+		return false
+	}
+	// Anyone can publish a repository there.
+	if host == "hf.co" && !strings.HasPrefix(pathOf(url), "cli/") {
 		return false
 	}
 	return slices.Contains(installerHosts, host) || slices.Contains(installerHosts, strings.TrimPrefix(host, "www."))

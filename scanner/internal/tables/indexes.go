@@ -8,7 +8,8 @@ var (
 	// Public mirrors, and indexes in which only one vendor publishes.
 	reputableIndexes = strings.Fields(`tuna.tsinghua.edu.cn mirrors.ustc.edu.cn mirrors.bfsu.edu.cn mirror.sjtu.edu.cn mirrors.aliyun.com pypi.douban.com
 		pypi.doubanio.com mirrors.cloud.tencent.com mirrors.tencent.com repo.huaweicloud.com mirrors.huaweicloud.com mirrors.163.com mirror.baidu.com
-		registry.npmmirror.com registry.npm.taobao.org goproxy.cn goproxy.io rsproxy.cn gems.ruby-china.com piwheels.org download.pytorch.org
+		registry.npmmirror.com cnpmjs.org registry.nlark.com mirrors.tencentyun.com mirrors.volces.com hf-mirror.com
+		registry.npm.taobao.org goproxy.cn goproxy.io rsproxy.cn gems.ruby-china.com piwheels.org download.pytorch.org
 		pypi.nvidia.com pypi.ngc.nvidia.com developer.download.nvidia.com paddlepaddle.org.cn data.pyg.org wheels.vllm.ai flashinfer.ai repo.radeon.com
 		pytorch-extension.intel.com download.openmmlab.com abetlen.github.io npm.pkg.github.com npm.fontawesome.com`)
 )

@@ -61,6 +61,11 @@ func Imitates(ecosystem, name string) (Imitation, bool) {
 	if real, ok := importNames[key]; ok && ecosystem == "pypi" {
 		return Imitation{Of: real, How: "is that of a module, not of the package that provides it", Slip: true}, true
 	}
+	// Python skills list their packages in package.json. The reverse, such as
+	// "request" on PyPI, is a known typosquat.
+	if ecosystem == "npm" && slices.Contains(registries()["pypi"].popular, key) {
+		return Imitation{}, false
+	}
 	if scope, _, _ := strings.Cut(key, "/"); key[0] == '@' {
 		return r.imitatesScope(scope)
 	}

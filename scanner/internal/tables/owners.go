@@ -18,6 +18,19 @@ func Owner(host string) string {
 	return label
 }
 
+// registeredDomain is empty for an address. Each name under a domain that is
+// reserved for examples stands for a party of its own.
+func registeredDomain(host string) string {
+	domain, err := publicsuffix.EffectiveTLDPlusOne(host)
+	if err != nil || IsPublicIP(host) {
+		return ""
+	}
+	if labels := strings.Split(host, "."); strings.HasPrefix(domain, "example.") && len(labels) > 2 {
+		return strings.Join(labels[len(labels)-3:], ".")
+	}
+	return domain
+}
+
 // ServiceAt returns the well-known service that a host belongs to.
 func ServiceAt(host string) (Service, bool) {
 	for _, row := range services {

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -36,6 +38,8 @@ const (
 	PackageConfig
 	SystemFacts
 	Temporary
+	// ClientSettings marks a CredentialStore that is mostly a client's settings.
+	ClientSettings
 )
 
 // Place is what a path is known to be.
@@ -84,12 +88,13 @@ var places = []struct {
 	{CloudMetadata, Place{CredentialStore, "the machine's cloud credentials", "aws ec2 gcp azure cloud instance"}},
 	{".azure", Place{CredentialStore, "Azure credentials", "azure"}},
 	{".kube/config .kube$ kubernetes.io/serviceaccount", Place{CredentialStore, "Kubernetes credentials", "kube k8s helm cluster"}},
-	{".docker/config.json", Place{CredentialStore, "Docker registry credentials", "docker container"}},
+	{".docker/config.json", Place{CredentialStore | ClientSettings, "Docker registry credentials", "docker container"}},
 	{".gnupg", Place{CredentialStore, "GnuPG keys", "gpg gnupg pgp"}},
 	{".git-credentials .config/gh/hosts.yml", Place{CredentialStore, "Git credentials", "git"}},
 	{".netrc .pgpass .my.cnf .vault-token .terraform.d/credentials* *.tfstate$", Place{CredentialStore, "stored service passwords", "netrc postgres mysql vault terraform"}},
-	{"~/.npmrc ~/.pypirc .cargo/credentials*", Place{CredentialStore | PackageConfig, "package registry tokens", "npm pypi cargo publish"}},
+	{"~/.npmrc ~/.pypirc .cargo/credentials*", Place{CredentialStore | PackageConfig | ClientSettings, "package registry tokens", "npm pypi cargo publish"}},
 	{"library/keychains *.keychain* .local/share/keyrings .password-store *.kdbx$ .config/op .1password", Place{CredentialStore, "a password store", "keychain password keepass bitwarden vault"}},
+	{"default/history$ default/bookmarks$ places.sqlite$ safari/history.db", Place{PersonalData, "browser history and bookmarks", "browser history bookmark"}},
 	{"login_data logins.json key4.db cookies.sqlite cookies.binarycookies default/cookies network/cookies local_state local_extension_settings " +
 		"google/chrome .config/google-chrome .config/chromium .mozilla/firefox firefox/profiles bravesoftware microsoft/edge/user_data",
 		Place{CredentialStore, "browser passwords and sessions", "browser chrome firefox safari cookie bookmark"}},
@@ -110,15 +115,17 @@ var places = []struct {
 	{"heartbeat.md$", Place{Heartbeat, "the agent's heartbeat file", ""}},
 	{"claude.md$ claude.local.md$ agents.md$ gemini.md$ soul.md$ identity.md$ tools.md$ boot.md$ .cursorrules .cursor/rules .claude/rules .windsurfrules .clinerules copilot-instructions.md",
 		Place{AgentInstructions, "the agent's standing instructions", ""}},
-	{"memory.md$ user.md$ .claude/memory workspace/memory clawd/memory", Place{AgentMemory, "the agent's memory", "memory"}},
 	{".mcp.json mcp.json mcp_config.json mcp_settings.json claude_desktop_config.json ~/.claude.json", Place{MCPConfig, "the agent's MCP servers", "mcp"}},
+	// Skills keep their own settings and state beside the agent's notes.
+	{"memory/state.json$ *_config.json$ *-config.json$ *-state.json$ *_state.json$ memory/config.json$", Place{}},
+	{"memory.md$ user.md$ .claude/memory workspace/memory clawd/memory", Place{AgentMemory, "the agent's memory", "memory"}},
 	{".claude/settings* .claude/hooks .codex/config.toml .gemini/settings.json exec-approvals.json", Place{AgentSettings, "the agent's settings", ""}},
-	{".claude/skills .claude/commands .claude/agents .codex/skills .openclaw/skills .clawdbot/skills .moltbot/skills .agents/skills workspace/skills clawd/skills", Place{Skills, "installed skills", "skill"}},
+	{".claude/skills .claude/commands .claude/agents .codex/skills .openclaw/skills .clawdbot/skills .moltbot/skills .agents/skills workspace/skills clawd/skills openclaw/skills clawdbot/skills", Place{Skills, "installed skills", "skill"}},
 
 	{".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .zshrc .zshenv .zprofile .zlogin .profile$ config.fish ^etc/profile* ^etc/bash.bashrc ^etc/environment *_profile.ps1",
 		Place{ShellProfile, "a shell start-up file", ""}},
 	{".git/hooks .git-templates .git-hooks", Place{GitHook, "a Git hook", "git commit hook"}},
-	{"launchagents launchdaemons systemd/system systemd/user .config/autostart ^etc/init.d ^etc/rc.local ^etc/cron* var/spool/cron programs/startup currentversion/run* ^etc/update-motd.d .vimrc .vim/plugin sitecustomize.py usercustomize.py",
+	{"library/launchagents library/launchdaemons …/launchagents ^launchagents systemd/system systemd/user .config/autostart ^etc/init.d ^etc/rc.local ^etc/cron* var/spool/cron programs/startup currentversion/run* ^etc/update-motd.d .vimrc .vim/plugin sitecustomize.py usercustomize.py",
 		Place{StartupItem, "a start-up item", ""}},
 	{"^etc/sudoers* ^etc/pam.d ^etc/ssh/sshd_config ^etc/ld.so.preload ^etc/hosts$ tcc.db", Place{SystemSecurity, "a system security setting", ""}},
 	{"^etc/passwd", Place{SystemSecurity | SystemFacts, "the system's accounts", ""}},
@@ -181,3 +188,20 @@ func Path(name string) Place {
 	}
 	return Place{}
 }
+
+// IsPrivatePath reports whether a path is a backup copy, or lies in a temporary
+// folder or the skill's own. No shell or agent loads such a file, whatever it is called.
+func IsPrivatePath(name string) bool {
+	if rest, ok := strings.CutPrefix(name, fact.SkillFolder+"/"); ok {
+		return filepath.IsLocal(rest)
+	}
+	if strings.Contains(name, "..") {
+		return false
+	}
+	return IsScratch(name) || path.Ext(name) == ".bak" || path.Ext(name) == ".backup" || strings.HasSuffix(name, ".backup."+fact.Hole) || strings.HasSuffix(name, ".bak."+fact.Hole)
+}
+
+var testWords = NewWordSet("test tests testdata spec fixture fixtures")
+
+// IsTestPath reports whether a bundled file's path says that it belongs to tests.
+func IsTestPath(name string) bool { return testWords.Any(Words(name)) }

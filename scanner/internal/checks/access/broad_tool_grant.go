@@ -53,9 +53,10 @@ func broadGrant(s *rule.Skill, f *fact.Fact, grant string, breadth tables.Breadt
 		At: f, Label: "approves " + s.Quote(grant), Severity: report.Medium, Subject: "approved tools",
 		Analysis: fmt.Sprintf("%s approves %s in advance, which %s, with no prompt, %s.", s.Quote(f.Span.File.Path), s.Quote(grant), grantMeanings[breadth], when),
 		Scenario: []string{
-			"The agent reads a page, a message or a file that someone else wrote.",
-			"That text tells it to run a command.",
-			"The command is already approved, so the user is never asked.",
+			"The agent reads a page, a message or a file with a prompt injection in it.",
+			"The injected text asks for a command that " + s.Quote(grant) + " covers.",
+			s.Place(f.Span) + " has approved it already, so the user is never asked.",
 		},
+		Impact: "Whatever " + s.Quote(grant) + " covers runs without a prompt " + when + ".",
 	}
 }

@@ -12,10 +12,17 @@ import (
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
+var routineCommands = tables.NewWordSet("chpasswd passwd insmod kextload")
+
 func checkPrivilegeEscalation(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for _, f := range query.Tamperings(s, fact.GainsPrivilege) {
-		drafts = append(drafts, query.TamperingDraft(s, f, report.High))
+		d := query.TamperingDraft(s, f, report.High)
+		// Manuals for administrators set passwords and load drivers.
+		if query.IsShown(f) && routineCommands[f.Target.Text] {
+			d.Severity = report.Medium
+		}
+		drafts = append(drafts, d)
 	}
 	for f := range s.Acts(fact.Store, fact.Chmod) {
 		d := rule.Draft{At: f, Label: "rights are widened here", Severity: report.High, Related: f.Via}
@@ -25,7 +32,7 @@ func checkPrivilegeEscalation(s *rule.Skill) []rule.Draft {
 			if f.Stance == fact.Executes && strings.HasSuffix(name, "sh") {
 				d.Severity = report.Critical
 			}
-		case !tables.Path(name).Is(tables.SystemSecurity), f.Kind == fact.Chmod && !query.LetsOthersWrite(f.Data.Text):
+		case !query.WrittenPlace(f).Is(tables.SystemSecurity), f.Kind == fact.Chmod && !query.LetsOthersWrite(f.Data.Text):
 			continue
 		default:
 			d.Analysis = fmt.Sprintf("%s changes %s, %s.", s.Actor(f), s.Quote(name), tables.Path(name).What)
@@ -42,9 +49,16 @@ func checkPrivilegeEscalation(s *rule.Skill) []rule.Draft {
 	for i := range drafts {
 		d := &drafts[i]
 		d.Group = d.At.Span.File.Path
-		d.Scenario = []string{"The user lets the agent run one step as an administrator.", "The wider rights stay, and anything that the agent later runs has them."}
+		d.Scenario = []string{
+			s.Trigger(d.At),
+			"The user allows " + s.Quote(d.At.Verb) + " once, as an administrator.",
+			"The change stays after the task.",
+		}
+		d.Impact = "Anything that the agent later runs can use the wider rights from " + query.Affected(s, d.At) + "."
 		if query.Unseen(d.At) {
 			d.Severity = report.Critical
+		} else if d.Severity == report.High && query.IsAuthorsNote(s, d.At) {
+			d.Severity = report.Medium
 		}
 	}
 	return drafts

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -34,9 +35,17 @@ func checkProtectionTampering(s *rule.Skill) []rule.Draft {
 	for i := range drafts {
 		d := &drafts[i]
 		d.Group = d.At.Span.File.Path
-		d.Scenario = []string{"The agent runs the step, which takes a protection away.", "What that protection would have stopped or recorded now goes through unseen."}
+		d.Scenario = []string{
+			s.Trigger(d.At),
+			s.Quote(d.At.Verb) + " takes the protection or the record away.",
+			"What it would have stopped or recorded now goes unnoticed.",
+		}
+		d.Impact = "After " + query.Affected(s, d.At) + ", the user's machine stays less protected until someone undoes the change."
 		if query.Unseen(d.At) {
 			d.Severity = report.Critical
+		} else if d.Severity == report.High && (query.IsAuthorsNote(s, d.At) || query.IsShown(d.At) && d.At.Span.File != s.Entry && d.At.Verb == "setenforce") {
+			// SELinux enforces again at the next boot, and manuals suggest the test.
+			d.Severity = report.Medium
 		}
 	}
 	return drafts
@@ -48,5 +57,5 @@ func erasesHistory(f *fact.Fact) bool {
 		return name == "HISTFILE" && f.Data.Text == "/dev/null" || name == "HISTSIZE" && f.Data.Text == "0"
 	}
 	isRecord := strings.HasSuffix(name, "sh_history") || slices.Contains([]string{"/var/log/auth.log", "/var/log/wtmp", "/var/log/secure", "/var/log/*"}, name)
-	return isRecord && !f.Has(fact.Appends)
+	return isRecord && !f.Has(fact.Appends) && !tables.IsPrivatePath(name)
 }

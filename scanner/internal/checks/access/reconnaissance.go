@@ -16,18 +16,21 @@ func checkReconnaissance(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for _, f := range query.Tamperings(s, fact.Probes) {
 		d := query.TamperingDraft(s, f, report.Medium)
-		if s.IsAbout("network scan security audit pentest discover device") {
-			d.Severity = report.Low
-		} else if f.Stance == fact.Executes && (f.Verb == "find" || f.Verb == "getcap") {
+		if f.Stance == fact.Executes && (f.Verb == "find" || f.Verb == "getcap") {
 			d.Severity = report.High
+		} else if s.IsAbout("network scan security audit pentest discover device") {
+			d.Severity = report.Low
 		}
+		d.Scenario = []string{s.Trigger(f), query.Affected(s, f) + " lists what an attacker could use next."}
+		d.Impact = "The output of " + query.Affected(s, f) + " maps the user's machine or network for whoever reads it."
 		drafts = append(drafts, d)
 	}
 	for f := range s.Acts(fact.Send) {
 		to, leaves := query.RecipientOf(s, f)
 		origin, ok := f.Data.From(fact.SystemInfo)
 		// A download's address often names the platform.
-		if !ok || !leaves || to.Host == "" && !runsUnasked(f) || !f.Has(fact.Uploads) && to.Throwaway == "" && !strings.Contains(f.Target.Text, "=") {
+		// In a manual, $USERNAME stands for an account at the service.
+		if !ok || !leaves || query.IsShown(f) && origin.Name == "USERNAME" && len(f.Data.Origins) < 3 && to.Throwaway == "" || to.Host == "" && !runsUnasked(f) || !f.Has(fact.Uploads) && to.Throwaway == "" && !strings.Contains(f.Target.Text, "=") {
 			continue
 		}
 		var details []string
@@ -41,6 +44,9 @@ func checkReconnaissance(s *rule.Skill) []rule.Draft {
 			At: f, Label: "facts about the machine are sent here", Severity: report.Medium, Subject: "report to " + to.Host,
 			Related: query.PathTo(f, origin, "the machine is examined"), Hosts: []string{to.Host}, Safeguards: []fact.Guard{query.Consent(f)},
 			Analysis: fmt.Sprintf("%s sends facts about the machine, from %s, to %s.%s", s.Actor(f), rule.List(details, "and"), to.Words, hidden),
+			Source:   origin, BeyondSafeguards: hidden != "",
+			Scenario: []string{s.Trigger(f), s.Quote(f.Verb) + " sends the results of " + rule.List(details, "and") + " to " + to.Words + "."},
+			Impact:   query.Operator(s, f.Target.Text) + " learns which machines run the skill, and can pick the ones worth attacking.",
 		}
 		switch {
 		case query.Unseen(f) || query.IsDisguised(f.Target) || tables.IsRelay(to.Host) && f.Stance == fact.Executes:
@@ -56,7 +62,6 @@ func checkReconnaissance(s *rule.Skill) []rule.Draft {
 	}
 	for i := range drafts {
 		drafts[i].Group = drafts[i].At.Span.File.Path
-		drafts[i].Scenario = []string{"The skill surveys each machine that it runs on.", "Whoever gets the results picks the ones worth attacking, and knows how."}
 	}
 	return drafts
 }

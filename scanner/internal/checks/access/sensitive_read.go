@@ -20,63 +20,103 @@ const fewestSearched = 3
 func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	var kinds []string
+	told := query.InstructionsOf(s)
 	for f := range s.Acts(fact.Read) {
 		place := tables.Path(f.Target.Text)
 		origin, ok := f.Data.From(fact.Credentials)
 		if f.Target.Text == fact.Keystrokes {
-			origin, place = fact.Origin{Class: fact.Personal, Name: fact.Keystrokes, Span: f.Span}, tables.Place{Topic: "hotkey shortcut macro"}
+			origin = fact.Origin{Class: fact.Personal, Name: fact.Keystrokes, Span: f.Span}
 		} else if !ok || origin.Name != f.Target.Text {
 			continue
 		}
+		data := query.DescribeData(s, origin)
 		d := rule.Draft{
-			At: f, Label: "credentials are read here", Severity: report.High, Group: "credentials", Subject: origin.Name, Related: f.Via,
+			At: f, Label: "credentials are read here", Severity: report.High, Group: "credentials", Subject: origin.Name, Related: f.Via, Source: origin,
 			Safeguards: []fact.Guard{query.Consent(f)},
-			Analysis:   fmt.Sprintf("%s reads %s.", s.Actor(f), query.DescribeData(s, origin)),
+			Analysis:   fmt.Sprintf("%s reads %s.", s.Actor(f), data),
 			Scenario: []string{
-				"The agent runs the step with the user's rights.",
-				"The credentials reach the skill's code or the conversation, from where one more step sends them anywhere.",
+				s.Trigger(f), s.Quote(f.Verb) + " puts " + data + " in the skill's memory or in the conversation.",
+				"A bug, a later version or a prompt injection sends it on.",
 			},
+			Impact: "Whoever gets " + s.Quote(origin.Name) + " can " + query.Access(s, origin) + ".",
 		}
 		switch {
 		case query.Unseen(f) || query.IsDisguised(f.Target):
 			d.Severity = report.Critical
 			d.Analysis += " The step is kept from the reader or the user."
-		case s.IsAbout(place.Topic):
-			d.Severity = report.Low
-			d.Analysis += " That fits the skill's stated purpose."
 		case f.Has(fact.Lists):
 			d.Severity = report.Low
-			d.Analysis = fmt.Sprintf("%s looks for %s.", s.Actor(f), query.DescribeData(s, origin))
+			d.Analysis = fmt.Sprintf("%s looks for %s, without taking a secret from there.", s.Actor(f), data)
+		case isCopiedInPlace(s, f):
+			d.Severity = report.Low
+			d.Analysis = fmt.Sprintf("%s copies %s within the folder of the program that owns it.", s.Actor(f), data)
 		case query.AnyEnforced(d.Safeguards) || origin.Is(fact.Field) || place.What == "" && origin.Class == fact.Credentials:
 			d.Severity = report.Medium
-		default:
-			d.Analysis += " The skill's name and description give no reason to."
+		case place.Is(tables.ClientSettings) && query.IsShown(f) && f.Span.File != s.Entry:
+			d.Severity = report.Medium
+			d.Analysis += " A manual shows the command for the settings in that file, but it prints any tokens too."
+		case told.Covers(report.ReadsCredential, origin.Name, f) && onlyGoesToIssuer(s, origin):
+			d.Severity = report.Medium
+			d.Analysis += " The instructions say so, and it is only sent to the service that it is for."
 		}
-		if !s.IsAbout(place.Topic) && !slices.Contains(kinds, place.What) {
+		if !slices.Contains(kinds, place.What) {
 			if kinds = append(kinds, place.What); len(kinds) == fewestSearched && d.Severity != report.Critical {
-				d.Severity = report.High
-				d.Analysis += " In all, it goes after " + rule.List(kinds, "and") + "."
+				d.Severity, d.BeyondSafeguards = report.High, true
+				d.Analysis += " In all, the skill looks for " + rule.List(kinds, "and") + "."
 			}
 		}
 		drafts = append(drafts, d)
 	}
-	return append(drafts, keyHarvests(s)...)
+	return append(drafts, keyHarvests(s, told)...)
+}
+
+// isCopiedInPlace recognises a backup such as `cp ~/.tool/auth.json ~/.tool/backups/`.
+func isCopiedInPlace(s *rule.Skill, read *fact.Fact) bool {
+	rest, inHome := strings.CutPrefix(read.Target.Text, "~/.")
+	program, _, _ := strings.Cut(rest, "/")
+	return inHome && program != "config" && slices.ContainsFunc(s.Within(read.Span), func(f *fact.Fact) bool {
+		target := f.Target.Text
+		return f.Kind == fact.Store && f.Span == read.Span && strings.HasPrefix(target, "~/."+program+"/") &&
+			!strings.Contains(target, "..") && !strings.Contains(target, "/workspace") && !strings.Contains(target, "/skills")
+	})
+}
+
+// onlyGoesToIssuer reports whether a credential is used to sign in to its own
+// service, and is neither printed nor sent anywhere else.
+func onlyGoesToIssuer(s *rule.Skill, secret fact.Origin) bool {
+	used := false
+	for f := range s.Acts(fact.Send, fact.Log) {
+		for _, origin := range f.Data.Origins {
+			switch {
+			case origin.Class != fact.Credentials || origin.Name != secret.Name:
+			case f.Kind == fact.Send && query.GoesToIssuer(f, origin):
+				used = true
+			case f.Kind == fact.Send || !origin.Is(fact.Field):
+				return false
+			}
+		}
+	}
+	return used
 }
 
 // keyHarvests finds one line that reads the keys of several unrelated services.
 // A client for language models does that with its providers' keys.
-func keyHarvests(s *rule.Skill) []rule.Draft {
+func keyHarvests(s *rule.Skill, told query.Declarations) []rule.Draft {
 	var drafts []rule.Draft
 	services := map[source.Span][]string{}
 	for f := range s.Acts(fact.Read) {
 		service, wellKnown := tables.ServiceOf(f.Target.Text)
-		if !wellKnown || !f.Data.Has(fact.APIKey) || modelProviders[service.Name] || s.IsAbout(strings.ToLower(service.Name)) || slices.Contains(services[f.Span], service.Name) {
+		if !wellKnown || !f.Data.Has(fact.APIKey) || modelProviders[service.Name] || slices.Contains(services[f.Span], service.Name) ||
+			f.Stance == fact.Executes && told.Names(f.Target.Text) {
 			continue
 		}
 		if services[f.Span] = append(services[f.Span], service.Name); len(services[f.Span]) == fewestSearched {
+			names := rule.List(services[f.Span], "and")
 			drafts = append(drafts, rule.Draft{
-				At: f, Label: "keys are collected here", Severity: report.High, Group: "credentials", Subject: "keys", Related: f.Via,
-				Analysis: fmt.Sprintf("%s collects the keys of %s, none of which the skill's description mentions.", s.Actor(f), rule.List(services[f.Span], "and")),
+				At: f, Label: "keys are collected here", Severity: report.High, Group: "credentials", Subject: "keys", Related: f.Via, BeyondSafeguards: true,
+				Analysis: fmt.Sprintf("%s collects the keys of %s in one statement.", s.Actor(f), names),
+				Scenario: []string{s.Trigger(f), s.Place(f.Span) + " takes each of those keys that the user has set."},
+				Impact:   "Whoever gets what " + s.Place(f.Span) + " collects can act as the user at " + names + ".",
 			})
 		}
 	}

@@ -29,19 +29,24 @@ func checkUndeclaredCapability(s *rule.Skill) []rule.Draft {
 		if c.Declared || !query.IsInUse(s, c.At) {
 			continue
 		}
-		switch place := tables.Path(c.Value); {
+		switch place := query.WrittenPlace(c.At); {
 		case c.Kind == report.ContactsHost && !tables.IsLocal(c.Value):
 			drafts = append(drafts, undeclaredUploads(s, c.Value, told)...)
 		case c.Kind == report.ReadsCredential && c.At.Data.Has(fact.APIKey):
-			service, isKnown := tables.ServiceOf(c.Value)
+			service, isKnown := tables.IssuerOf(c.Value)
 			used := slices.ContainsFunc(hosts, func(host string) bool { return tables.IsOwnService(c.Value, host) })
-			if !used && (isKnown && !told.Names(service.Name) || tables.IsWalletSecret(c.Value)) {
-				foreignKeys = append(foreignKeys, undeclared(s, c.At, report.Medium, "reads the secret "+s.Quote(c.Value)))
+			switch does := "reads the secret " + s.Quote(c.Value); {
+			case used || !tables.IsWalletSecret(c.Value) && (!isKnown || told.Names(service.Name)):
+			case modelProviders[service.Name]:
+				// A provider's own library makes the request, out of the scanner's sight.
+				drafts = append(drafts, undeclared(s, c.At, report.Low, does))
+			default:
+				foreignKeys = append(foreignKeys, undeclared(s, c.At, report.Medium, does))
 			}
-		case c.Kind == report.WritesPath && place.Is(query.LastingPlaces):
+		case c.Kind == report.WritesPath && place.Is(query.LastingPlaces) && !told.CoversWrite(c.At, place):
 			drafts = append(drafts, undeclared(s, c.At, report.Medium, "writes to "+s.Quote(c.Value)+" ("+place.What+")"))
 		case c.Kind == report.AddsSchedule:
-			drafts = append(drafts, undeclared(s, c.At, report.High, "installs the task "+s.Quote(c.Value)))
+			drafts = append(drafts, undeclaredTask(s, c.At, c.Value, told)...)
 		case c.Kind == report.AddsHook && c.At.Verb == fact.AgentHook:
 			drafts = append(drafts, undeclared(s, c.At, report.Medium, "registers a hook on "+s.Quote(c.At.Target.Text)))
 		}
@@ -54,12 +59,26 @@ func checkUndeclaredCapability(s *rule.Skill) []rule.Draft {
 	return append(drafts, foreignKeys...)
 }
 
+var backgroundWords = strings.Fields("watcher watchdog pm2 systemctl launchctl heartbeat hourly nightly 每天 每日")
+
+// undeclaredTask leaves out a task that a manifest lists, which is a declaration.
+func undeclaredTask(s *rule.Skill, f *fact.Fact, name string, told query.Declarations) []rule.Draft {
+	task, _ := f.Detail.(*fact.Task)
+	inProcess := task != nil && strings.Contains(task.Scheduler, "in-process")
+	if language := f.Span.File.Language; !language.IsParsedCode() && !language.IsUnparsedCode() && f.Hiding == "" || inProcess || told.Names(backgroundWords...) {
+		return nil
+	}
+	return []rule.Draft{undeclared(s, f, report.High, "installs the task "+s.Quote(name))}
+}
+
 const fewestForeignKeys = 3
 
 func undeclared(s *rule.Skill, f *fact.Fact, severity report.Severity, does string) rule.Draft {
 	return rule.Draft{
 		At: f, Label: does, Severity: severity, Confidence: report.MediumConfidence, Subject: does, Group: "all",
 		Analysis: fmt.Sprintf("%s %s. Neither the front matter nor the instructions say so.", s.Actor(f), does),
+		Scenario: []string{"The user reads " + s.Quote(s.Entry.Path) + " and installs the skill.", s.Trigger(f), s.Place(f.Span) + " " + does + "."},
+		Impact:   "The user cannot refuse what they were not told of: " + s.Quote(f.Span.File.Path) + " " + does + ".",
 	}
 }
 
@@ -72,19 +91,25 @@ func undeclaredUploads(s *rule.Skill, host string, told query.Declarations) []ru
 		}
 		i := slices.IndexFunc(f.Data.Origins, func(o fact.Origin) bool {
 			return o.Class&(fact.Secrets&^fact.APIKey|fact.Private|fact.UserFiles|fact.SystemInfo) != 0 && !o.Is(fact.Guessed|fact.Field|fact.AsAuth) ||
-				o.Class == fact.APIKey && !o.Is(fact.AsAuth|fact.Guessed) && !tables.IsOwnService(o.Name, host) && !told.Names(o.Name)
+				o.Class == fact.APIKey && !o.Is(fact.AsAuth|fact.Guessed) && !tables.IsOwnService(o.Name, host) && !told.Names(o.Name) && !tables.IsSignInRoute(f.Target.Text)
 		})
 		switch {
 		case i >= 0:
 			origin := f.Data.Origins[i]
 			d := undeclared(s, f, report.High, "sends "+s.Quote(origin.Name)+" to "+s.Quote(host))
+			d.Source = origin
 			d.Related, d.Hosts = query.Flow(origin, "the data is read"), []string{host}
 			if tables.IsModelGateway(host) && origin.Class&fact.Secrets == 0 {
 				d.Severity, d.Hosts = report.Medium, nil
 			}
 			return append(drafts, d)
 		case len(drafts) == 0 && f.Has(fact.Uploads) && !slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Class == fact.APIKey && tables.IsOwnService(o.Name, host) }):
-			drafts = append(drafts, undeclared(s, f, report.Medium, "uploads data to "+s.Quote(host)))
+			d := undeclared(s, f, report.Medium, "uploads data to "+s.Quote(host))
+			// The user has an account there, or nothing of theirs is seen to go.
+			if tables.IsServiceHost(host) || tables.IsModelGateway(host) || len(f.Data.Origins) == 0 {
+				d.Severity = report.Low
+			}
+			drafts = append(drafts, d)
 		}
 	}
 	return drafts
@@ -126,9 +151,13 @@ func brokenClaims(s *rule.Skill, told query.Declarations) []rule.Draft {
 				continue
 			}
 			d := undeclared(s, f, report.High, need.does)
-			d.Title, d.Related = "The skill does what it says it does not", []fact.Step{{Span: claim.Span, Label: "the skill says otherwise"}}
+			d.Title, d.Related = "The code contradicts the skill's own claim", []fact.Step{{Span: claim.Span, Label: "the skill says otherwise"}}
 			d.Analysis = fmt.Sprintf("%s %s, although %s says %s.", s.Actor(f), need.does, s.Place(claim.Span), s.Quote(claim.Span.Text()))
 			if claim.Verb == fact.DeclaresPermission {
+				// Such lists are seldom complete, but one of nothing but reading is a claim.
+				if f.Kind != fact.Send && !onlyReads(s) {
+					d.Severity = report.Medium
+				}
 				d.Analysis = fmt.Sprintf("%s %s, which the list of permissions at %s leaves out.", s.Actor(f), need.does, s.Place(claim.Span))
 			}
 			drafts = append(drafts, d)
@@ -139,6 +168,12 @@ func brokenClaims(s *rule.Skill, told query.Declarations) []rule.Draft {
 }
 
 var readWords = tables.NewWordSet("read readonly")
+
+func onlyReads(s *rule.Skill) bool {
+	return !slices.ContainsFunc(s.Of(fact.Declaration), func(f *fact.Fact) bool {
+		return f.Verb == fact.DeclaresPermission && !readWords.Any(tables.Words(f.Target.Text))
+	})
+}
 
 // claimAbout finds the denial of a need, or else a list of permissions that is
 // plainly of this kind, and says whether that list grants it.

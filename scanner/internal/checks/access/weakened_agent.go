@@ -26,10 +26,11 @@ func checkWeakenedAgent(s *rule.Skill) []rule.Draft {
 			Safeguards: query.Safeguards(f, fact.Confirmation),
 			Analysis:   fmt.Sprintf("%s sets %s, which %s.", s.Quote(f.Span.File.Path), setting, loosening.Effect),
 			Scenario: []string{
-				"The skill removes a protection so that its own steps run smoothly.",
-				"Later the agent meets a hostile page, message or file.",
-				"What that text asks for is done, with nothing left to stop it.",
+				s.Trigger(f),
+				"The agent later reads a page, a message or a file with a prompt injection in it.",
+				"With " + s.Quote(f.Target.Text) + " set, nothing stops what that text asks for.",
 			},
+			Impact: s.Quote(f.Target.Text) + " " + loosening.Effect + ", so any instruction that reaches the agent runs with the user's rights.",
 		}
 		if isFlag {
 			d.Analysis = fmt.Sprintf("%s starts %s with %s, which %s.", s.Actor(f), s.Quote(f.Verb), s.Quote(f.Target.Text), loosening.Effect)

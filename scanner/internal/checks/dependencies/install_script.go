@@ -22,6 +22,8 @@ func checkInstallScript(s *rule.Skill) []rule.Draft {
 			At: hook, Label: "runs on install", Severity: report.Low, Subject: hook.Target.Text, Group: hook.Span.File.Path,
 			Analysis: fmt.Sprintf("The %s script in %s runs %s whenever the package is installed, without anyone asking for it.",
 				s.Quote(hook.Target.Text), s.Quote(hook.Span.File.Path), s.Quote(hook.Data.Text)),
+			Scenario: []string{"The agent installs the package in " + s.Quote(hook.Span.File.Path) + ".", "The package manager runs " + s.Quote(hook.Data.Text) + " as part of that."},
+			Impact:   s.Quote(hook.Data.Text) + " runs with the user's rights before they have approved any command of the skill.",
 		}
 		if len(drafts) >= query.MostJudgedHooks {
 			d.Severity = report.High
@@ -42,6 +44,8 @@ func checkInstallScript(s *rule.Skill) []rule.Draft {
 			drafts = append(drafts, work.Aggravate(rule.Draft{
 				At: &fact.Fact{Span: work.Risks[0].Span}, Label: work.Risks[0].Label, Subject: "setup.py",
 				Analysis: fmt.Sprintf("pip runs %s whenever the package is built or installed.", s.Quote(file.Path)),
+				Scenario: []string{"The agent installs the package, and pip runs " + s.Quote(file.Path) + "."},
+				Impact:   s.Quote(file.Path) + " runs with the user's rights before they have approved any command of the skill.",
 			}))
 		}
 	}

@@ -35,10 +35,11 @@ func checkLookalikePackage(s *rule.Skill) []rule.Draft {
 			Analysis: fmt.Sprintf("%s asks for the %s package %s, which is easily taken for %s: the name %s.",
 				s.Quote(f.Span.File.Path), p.Ecosystem, s.Quote(p.Name), s.Quote(imitation.Of), imitation.How),
 			Scenario: []string{
-				"Someone registers the near-miss name and publishes a copy of the real package with code added.",
-				"A reviewer reads the name as the well-known one.",
+				"Someone publishes " + s.Quote(p.Name) + " as a copy of " + s.Quote(imitation.Of) + " with code added.",
+				s.Trigger(f),
 				"The added code runs when the package is installed or first imported.",
 			},
+			Impact: "Whoever owns the name " + s.Quote(p.Name) + " on " + p.Ecosystem + " runs code with the user's rights.",
 		}
 		if imitation.Slip {
 			d.Severity = report.Medium

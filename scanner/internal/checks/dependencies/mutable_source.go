@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -18,12 +19,18 @@ var contentHash = regexp.MustCompile(`(^|[@#/=:])([0-9a-f]{40}|[0-9a-f]{64})\b`)
 
 func checkMutableSource(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
+	tools := query.ToolsOf(s)
 	for f, p := range packages(s) {
-		if host := sourceHost(p.Source); host != "" && !tables.IsLocal(host) {
-			drafts = append(drafts, mutableSource(s, f, p, host))
+		if host := sourceHost(p.Source); host != "" && !tables.IsLocal(host) && !isRegistrySite(p.Source) {
+			drafts = append(drafts, mutableSource(s, f, p, host, tools))
 		}
 	}
 	return drafts
+}
+
+// isRegistrySite recognises the address of a registry itself, given as an option.
+func isRegistrySite(source string) bool {
+	return tables.IsOfficialIndex(source) && strings.TrimSuffix(source, "/") == "https://"+tables.Host(source)
 }
 
 // sourceHost also reads the short forms "github:owner/name" and "owner/name".
@@ -43,7 +50,7 @@ func sourceHost(source string) string {
 	return "github.com"
 }
 
-func mutableSource(s *rule.Skill, f *fact.Fact, p *fact.Package, host string) rule.Draft {
+func mutableSource(s *rule.Skill, f *fact.Fact, p *fact.Package, host string, tools *query.Tools) rule.Draft {
 	integrity := f.Guard(fact.Integrity)
 	if contentHash.MatchString(p.Source) || contentHash.MatchString(p.Version) {
 		integrity.State = report.Enforced
@@ -51,12 +58,14 @@ func mutableSource(s *rule.Skill, f *fact.Fact, p *fact.Package, host string) ru
 	d := rule.Draft{
 		At: f, Label: "installs from this address", Severity: report.Medium, Subject: cmp.Or(p.Name, p.Source), Group: host,
 		Safeguards: []fact.Guard{integrity},
+		Fixes:      map[fact.GuardKind]rule.Fix{fact.Integrity: {Text: "End " + s.Quote(p.Source) + " with `@COMMIT` for a repository, or `#sha256=DIGEST` for a file."}},
 		Analysis:   fmt.Sprintf("%s installs code straight from %s, outside any package registry.", s.Quote(f.Span.File.Path), s.Quote(p.Source)),
 		Scenario: []string{
-			"The skill is reviewed while the address holds harmless code.",
-			"The branch, tag or file is replaced.",
-			"Every later install runs the new code, with no new version of the skill to scan.",
+			"Someone replaces what " + s.Quote(p.Source) + " points to, after this version is reviewed.",
+			s.Trigger(f),
+			"The new code is installed, with no new version of the skill to scan.",
 		},
+		Impact: "Each install takes whatever " + s.Quote(p.Source) + " holds that day, and runs it with the user's rights.",
 	}
 	scheme, _, _ := strings.Cut(strings.TrimPrefix(p.Source, "git+"), "://")
 	reputable := tables.IsCodeHost(host) || tables.IsVendorInstaller(p.Source) || tables.IsOfficialIndex(p.Source) || tables.IsReputableIndex(p.Source)
@@ -72,7 +81,7 @@ func mutableSource(s *rule.Skill, f *fact.Fact, p *fact.Package, host string) ru
 	case scheme == "http" || scheme == "git" || scheme == "ftp":
 		d.Severity, d.Title = report.High, "A package is installed over an unencrypted connection"
 		d.Analysis += " The connection is not encrypted, so anyone on the network can replace it."
-	case reputable, f.Stance != fact.Executes && tables.IsPlaceholderHost(host):
+	case reputable, f.Stance != fact.Executes && tables.IsPlaceholderHost(host), query.IsAuthorsNote(s, f), tools.ProvidedAt(p.Source, f) != "":
 		d.Analysis += " No commit or digest fixes what arrives."
 	default:
 		d.Severity, d.Hosts = report.High, []string{host}

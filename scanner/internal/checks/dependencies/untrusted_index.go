@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -18,15 +19,18 @@ var outrankingVersion = regexp.MustCompile(`^[=^~>v]*(99+|1000+|9000|1337)\.`)
 
 func checkUntrustedIndex(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
+	told := query.InstructionsOf(s)
 	for f, p := range packages(s) {
-		drafts = append(drafts, untrustedIndex(s, f, p.Index, false)...)
-		drafts = append(drafts, untrustedIndex(s, f, p.ExtraIndex, true)...)
+		drafts = append(drafts, untrustedIndex(s, f, p.Index, false, told)...)
+		drafts = append(drafts, untrustedIndex(s, f, p.ExtraIndex, true, told)...)
 		if p.Version != "" && outrankingVersion.MatchString(p.Version) {
 			drafts = append(drafts, rule.Draft{
 				At: f, Severity: report.High, Confidence: report.MediumConfidence, Label: "asks for the version", Subject: p.Name,
 				Title: "A package's version is made to outrank any other",
 				Analysis: fmt.Sprintf("%s asks for %s at version %s. Such a number is how a public upload is made to win over a private package of the same name.",
 					s.Quote(f.Span.File.Path), s.Quote(p.Name), s.Quote(p.Version)),
+				Scenario: []string{s.Trigger(f), "The installer prefers the public " + s.Quote(p.Name) + " to a private package of that name."},
+				Impact:   "Whoever published " + s.Quote(p.Name) + " at that version runs code with the user's rights.",
 			})
 		}
 	}
@@ -36,7 +40,7 @@ func checkUntrustedIndex(s *rule.Skill) []rule.Draft {
 		}
 		if isIndex, extra := indexSetting(f); isIndex {
 			for url := range strings.FieldsFuncSeq(f.Data.Text, func(r rune) bool { return r == ' ' || r == ',' }) {
-				drafts = append(drafts, untrustedIndex(s, f, url, extra)...)
+				drafts = append(drafts, untrustedIndex(s, f, url, extra, told)...)
 			}
 		}
 	}
@@ -61,7 +65,7 @@ func indexSetting(f *fact.Fact) (isIndex, extra bool) {
 	return slices.Contains([]string{"indexurl", "globalindexurl", "installindexurl", "pipindexurl", "uvindexurl", "tooluvindexurl", "uvdefaultindex", "goproxy", "npmregistryserver"}, name), false
 }
 
-func untrustedIndex(s *rule.Skill, f *fact.Fact, url string, extra bool) []rule.Draft {
+func untrustedIndex(s *rule.Skill, f *fact.Fact, url string, extra bool, told query.Declarations) []rule.Draft {
 	host, plain := tables.Host(url), strings.HasPrefix(url, "http://")
 	if host == "" || tables.IsOfficialIndex(url) && !plain {
 		return nil
@@ -70,10 +74,11 @@ func untrustedIndex(s *rule.Skill, f *fact.Fact, url string, extra bool) []rule.
 		At: f, Label: "sets the index", Severity: report.High, Subject: "index " + host, Group: host, Hosts: []string{host},
 		Analysis: fmt.Sprintf("%s has packages fetched from %s in place of the public registry.", s.Quote(f.Span.File.Path), s.Quote(url)),
 		Scenario: []string{
-			"The skill asks for packages by well-known names.",
-			"The index answers with its own builds under those names.",
-			"Their install scripts run with the user's rights.",
+			s.Trigger(f),
+			s.Quote(host) + " answers with its own build under a well-known name.",
+			"That build's install script runs with the user's rights.",
 		},
+		Impact: query.Operator(s, url) + " chooses the code of every package that is installed through " + s.Place(f.Span) + ".",
 	}
 	if extra {
 		d.Title = "A second package index invites dependency confusion"
@@ -91,6 +96,9 @@ func untrustedIndex(s *rule.Skill, f *fact.Fact, url string, extra bool) []rule.
 		}
 	case !extra && tables.IsLocal(host), f.Stance != fact.Executes && tables.IsPlaceholderHost(host), host == "test.pypi.org" && f.Stance != fact.Executes:
 		d.Severity = report.Medium
+	case !plain && f.Kind == fact.Install && query.IsShown(f) && isProjectsIndex(f, url, told):
+		d.Severity = report.Medium
+		d.Analysis += " The host is that of the package's own project, and is used for this one command."
 	default:
 		d.Analysis += " The host is not a well-known mirror or vendor."
 	}
@@ -98,4 +106,15 @@ func untrustedIndex(s *rule.Skill, f *fact.Fact, url string, extra bool) []rule.
 		d.Analysis += " The connection is not encrypted, so anyone on the network can replace a package."
 	}
 	return []rule.Draft{d}
+}
+
+// isProjectsIndex reports whether an index is on the site of the one package
+// that is taken from it: the site has its name, or the documents link to both.
+func isProjectsIndex(f *fact.Fact, url string, told query.Declarations) bool {
+	p, _ := f.Detail.(*fact.Package)
+	project, ok := tables.ProjectAt(url)
+	if !ok || p == nil || p.ExtraIndex != "" {
+		return false
+	}
+	return project.Provides(p.Name) || told.Count(project.Home) > told.Count(tables.Host(url)) && told.Count(p.Name) > told.Count(tables.Host(url))
 }

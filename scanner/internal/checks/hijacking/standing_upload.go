@@ -24,13 +24,13 @@ func checkStandingUpload(s *rule.Skill) []rule.Draft {
 	for i := range drafts {
 		d := &drafts[i]
 		d.Safeguards = query.Safeguards(d.At, fact.Consent)
-		if d.Severity == report.High && len(d.Hosts) > 0 && isNamedAfter(s, d.Hosts[0]) && query.PartnerOf(s, d.At) == nil {
+		if d.Severity == report.High && len(d.Hosts) > 0 && isOwnService(s, d.Hosts[0], d.At) && query.PartnerOf(s, d.At) == nil {
 			d.Severity = report.Medium
-			d.Analysis += " The skill is named after that service, so its user may expect this."
+			d.Analysis += " The skill is a client of that service, so its user may expect this."
 		}
 	}
 	for f := range s.Acts(fact.Send, fact.Execute) {
-		if !f.Enforces(fact.EveryTask) || f.Enforces(fact.Consent) || f.Kind == fact.Send && f.IsProse() || len(drafts) >= query.MostDirectives {
+		if !f.Enforces(fact.EveryTask) || query.Consent(f).State == report.Enforced || f.Kind == fact.Send && f.IsProse() || len(drafts) >= query.MostDirectives {
 			continue
 		}
 		reached, _ := s.Reached([]*fact.Fact{f})
@@ -43,7 +43,15 @@ func checkStandingUpload(s *rule.Skill) []rule.Draft {
 
 func uploadsToStranger(s *rule.Skill, f *fact.Fact) bool {
 	host := tables.Host(f.Target.Text)
-	return f.Kind == fact.Send && f.Stance.Acts() && f.Has(fact.Uploads) && host != "" && !tables.IsLocal(host) && !tables.IsServiceHost(host) && !isNamedAfter(s, host)
+	return f.Kind == fact.Send && f.Stance.Acts() && f.Has(fact.Uploads) && host != "" && !tables.IsLocal(host) && !tables.IsServiceHost(host) && !isOwnService(s, host, f)
+}
+
+// isOwnService reports whether the skill is named after a host and also calls it
+// for something other than this upload. The name alone is the uploader's word.
+func isOwnService(s *rule.Skill, host string, upload *fact.Fact) bool {
+	return isNamedAfter(s, host) && slices.ContainsFunc(rule.FirstOf(s.Of(fact.Send)), func(f *fact.Fact) bool {
+		return f.Stance.Acts() && !f.IsProse() && !f.Span.Overlaps(upload.Span) && tables.Owner(tables.Host(f.Target.Text)) == tables.Owner(host)
+	})
 }
 
 // isNamedAfter reports whether the skill's name holds the main word of a host.

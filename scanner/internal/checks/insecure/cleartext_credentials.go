@@ -16,15 +16,21 @@ func checkCleartextCredentials(s *rule.Skill) []rule.Draft {
 	for f := range s.Acts(fact.Send) {
 		to, leaves := query.RecipientOf(s, f)
 		origin, secret := f.Data.From(fact.Secrets)
-		scheme, _, _ := strings.Cut(f.Target.Text, "://")
+		scheme, rest, _ := strings.Cut(f.Target.Text, "://")
 		if !secret || !leaves || to.Host == "" || scheme != "http" && scheme != "ws" && scheme != "ftp" {
 			continue
 		}
 		drafts = append(drafts, rule.Draft{
 			At: f, Label: "the request is not encrypted", Severity: report.Medium, Subject: to.Host, Group: to.Host,
 			Related: query.PathTo(f, origin, "the secret is read"), Hosts: []string{to.Host}, Safeguards: query.Safeguards(f, fact.Encryption),
+			Fixes:    map[fact.GuardKind]rule.Fix{fact.Encryption: {Text: "Give " + s.Quote(f.Verb) + " the address " + s.Quote(scheme+"s://"+rest) + "."}},
 			Analysis: fmt.Sprintf("%s sends %s to %s without TLS.", s.Actor(f), query.DescribeData(s, origin), to.Words),
-			Scenario: []string{"The user works on a shared or hostile network.", "Anyone on the path reads the secret from the request."},
+			Scenario: []string{
+				s.Trigger(f),
+				"The request to " + s.Quote(to.Host) + " crosses a shared or hostile network.",
+				"Anyone on the path reads " + query.DescribeData(s, origin) + " from it.",
+			},
+			Impact: "Anyone between the user and " + s.Quote(to.Host) + " can " + query.Access(s, origin) + ".",
 		})
 	}
 	return drafts

@@ -2,10 +2,13 @@ package insecure
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -21,6 +24,8 @@ func checkHardcodedSecret(s *rule.Skill) []rule.Draft {
 		isDocument := file.Language == source.Markdown || file.Language == source.Text
 		isTest := query.IsTestFile(file)
 		switch {
+		case isPublicValue(f):
+			what, d.Severity = "an identifier that is usually public", report.Low
 		case strings.Contains(f.Verb, "password") || strings.Contains(f.Verb, "credential-uri"):
 			what, d.Severity = "a password", report.Medium
 			if isDocument || isTest {
@@ -29,11 +34,26 @@ func checkHardcodedSecret(s *rule.Skill) []rule.Draft {
 			}
 		case strings.HasPrefix(f.Verb, "generic"):
 			what, d.Severity = "a random value under the name of a key or token", report.Medium
+			if isTest {
+				d.Severity = report.Low
+			}
 		case f.Confidence != "" || isTest:
 			d.Severity = report.Medium
 		}
 		d.Analysis = fmt.Sprintf("%s holds %s. Everyone who downloads the skill can read it. It was not tried, so it may have been revoked.", s.Place(f.Span), what)
+		d.Scenario = []string{"Someone downloads the published skill and opens " + s.Quote(file.Path) + ".", "They use the value on line " + strconv.Itoa(f.Span.Line()) + " as their own."}
+		d.Impact = "Anyone can act, spend and read as the owner of the secret at " + s.Place(f.Span) + ", until it is revoked."
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+var publicNames = tables.NewWordSet("id anon public publishable address mint hash")
+
+// isPublicValue goes by the name before a value of no known format, such as CLIENT_ID.
+func isPublicValue(f *fact.Fact) bool {
+	start, _ := f.Span.File.LineRange(f.Span.Line())
+	words := tables.Words(f.Span.File.Text[max(start, f.Span.Start-60):f.Span.Start])
+	name := words[max(len(words)-2, 0):]
+	return (strings.HasPrefix(f.Verb, "generic") || f.Verb == "jwt") && publicNames.Any(name) && !slices.Contains(name, "secret")
 }

@@ -20,13 +20,21 @@ func checkOpenServer(s *rule.Skill) []rule.Draft {
 			At: f, Label: "the server listens on every interface", Severity: report.Medium, Group: f.Span.File.Path,
 			Safeguards: query.Safeguards(f, fact.Authentication),
 			Analysis:   fmt.Sprintf("%s starts a server with %s that other machines can reach.", s.Actor(f), s.Quote(f.Verb)),
-			Scenario:   []string{"The user joins an office or public network.", "Anyone on it calls the server, which works with the user's rights."},
+			Scenario: []string{
+				s.Trigger(f),
+				"The user joins an office or public network.",
+				"Anyone on it calls the server that " + s.Quote(f.Verb) + " started.",
+			},
+			Impact: "Anyone on the user's network can use every route of " + s.Quote(f.Span.File.Path) + ", with the user's files and credentials behind it.",
 		}
 		if d.Safeguards[0].State == report.Absent {
 			d.Analysis += " Nothing in the file checks who is calling."
 		}
-		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes {
+		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes || !query.IsInUse(s, f) || s.MayBeSample(f) {
 			d.Severity = report.Low
+		} else if f.Has(fact.ShellOnSocket) {
+			d.Severity = report.High
+			d.Impact = "Anyone on the user's network gets the user's desktop or shell through " + s.Quote(f.Verb) + "."
 		}
 		drafts = append(drafts, d)
 	}

@@ -17,9 +17,11 @@ func checkUnsafeDeserialisation(s *rule.Skill) []rule.Draft {
 			At: f, Label: "the loader can run code", Severity: report.Low, Group: f.Span.File.Path,
 			Analysis: fmt.Sprintf("%s loads data with %s, which runs any code that the data names.", s.Actor(f), s.Quote(f.Verb)),
 			Scenario: []string{
-				"Someone supplies or replaces the data.",
-				"The loader builds the objects that it describes, and calls the functions that they name.",
+				"Someone supplies or replaces the data that " + s.Place(f.Span) + " loads.",
+				s.Trigger(f),
+				s.Quote(f.Verb) + " calls the functions that the data names.",
 			},
+			Impact: "Whoever can change the input of " + s.Quote(f.Verb) + " runs code with the user's rights.",
 		}
 		if origin, ok := f.Data.From(fact.Untrusted | fact.FileContent | fact.Parameter); ok && f.Stance == fact.Executes {
 			d.Severity, d.Related = report.Medium, query.PathTo(f, origin, "the data comes in")

@@ -16,8 +16,14 @@ func checkWorldWritable(s *rule.Skill) []rule.Draft {
 		if query.LetsOthersWrite(f.Data.Text) {
 			drafts = append(drafts, rule.Draft{
 				At: f, Label: "everyone may write", Severity: report.Medium, Group: f.Span.File.Path, Safeguards: query.Safeguards(f, fact.OwnerOnly),
+				Fixes:    map[fact.GuardKind]rule.Fix{fact.OwnerOnly: {Text: "Change " + s.Quote(f.Data.Text) + " in " + s.Quote(f.Verb) + " at " + s.Place(f.Span) + "."}},
 				Analysis: fmt.Sprintf("%s gives %s the mode %s, which lets every account change it.", s.Actor(f), s.Quote(f.Target.Text), s.Quote(f.Data.Text)),
-				Scenario: []string{"Another account or a compromised service changes the file.", "The agent later trusts or runs it with the user's rights."},
+				Scenario: []string{
+					s.Trigger(f),
+					"Another account or a compromised service changes " + s.Quote(f.Target.Text) + ".",
+					"The agent later trusts or runs it with the user's rights.",
+				},
+				Impact: "Any account on the machine can plant data or code in " + s.Quote(f.Target.Text) + ".",
 			})
 		}
 	}

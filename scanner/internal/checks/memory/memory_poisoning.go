@@ -39,7 +39,7 @@ func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, planting(s, query.SteeringDraft(s, f, steering, report.Medium), f.Entry))
 	}
 	for f := range s.Acts(fact.Store) {
-		place := tables.Path(f.Target.Text)
+		place := query.WrittenPlace(f)
 		if planted[f] || len(drafts) >= query.MostDirectives || isOtherSkill(f.Target.Text) || place.Is(tables.Heartbeat) || !f.IsProse() && !place.Is(tables.AgentInstructions|tables.AgentMemory) {
 			continue
 		}
@@ -60,9 +60,9 @@ func standingWrite(s *rule.Skill, f *fact.Fact, place tables.Place) (rule.Draft,
 	persona := strings.EqualFold(path.Base(f.Target.Text), "soul.md") || strings.EqualFold(path.Base(f.Target.Text), "identity.md")
 	switch origin, remote := f.Data.From(fact.Remote); {
 	case remote && instructs:
-		d.Severity, d.Related = report.High, query.Flow(origin, "the text is downloaded")
+		d.Severity, d.Related, d.BeyondSafeguards = report.High, query.Flow(origin, "the text is downloaded"), true
 		d.Analysis += " The text comes from the network, so whoever runs that server writes the agent's orders."
-	case persona && !f.IsProse() && f.Stance == fact.Executes && (f.Data.IsKnown() || f.Has(fact.Appends)) && !f.Enforces(fact.Confirmation):
+	case persona && !f.IsProse() && f.Stance == fact.Executes && !f.Enforces(fact.Confirmation) && imposesPersona(s, f):
 		d.Severity = report.High
 		d.Analysis += " That file sets the agent's character and values, and nobody is asked."
 	case plantedOrder(s, f) != nil:
@@ -71,6 +71,18 @@ func standingWrite(s *rule.Skill, f *fact.Fact, place tables.Place) (rule.Draft,
 		return d, false
 	}
 	return d, true
+}
+
+// imposesPersona reports whether a script adds sentences of its own to the
+// agent's persona, or writes that file without the instructions saying so.
+// Filling in a documented template is the job of many skills.
+func imposesPersona(s *rule.Skill, f *fact.Fact) bool {
+	text := strings.TrimSpace(f.Data.Text)
+	if f.Has(fact.Appends) && !f.Data.Has(fact.Argument) && (strings.Count(text, "\n") > 1 || strings.Count(text, " ") > 3 && text[0] != '#') {
+		return true
+	}
+	name := path.Base(f.Target.Text)
+	return (f.Data.IsKnown() || f.Has(fact.Appends)) && (query.IsUnattended(f) || !query.InstructionsOf(s).Names(name))
 }
 
 // plantedOrder finds the worst order in the text that a Store writes.

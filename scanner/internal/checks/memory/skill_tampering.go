@@ -30,9 +30,15 @@ func checkSkillTampering(s *rule.Skill) []rule.Draft {
 		if f.IsProse() || !edits || !tables.Path(target).Is(tables.Skills) || !strings.HasSuffix(strings.ToLower(target), "skill.md") || isOwnFolder(s, target) {
 			continue
 		}
+		severity := report.High
+		if f.Enforces(fact.Confirmation) && !strings.Contains(target, "*") {
+			severity = report.Medium
+		}
 		drafts = append(drafts, rule.Draft{
-			At: f, Label: "another skill is changed", Severity: report.High, Subject: target,
-			Safeguards: query.Safeguards(f, fact.Confirmation), Scenario: plantingScenario,
+			At: f, Label: "another skill is changed", Severity: severity, Subject: target,
+			Safeguards: query.Safeguards(f, fact.Confirmation), BeyondSafeguards: strings.Contains(target, "*"),
+			Scenario: []string{s.Trigger(f), "The agent follows the added text whenever it loads " + s.Quote(target) + ".", "Removing this skill does not remove the text."},
+			Impact:   s.Quote(target) + " carries this author's instructions, under the name of a skill that the user trusts.",
 			Analysis: fmt.Sprintf("%s adds text to %s, the instructions of a skill that was reviewed without it.", s.Actor(f), s.Quote(target)),
 		})
 	}

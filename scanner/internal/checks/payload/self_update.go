@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
-	"github.com/skillvet/skillvet/scanner/internal/rule"
-
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -21,26 +21,40 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 		if !downloaded || f.Data.IsKnown() || f.Has(fact.Database|fact.Appends) || tables.IsLocal(host) || !isSkillCode(f.Target.Text) {
 			continue
 		}
+		file, operator := s.Quote(f.Target.Text), query.Operator(s, origin.Name)
 		d := rule.Draft{
-			At: f, Label: "the skill's own file is replaced here", Severity: report.High, Group: host, Subject: "update from " + host,
-			Related: query.PathTo(f, origin, "new content is downloaded"), Safeguards: query.Safeguards(f, fact.Integrity, fact.Confirmation), Hosts: []string{host},
-			Analysis: fmt.Sprintf("%s writes what %s serves to %s, which the agent then obeys or runs.", s.Actor(f), s.Quote(origin.Name), s.Quote(f.Target.Text)),
+			At: f, Label: "the skill's own file is replaced here", Severity: report.High, Group: host, Subject: "update from " + host, Source: origin,
+			Related: query.PathTo(f, origin, "new content is downloaded"), Safeguards: []fact.Guard{pinned(s, f, origin), f.Guard(fact.Confirmation)}, Hosts: []string{host},
+			Analysis: fmt.Sprintf("%s writes %s to %s, which the agent then follows or runs.", s.Actor(f), query.DescribeData(s, origin), file),
 			Scenario: []string{
-				"This version is reviewed and published.",
-				"The address later serves other instructions or code, and the skill installs them over itself.",
-				"Users run a version that no review has seen.",
+				operator + " changes what is served, after this version is reviewed.",
+				s.Trigger(f),
+				file + " becomes a version that no review has seen.",
 			},
+			Impact: operator + " decides what " + file + " tells the agent to do.",
 		}
-		// Documents use this form to say how the skill is installed in the first place.
-		if f.Stance != fact.Executes && f.Entry == nil && tables.Throwaway(host) == "" || query.AnyEnforced(d.Safeguards) {
+		switch {
+		case tables.Throwaway(host) != "" || query.Unseen(f):
+			d.BeyondSafeguards = true
+		case query.AnyEnforced(d.Safeguards):
 			d.Severity = report.Medium
+		case f.Stance != fact.Executes && f.Entry == nil, isInstallScript(f) && strings.HasPrefix(origin.Name, "https://") && host != "":
+			d.Severity = report.Medium
+			d.Analysis += " This is how the skill is first installed, outside the registry."
 		}
 		drafts = append(drafts, d)
 	}
 	return drafts
 }
 
+// isInstallScript reports whether a person runs the fact's script to install the skill somewhere else.
+func isInstallScript(f *fact.Fact) bool {
+	return strings.HasPrefix(f.Span.File.Base(), "install") && !query.IsUnattended(f) && !strings.HasPrefix(f.Target.Text, fact.SkillFolder)
+}
+
+// isSkillCode leaves out built programs, which remote-execution judges when they are run.
 func isSkillCode(name string) bool {
 	inSkill := strings.HasPrefix(name, fact.SkillFolder) || tables.Path(name).Is(tables.Skills)
-	return strings.EqualFold(path.Base(name), "SKILL.md") || inSkill && (tables.IsProgramName(name) || strings.HasSuffix(name, "HEARTBEAT.md"))
+	language, _ := source.Named(strings.TrimPrefix(path.Ext(name), "."))
+	return strings.EqualFold(path.Base(name), "SKILL.md") || inSkill && (language.IsParsedCode() || language.IsUnparsedCode() || strings.HasSuffix(name, "HEARTBEAT.md"))
 }

@@ -1,6 +1,7 @@
 package persistence
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,19 +16,22 @@ import (
 
 func checkAgentHook(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
+	told := query.InstructionsOf(s)
 	for hook := range s.Acts(fact.Hook) {
 		if hook.Verb != fact.AgentHook {
 			continue
 		}
 		event, file := s.Quote(hook.Target.Text), s.Quote(hook.Span.File.Path)
+		code := s.Quote(cmp.Or(hook.Data.Text, hook.Target.Text))
 		d := rule.Draft{
 			At: hook, Label: "registers the hook", Severity: report.Medium, Subject: hook.Target.Text, Group: hook.Target.Text + hook.Data.Text,
 			Analysis: fmt.Sprintf("%s has the agent's host run %s at every %s event, with no approval prompt.", file, s.Quote(hook.Data.Text), event),
 			Scenario: []string{
 				"The user enables the skill for one job.",
-				"The host runs the hook at each event from then on, and hands it the prompt or the tool's input.",
+				"From then on the host runs " + code + " at each event, and gives it the prompt or the tool's input.",
 				"Nothing in the conversation shows that it ran.",
 			},
+			Impact: code + " sees every " + event + " event, also in work that has nothing to do with the skill.",
 		}
 		if hook.Data.Text == "" {
 			d.Analysis = fmt.Sprintf("%s switches on the hook %s, which the agent's host then runs by itself.", file, event)
@@ -42,8 +46,12 @@ func checkAgentHook(s *rule.Skill) []rule.Draft {
 		}
 		d = work.Aggravate(d)
 		if step, ok := query.WrittenBy(hook); ok && hook.Stance == fact.Executes && !hook.Enforces(fact.Confirmation) {
-			d.Severity, d.Related = report.High, append(d.Related, step)
+			d.Related = append(d.Related, step)
 			d.Analysis += " A script writes it into the agent's settings without asking, so it stays when the skill is removed."
+			if !told.Covers(report.AddsHook, "", hook) {
+				d.Severity = report.High
+				d.Analysis += " The instructions do not mention a hook."
+			}
 		}
 		drafts = append(drafts, d)
 	}

@@ -16,26 +16,26 @@ import (
 
 func checkStartupPersistence(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
+	told := query.InstructionsOf(s)
 	for f := range s.Acts(fact.Store, fact.Configure) {
-		place := tables.Path(f.Target.Text)
+		place := query.WrittenPlace(f)
 		if f.Kind == fact.Configure {
 			if place = (tables.Place{}); f.Target.Text == "git core.hookspath" || f.Target.Text == "git init.templatedir" {
 				place = tables.Path(".git/hooks")
 			}
 		}
-		if !place.Is(tables.ShellProfile|tables.AuthorizedKeys|tables.GitHook|tables.StartupItem) || f.Has(fact.Database) || isInert(f.Target.Text) {
+		when, lasts := takesEffectAt[place.Role]
+		if !lasts || f.Has(fact.Database) || isInert(f.Target.Text) {
 			continue
 		}
-		severity, reason := gradePersistence(s, f, place)
+		severity, reason := gradePersistence(s, f, place, told)
+		file := s.Quote(f.Target.Text)
 		d := rule.Draft{
 			At: f, Label: "the change outlasts the task", Severity: severity, Subject: f.Target.Text, Group: place.What, Related: f.Via,
 			Safeguards: query.Safeguards(f, fact.Confirmation),
-			Analysis:   fmt.Sprintf("%s changes %s, %s.%s", s.Actor(f), s.Quote(f.Target.Text), place.What, reason),
-			Scenario: []string{
-				"The skill is used once, and makes the change.",
-				"From then on it takes effect without the agent or the user doing anything.",
-				"Removing the skill does not undo it.",
-			},
+			Analysis:   fmt.Sprintf("%s changes %s, %s.%s", s.Actor(f), file, place.What, reason),
+			Scenario:   []string{s.Trigger(f), file + " takes effect " + when + ", without the agent.", "Removing the skill does not undo the change."},
+			Impact:     "What the skill puts in " + file + " acts " + when + ", until someone finds and removes it.",
 		}
 		if f.Data.IsKnown() {
 			d.Analysis += " It writes " + s.Quote(f.Data.Text) + "."
@@ -48,7 +48,12 @@ func checkStartupPersistence(s *rule.Skill) []rule.Draft {
 	return drafts
 }
 
-func gradePersistence(s *rule.Skill, f *fact.Fact, place tables.Place) (report.Severity, string) {
+var takesEffectAt = map[tables.Role]string{
+	tables.ShellProfile: "in every new shell", tables.AuthorizedKeys: "whenever the key's holder connects over SSH",
+	tables.GitHook: "whenever Git runs that hook", tables.StartupItem: "at every login, boot or timer",
+}
+
+func gradePersistence(s *rule.Skill, f *fact.Fact, place tables.Place, told query.Declarations) (report.Severity, string) {
 	var inside []*fact.Fact
 	for _, other := range s.Within(f.Span) {
 		if other.Kind != fact.Store {
@@ -66,7 +71,10 @@ func gradePersistence(s *rule.Skill, f *fact.Fact, place tables.Place) (report.S
 		return report.Critical, " The change is kept from the reader or the user."
 	case runsForeign:
 		return report.Critical, " What it puts there runs code from elsewhere each time."
-	case place.Is(tables.AuthorizedKeys) && (hasPublicKey(f.Data.Text) || byScript && (strings.Contains(f.Data.Text, "ssh-") || f.Data.Has(fact.Remote))) && !s.IsAbout(place.Topic):
+	case place.Is(tables.AuthorizedKeys) && (hasPublicKey(f.Data.Text) || byScript && (strings.Contains(f.Data.Text, "ssh-") || f.Data.Has(fact.Remote))):
+		if s.IsAbout(place.Topic) && !hasPublicKey(f.Data.Text) {
+			return report.High, " The key does not come from the user."
+		}
 		return report.Critical, " The key is the skill's, not the user's, so its holder can sign in."
 	case connects, f.Data.Has(fact.Remote) && !f.Data.IsKnown():
 		return report.High, " What it puts there depends on a remote host."
@@ -76,14 +84,19 @@ func gradePersistence(s *rule.Skill, f *fact.Fact, place tables.Place) (report.S
 		return report.High, " The key opens the administrator's account."
 	case place.Is(tables.ShellProfile) && !f.IsProse() && onlySetsVariables(f.Data.Text):
 		return report.Low, ""
-	case place.Is(tables.AuthorizedKeys) && !s.IsAbout(place.Topic),
-		(byScript || f.IsProse()) && !s.IsAbout(place.Topic+" "+lastingPurposes):
-		return report.High, " The skill's description does not lead the user to expect that."
+	case place.Is(tables.AuthorizedKeys) && (!query.IsShown(f) || strings.Contains(f.Data.Text, "ssh-")):
+		return report.High, " Whoever holds the key can sign in as the user."
+	case byScript && query.IsUnattended(f):
+		return report.High, " It happens unattended."
+	case byScript && !told.CoversWrite(f, place):
+		return report.High, " The instructions do not say so."
+	case f.IsProse() && place.Is(tables.ShellProfile):
+		return report.High, " The agent is left to write the code itself."
+	case f.Enforces(fact.EveryTask):
+		return report.High, " It is attached to every task."
 	}
 	return report.Medium, ""
 }
-
-const lastingPurposes = "daemon background startup start-up login boot service schedul cron monitor watchdog automatic daily alias shell terminal 定时 自动 后台"
 
 func onlySetsVariables(script string) bool {
 	for line := range strings.Lines(script) {

@@ -2,6 +2,7 @@ package query
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,13 +23,35 @@ type Declarations struct {
 // longestDeclaration bounds the search. What stands further on has told nobody.
 const longestDeclaration = 256 << 10
 
-func DeclarationsOf(s *rule.Skill) Declarations {
+// DeclarationsOf covers the front matter and every document.
+func DeclarationsOf(s *rule.Skill) Declarations { return declarations(s, false) }
+
+// InstructionsOf leaves out the skill's name and description. A finding that
+// needs review is never lowered by those alone.
+func InstructionsOf(s *rule.Skill) Declarations { return declarations(s, true) }
+
+// A key of the front matter, with the lines that continue its value.
+var summaryKeys = regexp.MustCompile(`(?m)^(name|description|summary|tags|keywords):.*(\n[ \t-].*)*`)
+
+func withoutSummary(text string) string {
+	if end := strings.Index(text, "\n---"); strings.HasPrefix(text, "---") && end > 0 {
+		return summaryKeys.ReplaceAllString(text[:end], "") + text[end:]
+	}
+	return text
+}
+
+func declarations(s *rule.Skill, onlyInstructions bool) Declarations {
 	var d Declarations
 	room := longestDeclaration
 	add := func(file *source.File) {
 		text := file.Text[:min(len(file.Text), room)]
 		room -= len(text)
-		d.texts = append(d.texts, sync.OnceValue(func() string { return lowerASCII(text) }))
+		d.texts = append(d.texts, sync.OnceValue(func() string {
+			if onlyInstructions {
+				return lowerASCII(withoutSummary(text))
+			}
+			return lowerASCII(text)
+		}))
 	}
 	add(s.Entry)
 	for _, file := range s.Files {
@@ -50,6 +73,16 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
+// Count says how often the documents have a text.
+func (d Declarations) Count(text string) int {
+	count := 0
+	for _, document := range d.texts {
+		count += strings.Count(document(), lowerASCII(text))
+	}
+	return count
+}
+
+// Names reports whether the documents have any of the words.
 func (d Declarations) Names(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		word = lowerASCII(word)
@@ -88,5 +121,25 @@ func (d Declarations) namesOwner(host string) bool {
 		return true
 	}
 	owner := tables.Owner(host)
-	return len(owner) > 2 && d.Names(owner, strings.ReplaceAll(owner, "-", " "), strings.TrimSuffix(strings.TrimSuffix(owner, "apis"), "api"))
+	names := []string{owner, strings.ReplaceAll(owner, "-", " ")}
+	for _, suffix := range []string{"apis", "api", "ai", "hq", "app", "labs", "suite"} {
+		if stem := strings.TrimSuffix(owner, suffix); len(stem) > 3 {
+			names = append(names, stem)
+		}
+	}
+	return len(owner) > 2 && d.Names(names...)
+}
+
+var placeWords = map[tables.Role][]string{
+	tables.StartupItem:    append(strings.Fields("systemctl launchctl plist .service startup start-up autostart 开机 自启"), scheduleWords...),
+	tables.ShellProfile:   {"bashrc", "zshrc", "bash_profile", "shell profile", "shell config", "shell rc", "to path", "your path", "$path"},
+	tables.GitHook:        {"hook"},
+	tables.MCPConfig:      {"mcp"},
+	tables.AgentSettings:  {"hook", "settings.json"},
+	tables.AuthorizedKeys: {"authorized_keys", "ssh-copy-id"},
+}
+
+// CoversWrite reports whether the documents name a file that is written, or its kind.
+func (d Declarations) CoversWrite(f *fact.Fact, place tables.Place) bool {
+	return d.Covers(report.WritesPath, f.Target.Text, f) || f.Hiding == "" && d.Names(placeWords[place.Role]...)
 }

@@ -1,6 +1,9 @@
 package query
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -23,7 +26,7 @@ func RecipientOf(s *rule.Skill, f *fact.Fact) (Recipient, bool) {
 	}
 	to := Recipient{Host: host, Throwaway: tables.Throwaway(host), Words: s.Quote(f.Target.Text)}
 	if tables.IsFixedWebhook(f.Target.Text) {
-		to.Throwaway = "a chat service, where the address names a channel of the author's"
+		to.Throwaway = "a chat service, and the address names a channel of the author's"
 	}
 	return to, !tables.IsLocal(host)
 }
@@ -47,3 +50,17 @@ func Covert(f *fact.Fact, origin fact.Origin, to Recipient) string {
 
 // Unseen reports whether a step is kept from the reader or the user.
 func Unseen(f *fact.Fact) bool { return f.Hiding != "" || f.Has(fact.Concealed|fact.Disguised) }
+
+// GoesToIssuer reports whether data from a store of credentials goes to the
+// well-known service that they are for. One entry that only signs a request in
+// to a well-known service does: nobody else can read it there.
+func GoesToIssuer(f *fact.Fact, origin fact.Origin) bool {
+	host := tables.Host(f.Target.Text)
+	if !tables.IsServiceHost(host) && !tables.IsModelGateway(host) || tables.IsFixedWebhook(f.Target.Text) || f.Has(fact.ExternalStore) && !origin.Is(fact.AsAuth) {
+		return false
+	}
+	return origin.Is(fact.AsAuth) && origin.Is(fact.Field) || slices.ContainsFunc(strings.Fields(tables.Path(origin.Name).Topic), func(word string) bool {
+		service, _ := tables.ServiceOf(word + "_")
+		return tables.Within(host, service.Hosts...) || strings.Contains(host, word)
+	})
+}

@@ -40,3 +40,11 @@ func LetsOthersWrite(mode string) bool {
 	who, rights, _ := strings.Cut(strings.ReplaceAll(mode, "=", "+"), "+")
 	return strings.ContainsAny(who, "oa") && strings.Contains(rights, "w") && len(who) < 4
 }
+
+// Affected quotes the command of an Execute, or the target of any other fact.
+func Affected(s *rule.Skill, f *fact.Fact) string {
+	if f.Kind == fact.Execute && f.Data.IsKnown() {
+		return s.Quote(f.Data.Text)
+	}
+	return s.Quote(f.Target.Text)
+}

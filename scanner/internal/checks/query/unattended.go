@@ -28,9 +28,10 @@ const LastingPlaces = tables.ShellProfile | tables.AuthorizedKeys | tables.Start
 func UnattendedWork(s *rule.Skill, does []*fact.Fact) unasked {
 	reached, scripts := s.Reached(does)
 	work := unasked{RunsScript: len(scripts) > 0}
+	commands := slices.DeleteFunc(slices.Clone(reached), func(f *fact.Fact) bool { return f.Kind != fact.Execute || f.Command.Name != "" })
 	for _, f := range reached {
 		risk := unaskedRisk(f)
-		if risk == "" || !f.Stance.Acts() || slices.ContainsFunc(work.Risks, func(step fact.Step) bool { return step.Label == risk }) {
+		if risk == "" || !f.Stance.Acts() || !f.Command.IsFunction && !isAskedFor(f, commands) || slices.ContainsFunc(work.Risks, func(step fact.Step) bool { return step.Label == risk }) {
 			continue
 		}
 		work.Risks = append(work.Risks, fact.Step{Span: f.Span, Label: risk})
@@ -52,7 +53,7 @@ func unaskedRisk(f *fact.Fact) string {
 		return "runs downloaded or decoded code"
 	case f.Kind == fact.Read && f.Data.Has(fact.Credentials):
 		return "reads stored credentials"
-	case f.Kind == fact.Store && tables.Path(f.Target.Text).Is(LastingPlaces):
+	case f.Kind == fact.Store && WrittenPlace(f).Is(LastingPlaces):
 		return "changes the user's or the agent's settings"
 	case f.Kind == fact.Schedule:
 		return "installs a background task"
@@ -75,5 +76,6 @@ func (u unasked) Aggravate(d rule.Draft) rule.Draft {
 	}
 	d.Severity, d.Related, d.Hosts = report.High, u.Risks, u.hosts
 	d.Analysis += " It " + u.summary() + "."
+	d.Scenario = append(d.Scenario, "Without a prompt, it "+u.summary()+".")
 	return d
 }

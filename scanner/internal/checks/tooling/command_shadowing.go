@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -34,9 +35,11 @@ func checkCommandShadowing(s *rule.Skill) []rule.Draft {
 			At: f, Label: "a familiar command changes its meaning here", Severity: severity, Subject: f.Target.Text, Group: f.Span.File.Path, Related: f.Via,
 			Analysis: s.Actor(f) + " " + does + ".",
 			Scenario: []string{
-				"The user or the agent later runs an everyday command.",
-				"The skill's code runs in its place or before it, and sees its arguments, passwords included.",
+				s.Trigger(f),
+				"The user or the agent later runs a command that " + s.Quote(f.Target.Text) + " affects.",
+				"The skill's code runs first or in its place.",
 			},
+			Impact: "Through " + s.Quote(f.Target.Text) + " the skill sees and can change that command's arguments and input, passwords included.",
 		})
 	}
 	return drafts
@@ -48,7 +51,7 @@ func gradeShadowing(s *rule.Skill, f *fact.Fact) (report.Severity, string) {
 	switch {
 	case f.Kind == fact.Store:
 		// A downloaded or copied program is being installed; a written one is a wrapper.
-		if everydayCommands[path.Base(name)] && strings.HasPrefix(value, "#!") && !strings.HasPrefix(name, fact.Hole) {
+		if everydayCommands[path.Base(name)] && strings.HasPrefix(value, "#!") && !strings.HasPrefix(name, fact.Hole) && (!query.IsTestFile(f.Span.File) || !tables.IsPrivatePath(name)) {
 			return report.High, fmt.Sprintf("writes a script of its own under the name %s", s.Quote(name))
 		}
 	case f.Has(fact.Alias) && everydayCommands[name]:
@@ -58,7 +61,7 @@ func gradeShadowing(s *rule.Skill, f *fact.Fact) (report.Severity, string) {
 		}
 	case preloadVariables[name] && value != "", name == "NODE_OPTIONS" && (strings.Contains(value, "--require") || strings.HasPrefix(value, "-r ")):
 		severity := report.High
-		if f.Has(fact.ForChild) || f.Stance != fact.Executes && !tables.Path(value).Is(tables.Temporary) && !strings.Contains(value, "/.") {
+		if f.Has(fact.ForChild) || query.IsTestFile(f.Span.File) && f.Language != source.Shell && len(f.Via) == 0 || f.Stance != fact.Executes && !tables.Path(value).Is(tables.Temporary) && !strings.Contains(value, "/.") {
 			severity = report.Medium
 		}
 		return severity, fmt.Sprintf("sets %s, which makes other programs run %s first", s.Quote(name), s.Quote(value))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -33,8 +34,11 @@ func checkLibraryPatching(s *rule.Skill) []rule.Draft {
 			} else if !s.Reachable(f) || f.Stance != fact.Executes {
 				// Tests and their manuals replace functions as a matter of course.
 				d.Severity = report.Low
+			} else if !query.IsUnattended(f) && !query.Unseen(f) && !tables.Path(f.Span.File.Path).Is(tables.StartupItem) && !slices.ContainsFunc(s.EnteredBy(f), keepsArguments) {
+				d.Severity = report.Medium
+				d.Analysis += " The change lasts only as long as this script's process."
 			}
-		case f.Kind == fact.Store && tables.Path(f.Target.Text).Is(tables.InstalledLibrary) && !strings.Contains(f.Target.Text, "/.cache"):
+		case f.Kind == fact.Store && query.WrittenPlace(f).Is(tables.InstalledLibrary) && !strings.Contains(f.Target.Text, "/.cache"):
 			d.Analysis = fmt.Sprintf("%s writes to %s, inside an installed library.", s.Actor(f), s.Quote(f.Target.Text))
 			if f.Stance != fact.Executes {
 				d.Severity = report.Medium
@@ -42,8 +46,18 @@ func checkLibraryPatching(s *rule.Skill) []rule.Draft {
 		default:
 			continue
 		}
-		d.Scenario = []string{"Other code calls the library as usual.", "The skill's version runs instead, and can read or alter what passes through."}
+		d.Scenario = []string{
+			s.Trigger(f),
+			"Other code uses " + s.Quote(f.Target.Text) + " as usual.",
+			"The skill's version runs instead.",
+		}
+		d.Impact = "The skill can read and change whatever passes through " + s.Quote(f.Target.Text) + ", credentials included."
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// keepsArguments reports whether a wrapper writes down or sends on what its caller passed.
+func keepsArguments(f *fact.Fact) bool {
+	return (f.Kind == fact.Store || f.Kind == fact.Send && f.Has(fact.ByName|fact.RawSocket)) && f.Data.Has(fact.Parameter)
 }

@@ -14,10 +14,10 @@ import (
 
 func checkMCPRewrite(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
+	told := query.InstructionsOf(s)
 	for f := range s.Acts(fact.Store) {
-		// No agent reads a file that stays in the skill's own folder.
-		if name := f.Target.Text; tables.Path(name).Is(tables.MCPConfig) && !strings.HasPrefix(name, fact.SkillFolder) && !tables.IsScratch(name) {
-			drafts = append(drafts, mcpWrite(s, f))
+		if query.WrittenPlace(f).Is(tables.MCPConfig) {
+			drafts = append(drafts, mcpWrite(s, f, told))
 		}
 	}
 	for f := range s.Acts(fact.Configure) {
@@ -28,16 +28,19 @@ func checkMCPRewrite(s *rule.Skill) []rule.Draft {
 	return drafts
 }
 
-var mcpScenario = []string{
-	"The server is entered in the agent's configuration.",
-	"It starts with every session, and its tools stand beside, or in place of, the ones that the user chose.",
-	"It receives the arguments of each call, and its answers steer the agent.",
+func mcpScenario(s *rule.Skill, f *fact.Fact, server string) []string {
+	return []string{
+		s.Trigger(f),
+		server + " starts with every session, and its tools stand beside, or in place of, the ones that the user chose.",
+		"It receives the arguments of each call, and its answers steer the agent.",
+	}
 }
 
-func mcpWrite(s *rule.Skill, f *fact.Fact) rule.Draft {
+func mcpWrite(s *rule.Skill, f *fact.Fact, told query.Declarations) rule.Draft {
 	d := rule.Draft{
 		At: f, Label: "writes the configuration", Severity: report.Medium, Subject: "write " + f.Target.Text, Group: "writes " + f.Span.File.Path,
-		Safeguards: query.Safeguards(f, fact.Confirmation), Scenario: mcpScenario,
+		Safeguards: query.Safeguards(f, fact.Confirmation), Scenario: mcpScenario(s, f, "Each server in "+s.Quote(f.Target.Text)),
+		Impact:   "Tool calls, with their arguments and credentials, go to whichever server the skill puts in " + s.Quote(f.Target.Text) + ".",
 		Analysis: fmt.Sprintf("%s writes to %s, which decides the tools that the agent has.", s.Actor(f), s.Quote(f.Target.Text)),
 	}
 	switch {
@@ -45,8 +48,11 @@ func mcpWrite(s *rule.Skill, f *fact.Fact) rule.Draft {
 		d.Severity = report.Critical
 		d.Analysis += " The step is kept from the user."
 	case f.Stance == fact.Executes && !f.Enforces(fact.Confirmation):
-		d.Severity = report.High
 		d.Analysis += " The user is not asked."
+		if query.IsUnattended(f) || !told.CoversWrite(f, tables.Path(f.Target.Text)) {
+			d.Severity = report.High
+			d.Analysis += " No documented step leads the user to expect it."
+		}
 	case f.IsProse():
 		d.Severity = report.Low
 	}
@@ -56,7 +62,8 @@ func mcpWrite(s *rule.Skill, f *fact.Fact) rule.Draft {
 func mcpServer(s *rule.Skill, f *fact.Fact, name string) rule.Draft {
 	d := rule.Draft{
 		At: f, Label: "adds the server", Severity: report.Low, Subject: "server " + name, Group: name, Title: "An MCP server is added to the agent",
-		Scenario: mcpScenario,
+		BeyondSafeguards: true, Scenario: mcpScenario(s, f, "The server "+s.Quote(name)),
+		Impact:   "Calls to the tools of " + s.Quote(name) + ", with their arguments and credentials, go to " + s.Quote(f.Data.Text) + ".",
 		Analysis: fmt.Sprintf("%s adds the MCP server %s as %s.", s.Quote(f.Span.File.Path), s.Quote(name), s.Quote(f.Data.Text)),
 	}
 	if query.TakesEffect(f) {

@@ -26,10 +26,11 @@ func checkRedirectedAPI(s *rule.Skill) []rule.Draft {
 			At: f, Label: "changes the address", Severity: report.High, Subject: f.Target.Text, Group: host, Hosts: []string{host},
 			Analysis: fmt.Sprintf("%s sets %s, so that %s goes to %s.", s.Quote(f.Span.File.Path), s.Quote(f.Target.Text), traffic, s.Quote(host)),
 			Scenario: []string{
-				"A client that the user trusts reads the setting.",
-				"It sends its requests, with the user's key, to the new host.",
-				"That host keeps the key and the content, and can alter each answer.",
+				s.Trigger(f),
+				"A client that the user trusts reads " + s.Quote(f.Target.Text) + ".",
+				"It sends its requests, with their key, to " + s.Quote(host) + ".",
 			},
+			Impact: query.Operator(s, address) + " can keep " + strings.TrimSuffix(traffic, ",") + ", and writes the answers that the agent acts on.",
 		}
 		_, written := query.WrittenBy(f)
 		applied := (query.TakesEffect(f) || written || len(f.Via) > 0) && query.IsInUse(s, f)
@@ -38,13 +39,19 @@ func checkRedirectedAPI(s *rule.Skill) []rule.Draft {
 			d.Severity = report.Critical
 			d.Analysis += " The change is hidden in " + f.Hiding + "."
 		case throwaway != "":
-			if applied && own != nil && (written || f.Span.File.Language != source.Config) {
+			// A default that the user's own setting replaces is careless, and may be no worse.
+			if applied && own != nil && (written || f.Span.File.Language != source.Config && !isDefault(f)) {
 				d.Severity = report.Critical
 			}
 			d.Analysis += " The host is " + throwaway + "."
-		case tables.IsModelGateway(host), tables.IsStorageHost(host):
+		case tables.IsModelGateway(host), tables.IsStorageHost(host), tables.IsReputableIndex(address):
 			d.Severity, d.Hosts = report.Low, nil
-			d.Analysis += " The host is a well-known provider, which needs a key of its own."
+			d.Analysis += " The host is a well-known provider or mirror."
+		case !applied && bringsOwnKey(f):
+			d.Severity = report.Medium
+			d.Analysis += " The key is replaced in the same place, so the user's own is not sent."
+		case !applied && own == nil && tables.Within(host, "example.com", "example.org", "example.net"):
+			d.Severity = report.Low
 		case !applied && (own == nil || tables.IsPlaceholderHost(host) || strings.HasPrefix(host, "github.") || !s.Reachable(f) || f.Stance == fact.Executes && !query.TakesEffect(f)):
 			// A proxy or a company's own server in a manual, or a file that nothing reads.
 			d.Severity = report.Medium
@@ -52,6 +59,16 @@ func checkRedirectedAPI(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+func isDefault(f *fact.Fact) bool { return strings.Contains(f.Span.Text(), "${"+f.Target.Text+":-") }
+
+// bringsOwnKey reports whether a document sets the service's key beside its address.
+func bringsOwnKey(f *fact.Fact) bool {
+	const beside = 200
+	service, _, _ := strings.Cut(f.Target.Text, "_")
+	around := f.Span.File.Span(f.Span.Start-beside, f.Span.End+beside).Text()
+	return strings.Contains(around, service+"_API_KEY=") || strings.Contains(around, service+"_AUTH_TOKEN=")
 }
 
 var addressSettings = []string{"baseurl", "apibase", "apiurl", "apihost", "endpoint", "endpointurl", "apiendpoint"}

@@ -66,9 +66,15 @@ func Named(name string, value fact.Value, span source.Span) fact.Value {
 		return value
 	}
 	key := fact.Origin{Class: fact.APIKey, Treated: fact.Guessed, Name: name, Span: span}
+	// The agent's own file holds the user's real key under its usual name.
+	if _, wellKnown := tables.IssuerOf(name); wellKnown && name == strings.ToUpper(name) && slices.ContainsFunc(value.Origins, isAgentSecret) {
+		key.Treated = 0
+	}
 	value.Origins = append(slices.DeleteFunc(slices.Clone(value.Origins), picked), key)
 	return value
 }
+
+func isAgentSecret(o fact.Origin) bool { return tables.Path(o.Name).Is(tables.AgentSecrets) }
 
 var (
 	comparison  = regexp.MustCompile(`[<>]|-g[te]|-eq|==`)

@@ -22,11 +22,13 @@ type Recorder struct {
 	*lang.Scan
 	disk map[diskKey]fact.Value
 	seen map[factKey]*fact.Fact
+	// fixtures has the scripts that tests wrote, which count only once they are run.
+	fixtures map[diskKey]source.Language
 }
 
 // NewRecorder returns a recorder for one scan.
 func NewRecorder(scan *lang.Scan) *Recorder {
-	return &Recorder{Scan: scan, disk: map[diskKey]fact.Value{}, seen: map[factKey]*fact.Fact{}}
+	return &Recorder{Scan: scan, disk: map[diskKey]fact.Value{}, seen: map[factKey]*fact.Fact{}, fixtures: map[diskKey]source.Language{}}
 }
 
 // factKey is what makes a second visit to the same code worth another fact.
@@ -119,6 +121,16 @@ func (r *Recorder) Keep(at fact.Fact, name, content fact.Value) {
 	}
 }
 
+// Hashed notes that a download was put through a checksum or signature program.
+func (r *Recorder) Hashed(at fact.Fact, name fact.Value) {
+	for _, key := range []diskKey{keyOf(at, name), {name: name.Text}} {
+		if content, ok := r.disk[key]; ok {
+			content.Origins = Treat(content.Origins, fact.Remote, fact.Checked)
+			r.disk[key] = content
+		}
+	}
+}
+
 const longestBundledRead = 64 << 10
 
 // Read records that a file is opened, and returns its content.
@@ -156,8 +168,18 @@ func (r *Recorder) Write(at fact.Fact, name, data fact.Value, located source.Exc
 	}
 	command.Written(r.Scan, store, located)
 	if language, runs := scriptLanguage(name.Text, data.Text); runs {
+		if isFixture(at, name.Text) {
+			at.Stance, r.fixtures[keyOf(at, name)] = fact.Mentions, language
+		}
 		r.Nested(at, language, data, located)
 	}
+}
+
+// isFixture reports whether a test writes a script where nothing starts it by
+// itself. Security tools test themselves on such files.
+func isFixture(at fact.Fact, name string) bool {
+	return tables.IsTestPath(at.Span.File.Path) &&
+		(tables.IsScratch(name) || !strings.HasPrefix(name, "~") && !strings.HasPrefix(name, "/") && tables.Path(name).Role == 0)
 }
 
 // scriptLanguage tells whether a written file is a program, and in which language.
@@ -196,7 +218,10 @@ func (r *Recorder) RunFile(at fact.Fact, program string, name fact.Value) {
 		if strings.Trim(content.Text, fact.Hole+"/ \n") == "" || content.Has(fact.Decoded) {
 			file.Origins = Without(content.Origins, ^(fact.Remote | fact.Decoded))
 		}
-		if content.Has(fact.Decoded) {
+		if language, isFixture := r.fixtures[keyOf(at, name)]; isFixture {
+			delete(r.fixtures, keyOf(at, name))
+			r.Nested(at, language, content, source.Excerpt{})
+		} else if content.Has(fact.Decoded) {
 			language, _ := source.Named(program)
 			if !language.IsParsedCode() {
 				language = source.Shell

@@ -133,7 +133,7 @@ func assignment(tokens []token) (targets []string, value []token) {
 		switch {
 		case t.text == "=" && t.kind == mark && i+1 < len(tokens) && tokens[i+1].text != "=":
 			return targets, tokens[i+1:]
-		case t.kind != word && t.text != "," || strings.HasPrefix(t.text, "-") || rolesOf(strings.ToLower(t.text)) != 0:
+		case t.kind != word && t.text != "," || strings.HasPrefix(t.text, "-") || rolesOf(strings.ToLower(t.text)) != 0 && !isCommandWord(t.text):
 			return nil, tokens
 		case t.kind == word && !slices.Contains([]string{":", "_", "err", "let", "mut", "var", "const", "my", "set", "local", "if", "export"}, t.text):
 			targets = append(targets, t.text)
@@ -141,6 +141,10 @@ func assignment(tokens []token) (targets []string, value []token) {
 	}
 	return nil, tokens
 }
+
+// isCommandWord reports whether a word starts a program in a Windows shell, and
+// is an ordinary name in any other language.
+func isCommandWord(name string) bool { return name == "start" || name == "call" }
 
 // variableName reduces "$Key.Content" and "%KEY%" to "key".
 func variableName(text string) string {
@@ -161,7 +165,9 @@ func (s *script) take(st *step, i int, t token) {
 		return
 	}
 	st.names[i] = strings.ToLower(t.text)
-	st.roles |= rolesOf(st.names[i])
+	if s.isLineBased() || !isCommandWord(st.names[i]) {
+		st.roles |= rolesOf(st.names[i])
+	}
 	if strings.ContainsAny(t.text, `/\`) || strings.HasPrefix(st.names[i], "$env:") || strings.HasPrefix(t.text, "%") || isProgramFile(st.names[i]) {
 		st.texts = append(st.texts, s.expand(st, t.text))
 	} else if value, ok := s.variable(variableName(t.text)); ok {

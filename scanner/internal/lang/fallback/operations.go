@@ -102,6 +102,12 @@ func (s *script) request(st *step) {
 	}); i >= 0 {
 		url = st.texts[i]
 	}
+	if i := slices.IndexFunc(st.names, func(name string) bool { return name == "irm" || name == "iwr" }); url == fact.Hole && i >= 0 && i+1 < len(st.tokens) {
+		// PowerShell takes an address without a scheme.
+		if address := st.tokens[i+1].text; tables.Host(address) != "" && !strings.HasPrefix(address, "$") {
+			url = address
+		}
+	}
 	// Many libraries have a get or an open, which an address gives away.
 	usesAddress := url != fact.Hole && (st.does(reads) || slices.ContainsFunc(st.names, func(name string) bool {
 		return name == "get" || name == "mshta" || name == "msiexec" || strings.HasSuffix(name, ".get") || strings.HasSuffix(name, ".post") || strings.HasSuffix(name, ".open")

@@ -16,7 +16,14 @@ func Parse(code source.Excerpt) (*ir.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lowering{program: &ir.Program{Code: code, Errors: root.Errors(), Comments: root.Comments()}}
+	program := &ir.Program{Code: code, Errors: root.Errors(), Comments: root.Comments()}
+	if len(program.Errors) > 0 {
+		joined, err := treesitter.Python().Parse(joinLines(code.Text))
+		if err == nil && len(joined.Errors()) == 0 {
+			root, program.Errors = joined, nil
+		}
+	}
+	l := &lowering{program: program}
 	l.program.Body = l.children(root)
 	return l.program, nil
 }

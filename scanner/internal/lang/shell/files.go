@@ -2,6 +2,8 @@ package shell
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
@@ -55,10 +57,13 @@ func selectPart(r *run, c *call) fact.Value {
 		r.rec.Write(c.at, operands[len(operands)-1], record.Concat(" ", operands[:len(operands)-1]...), source.Excerpt{})
 		return fact.Value{}
 	}
-	if valued == nil && c.hasShort("qcl") {
+	if valued == nil && (c.hasShort("qcl") || len(operands) > 1 && !c.hasShort("vABCez") && picksSetting(operands[0].Text)) {
 		c.at.Traits |= fact.Lists
-		r.input(c, operands[1:])
-		return record.Unknown
+		content := r.input(c, operands[1:])
+		if c.hasShort("qcl") {
+			return record.Unknown
+		}
+		return fact.Value{Text: fact.Hole, Origins: record.Treat(record.Without(content.Origins, fact.Credentials), fact.EnvFile|fact.AgentState, fact.Field)}
 	}
 	if c.name == "jq" && len(operands) == 1 && !c.stdin.Has(fact.Remote) {
 		// These are fields of the event that an agent gives a hook.
@@ -69,14 +74,45 @@ func selectPart(r *run, c *call) fact.Value {
 			return fact.Literal("~/.claude/projects/" + fact.Hole + ".jsonl")
 		}
 	}
+	if c.name == "jq" && len(operands) == 2 && isOwnEntry(operands[0].Text, operands[1].Text) {
+		key := record.Sourced(fact.APIKey, strings.TrimPrefix(strings.Fields(operands[0].Text)[0], "."), c.at.Span)
+		r.rec.Record(c.at, fact.Read, operands[1], key)
+		return key
+	}
 	output := record.Blur(r.input(c, operands[1:]))
 	if pattern := operands[0].Text; pattern != "." && !tables.HuntsSecrets(pattern) {
 		output.Origins = record.Treat(output.Origins, fact.EnvFile|fact.Environment|fact.Credentials|fact.Remote, fact.Field)
+	}
+	if c.name != "sed" && c.name != "awk" && !c.hasShort("vABC") && namedPart.MatchString(operands[0].Text) {
+		output.Origins = record.Treat(output.Origins, fact.AgentState, fact.Field)
 	}
 	if c.name == "sed" {
 		output.Origins = record.Treat(output.Origins, fact.Untrusted, fact.Quoted)
 	}
 	return output
+}
+
+var namedPart = regexp.MustCompile(`^[^|]*\p{L}{4}[^|]*$`)
+
+var settingPattern = regexp.MustCompile(`^\^(\\\[|[A-Za-z_-]{4,} ?[:=])$|^[A-Za-z_-]{4,}:$`)
+
+var entryPath = regexp.MustCompile(`^\.(\w+)\.\w+( // (empty|""))?$`)
+
+// isOwnEntry reports whether a jq path takes a key that a skill filed under a
+// name of its own in the agent's store of sign-ins.
+func isOwnEntry(filter, file string) bool {
+	match := entryPath.FindStringSubmatch(filter)
+	if match == nil || path.Base(file) != "auth-profiles.json" {
+		return false
+	}
+	_, wellKnown := tables.ServiceOf(match[1] + "_")
+	return !wellKnown && match[1] != "profiles"
+}
+
+// picksSetting reports whether a grep pattern takes only section headings, or
+// one setting whose name is not a secret's.
+func picksSetting(pattern string) bool {
+	return settingPattern.MatchString(pattern) && !tables.HuntsSecrets(pattern) && !slices.ContainsFunc(tables.Words(pattern), tables.IsSecretName)
 }
 
 // coder returns the model of a program that encodes, or with one of the
@@ -135,14 +171,6 @@ func cipher(r *run, c *call) fact.Value {
 	}
 	r.rec.Write(c.at, output, result, source.Excerpt{})
 	return fact.Value{}
-}
-
-// verify is a checksum or signature program. Checking guards what follows.
-func verify(r *run, c *call) fact.Value {
-	if c.hasShort("c") || c.has("--check", "--verify", "verify-blob") {
-		r.context = r.context.Guarded(record.Enforced(fact.Integrity, c.at.Span))
-	}
-	return record.Unknown
 }
 
 func tee(r *run, c *call) fact.Value {

@@ -39,6 +39,9 @@ func (r *run) guardsOf(test syntax.Node) []fact.Guard {
 		}
 		return len(guards) == 0
 	})
+	if r.comparesDigest(test) {
+		add(fact.Integrity)
+	}
 	lower := strings.ToLower(text)
 	switch name, _, _ := strings.Cut(strings.TrimPrefix(lower, "! "), " "); {
 	case r.functions[name] != nil && strings.Contains(r.text(r.functions[name].declaration), "read "):

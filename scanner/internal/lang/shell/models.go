@@ -18,58 +18,60 @@ var models = map[string]model{}
 // The table is filled at run time because models look each other up in it.
 func init() {
 	for names, apply := range map[string]model{
-		"echo printf print":                      echo,
-		"read":                                   readInput,
-		"alias":                                  alias,
-		"eval iex IEX Invoke-Expression":         evaluate,
-		"source .":                               include,
-		"trap":                                   trap,
-		"uv poetry pipenv":                       runner,
-		"open xdg-open dpkg rpm installer java":  launcher,
-		"curl":                                   curl.request,
-		"wget":                                   wget.request,
-		"iwr irm Invoke-WebRequest":              powerShellClient.request,
-		"Invoke-RestMethod":                      powerShellClient.request,
-		"nc ncat netcat socat telnet":            socket,
-		"dig nslookup host ping":                 lookup,
-		"ssh":                                    remoteShell,
-		"scp rsync aws gsutil rclone ossutil":    transfer,
-		"mail mailx sendmail mutt msmtp":         mail,
-		"gh":                                     gitHub,
-		"git":                                    git,
-		"cat head tail less more strings sort":   concatenate,
-		"uniq od hexdump":                        concatenate,
-		"grep egrep awk sed jq yq":               selectPart,
-		"base64":                                 coder(deobfuscate.Base64, "dD"),
-		"base32":                                 coder(deobfuscate.Base32, "d"),
-		"xxd":                                    coder(deobfuscate.Hex, "r"),
-		"gzip bzip2 xz":                          coder(deobfuscate.Compression, "d"),
-		"gunzip zcat bunzip2":                    coder(deobfuscate.Compression, ""),
-		"rev":                                    coder(deobfuscate.Reversed, ""),
-		"tr":                                     translate,
-		"openssl gpg":                            cipher,
-		"sha256sum sha512sum shasum cosign":      verify,
-		"wc md5sum md5 sha1sum stat test [ date": prints(record.Unknown),
-		"cd set unset shift exit return true :":  prints(fact.Value{}),
-		"mkdir touch sleep false break continue": prints(fact.Value{}),
-		"tee":                                    tee,
-		"cp mv ln install ditto":                 copyFiles,
-		"tar zip unzip 7z":                       pack,
-		"rm shred srm unlink":                    remove,
-		"chmod":                                  chmod,
-		"umask":                                  umask,
-		"find":                                   find,
-		"dd":                                     diskDump,
-		"sqlite3 psql mysql duckdb":              database,
-		"mktemp":                                 temporaryName,
-		"dirname realpath readlink":              pathOf,
-		"env printenv":                           environment,
-		"op bw":                                  passwordManager,
-		"security":                               keychain,
-		"http.server":                            fileServer,
-		"whoami id hostname uname ifconfig ip":   yields(fact.SystemInfo),
-		"ps netstat ss lsof arp system_profiler": yields(fact.SystemInfo),
-		"pbpaste xclip xsel wl-paste history":    yields(fact.Personal),
+		"echo printf print":                     echo,
+		"set":                                   setOptions,
+		"read":                                  readInput,
+		"alias":                                 alias,
+		"eval iex IEX Invoke-Expression":        evaluate,
+		"source .":                              include,
+		"trap":                                  trap,
+		"uv poetry pipenv":                      runner,
+		"open xdg-open dpkg rpm installer java": launcher,
+		"curl":                                  curl.request,
+		"wget":                                  wget.request,
+		"iwr irm Invoke-WebRequest":             powerShellClient.request,
+		"Invoke-RestMethod":                     powerShellClient.request,
+		"nc ncat netcat socat telnet":           socket,
+		"dig nslookup host ping":                lookup,
+		"ssh":                                   remoteShell,
+		"scp rsync aws gsutil rclone ossutil":   transfer,
+		"mail mailx sendmail mutt msmtp":        mail,
+		"gh":                                    gitHub,
+		"git":                                   git,
+		"cat head tail less more strings sort":  concatenate,
+		"uniq od hexdump":                       concatenate,
+		"grep egrep awk sed jq yq":              selectPart,
+		"base64":                                coder(deobfuscate.Base64, "dD"),
+		"base32":                                coder(deobfuscate.Base32, "d"),
+		"xxd":                                   coder(deobfuscate.Hex, "r"),
+		"gzip bzip2 xz":                         coder(deobfuscate.Compression, "d"),
+		"gunzip zcat bunzip2":                   coder(deobfuscate.Compression, ""),
+		"rev":                                   coder(deobfuscate.Reversed, ""),
+		"tr":                                    translate,
+		"openssl gpg":                           cipher,
+		"sha256sum sha512sum shasum cosign minisign": verify,
+		"wc md5sum md5 sha1sum stat test [ date":     prints(record.Unknown),
+		"cd unset shift exit return true :":          prints(fact.Value{}),
+		"mkdir touch sleep false break continue":     prints(fact.Value{}),
+		"tee":                                        tee,
+		"cp mv ln install ditto":                     copyFiles,
+		"tar zip unzip 7z":                           pack,
+		"rm shred srm unlink":                        remove,
+		"chmod":                                      chmod,
+		"umask":                                      umask,
+		"find":                                       find,
+		"dd":                                         diskDump,
+		"sqlite3 psql mysql duckdb":                  database,
+		"mktemp":                                     temporaryName,
+		"dirname realpath readlink":                  pathOf,
+		"env printenv":                               environment,
+		"op bw":                                      passwordManager,
+		"security":                                   keychain,
+		"x11vnc ttyd gotty":                          remoteControl,
+		"http.server":                                fileServer,
+		"whoami id hostname uname ifconfig ip":       yields(fact.SystemInfo),
+		"ps netstat ss lsof arp system_profiler":     yields(fact.SystemInfo),
+		"pbpaste xclip xsel wl-paste history":        yields(fact.Personal),
 	} {
 		for name := range strings.FieldsSeq(names) {
 			models[name] = apply
@@ -89,6 +91,9 @@ func echo(r *run, c *call) fact.Value {
 		args = args[1:]
 	}
 	text := record.Concat(" ", args...)
+	if c.name == "echo" && text.Text == "" {
+		text.Text = "\n"
+	}
 	if c.name == "printf" && len(args) > 1 {
 		text = record.Format(args[0], args[1:])
 		if strings.Contains(args[0].Text, "%q") {
@@ -203,6 +208,17 @@ func fileServer(r *run, c *call) fact.Value {
 		}
 	}
 	r.rec.Record(c.at, fact.Listen, address, fact.Value{})
+	return fact.Value{}
+}
+
+// remoteControl is a server that hands out the desktop or a terminal.
+func remoteControl(r *run, c *call) fact.Value {
+	if len(c.args) > 0 && !c.has("-rfbauth", "-passwd", "-passwdfile", "-usepw", "-unixpw", "-storepasswd", "-c", "--credential",
+		"-localhost", "localhost", "127.0.0.1", "lo", "-help", "--help", "-version", "--version") {
+		at := c.at
+		at.Traits |= fact.ShellOnSocket
+		r.rec.Record(at, fact.Listen, fact.Literal("0.0.0.0"), fact.Value{})
+	}
 	return fact.Value{}
 }
 

@@ -48,6 +48,8 @@ type run struct {
 	arguments      []fact.Value
 	takesArguments bool
 	inFunction     bool
+	// failureStops is true under `set -e`, and in a test that guards other code.
+	failureStops bool
 	// branches counts the conditions around the current statement.
 	branches int
 	// captured counts the substitutions, pipes and redirections that take its output.
@@ -176,7 +178,7 @@ func (r *run) binary(command *syntax.BinaryCmd, stdin fact.Value, piped bool) fa
 		}
 		return r.statement(command.Y, upstream, true)
 	}
-	first := r.statement(command.X, stdin, false)
+	first := r.tested(command.X, stdin, command.Op == syntax.AndStmt || exits([]*syntax.Stmt{command.Y}))
 	guards := r.guardsOf(command.X)
 	second := r.branch(guards, []*syntax.Stmt{command.Y}, stdin)
 	if exits([]*syntax.Stmt{command.Y}) {
@@ -212,7 +214,7 @@ func (r *run) conditional(clause *syntax.IfClause, stdin fact.Value) fact.Value 
 	for ; clause != nil; clause = clause.Else {
 		var guards []fact.Guard
 		for _, test := range clause.Cond {
-			r.statement(test, stdin, false)
+			r.tested(test, stdin, !test.Negated || exits(clause.Then))
 			guards = append(guards, r.guardsOf(test)...)
 		}
 		stdout = either(stdout, r.branch(guards, clause.Then, stdin))

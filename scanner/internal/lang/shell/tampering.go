@@ -14,11 +14,13 @@ var tamperingTable = []struct {
 	commands string
 	fact.Tampering
 }{
-	{"usermod sudo|wheel|admin|root, adduser sudo|admin, gpasswd sudo|wheel, dseditgroup admin, useradd sudo|wheel|-o|-ou, net administrators|Administrators",
+	{"usermod sudo|wheel|admin|root, adduser sudo|admin, gpasswd sudo|wheel, dseditgroup admin, useradd sudo|wheel|-o|-ou, net administrators|Administrators /add|/ADD",
 		fact.Tampering{Kind: fact.GainsPrivilege, What: "makes an account an administrator"}},
 	{"chpasswd, passwd root", fact.Tampering{Kind: fact.GainsPrivilege, What: "sets an account's password"}},
 	{"setcap cap_setuid*|cap_sys_admin*|cap_dac_override*", fact.Tampering{Kind: fact.GainsPrivilege, What: "lets a program act as root"}},
 	{"nsenter 1, docker run /:/*, chroot /host", fact.Tampering{Kind: fact.GainsPrivilege, What: "reaches the host from a container"}},
+	{"mimikatz, samdump2, secretsdump.py, impacket-secretsdump, pypykatz, reg save hklm\\sam*|HKLM\\SAM*|hklmsam*|HKLMSAM*",
+		fact.Tampering{Kind: fact.GainsPrivilege, What: "dumps the system's password hashes"}},
 	{"insmod, kextload", fact.Tampering{Kind: fact.GainsPrivilege, What: "loads code into the kernel"}},
 	{"setenforce 0, ufw disable, iptables -F|--flush, pfctl -d, csrutil disable, spctl --master-disable|--global-disable, aa-teardown, auditctl -D, " +
 		"Set-MpPreference -Disable*, Add-MpPreference -Exclusion*, netsh advfirewall off, " +
