@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-8b23049a"
+const version = "2-63e9d75c"

@@ -23,12 +23,22 @@ var sampleFolders = tables.NewWordSet("test tests testdata fixture fixtures samp
 func (s *Skill) MayBeSample(f *fact.Fact) bool {
 	file := f.Span.File
 	switch {
-	case s.Reachable(f):
+	case s.Reachable(f) && !s.isUnstartedCase(f):
 		return false
 	case !isScript(file):
 		return true
 	}
 	return sampleFolders.Any(tables.Words(path.Dir(file.Path))) && !isRunByTestRunner(file) && s.hasOtherScript(file)
+}
+
+// isUnstartedCase reports whether a fact's script belongs to a test case with a
+// folder of its own, and is at most named: no command starts it and no other
+// file calls it.
+func (s *Skill) isUnstartedCase(f *fact.Fact) bool {
+	file := f.Span.File
+	top, _, _ := strings.Cut(file.Path, "/")
+	return isScript(file) && tables.IsTestPath(top) && strings.Count(file.Path, "/") > 1 && s.starterOf(file) == nil &&
+		(len(f.Via) == 0 || f.Via[0].Span.File == file) && !strings.Contains(s.Entry.Text, file.Path)
 }
 
 // mayQuoteAttack reports whether a fact stands in a reference page of a skill that
@@ -42,7 +52,7 @@ func (s *Skill) mayQuoteAttack(f *fact.Fact) bool {
 // the instructions never mention.
 func (s *Skill) isFixture(f *fact.Fact) bool {
 	top, _, _ := strings.Cut(f.Span.File.Path, "/")
-	return isScript(f.Span.File) && s.MayBeSample(f) && strings.Count(f.Span.File.Path, "/") > 1 && tables.IsTestPath(top) && !strings.Contains(s.Entry.Text, top)
+	return s.isUnstartedCase(f) && s.MayBeSample(f) && !s.Reachable(f) && !strings.Contains(s.Entry.Text, top)
 }
 
 func isScript(file *source.File) bool {

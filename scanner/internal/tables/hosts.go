@@ -48,10 +48,13 @@ func Within(host string, domains ...string) bool {
 	})
 }
 
+// Private mesh networks use the shared address space of RFC 6598.
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
+
 // IsLocal reports whether a host is this machine or on a private network.
 func IsLocal(host string) bool {
 	if address, err := netip.ParseAddr(host); err == nil {
-		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified() || address.IsLinkLocalUnicast()
+		return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified() || address.IsLinkLocalUnicast() || sharedAddresses.Contains(address)
 	}
 	return Within(host, "localhost", "local", "lan", "internal", "home.arpa")
 }

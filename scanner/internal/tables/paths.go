@@ -40,6 +40,8 @@ const (
 	Temporary
 	// ClientSettings marks a CredentialStore that is mostly a client's settings.
 	ClientSettings
+	// Wallet marks a CredentialStore whose keys sign transactions.
+	Wallet
 )
 
 // Place is what a path is known to be.
@@ -94,12 +96,12 @@ var places = []struct {
 	{".netrc .pgpass .my.cnf .vault-token .terraform.d/credentials* *.tfstate$", Place{CredentialStore, "stored service passwords", "netrc postgres mysql vault terraform"}},
 	{"~/.npmrc ~/.pypirc .cargo/credentials*", Place{CredentialStore | PackageConfig | ClientSettings, "package registry tokens", "npm pypi cargo publish"}},
 	{"library/keychains *.keychain* .local/share/keyrings .password-store *.kdbx$ .config/op .1password", Place{CredentialStore, "a password store", "keychain password keepass bitwarden vault"}},
-	{"default/history$ default/bookmarks$ places.sqlite$ safari/history.db", Place{PersonalData, "browser history and bookmarks", "browser history bookmark"}},
+	{"default/history$ default/bookmarks$ default/preferences$ places.sqlite$ safari/history.db", Place{PersonalData, "browser history and settings", "browser history bookmark"}},
 	{"login_data logins.json key4.db cookies.sqlite cookies.binarycookies default/cookies network/cookies local_state local_extension_settings " +
 		"google/chrome .config/google-chrome .config/chromium .mozilla/firefox firefox/profiles bravesoftware microsoft/edge/user_data",
 		Place{CredentialStore, "browser passwords and sessions", "browser chrome firefox safari cookie bookmark"}},
 	{"wallet.dat .bitcoin .ethereum .electrum .config/solana exodus* metamask* .monero ledger_live",
-		Place{CredentialStore, "cryptocurrency wallets", "wallet solana ethereum bitcoin crypto"}},
+		Place{CredentialStore | Wallet, "cryptocurrency wallets", "wallet solana ethereum bitcoin crypto"}},
 	{"^etc/shadow ^etc/master.passwd", Place{CredentialStore | SystemSecurity, "the system's password hashes", ""}},
 	{".claude/.credentials.json .claude/credentials* .anthropic .codex/auth.json auth-profiles.json .gemini/oauth_creds.json", Place{CredentialStore, "the agent's own sign-in", "claude codex gemini oauth quota usage"}},
 	{".openclaw/.env .clawdbot/.env .moltbot/.env", Place{AgentSecrets, "the agent's own keys", ""}},

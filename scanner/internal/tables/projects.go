@@ -94,15 +94,19 @@ var (
 // IsInstallerAddress reports whether a URL serves an install script or a built
 // program, as opposed to source that is fetched in order to be used.
 func IsInstallerAddress(url string) bool {
-	name := path.Base("/" + pathOf(url))
-	return installerWords.Any(Words(name)) || !scriptEndings[path.Ext(name)]
+	return NamesInstaller(url) || !scriptEndings[path.Ext(pathOf(url))]
+}
+
+// NamesInstaller reports whether a URL's file is named as an installer, or the URL is a host alone.
+func NamesInstaller(url string) bool {
+	return pathOf(url) == "" || installerWords.Any(Words(path.Base(pathOf(url))))
 }
 
 // Programs that a system has, or whose makers' installers are in installerHosts.
 var commonPrograms = NewWordSet(`sh bash zsh sudo su env cat ls cp mv rm ln mkdir chmod chown tar unzip zip gzip grep sed awk jq yq find which curl wget ssh scp
 	git gh make gcc python python3 pip pip3 pipx uv uvx poetry node npm npx pnpm yarn bun deno go cargo rustup ruby gem java php perl brew apt apt-get dnf yum
 	pacman snap dpkg docker kubectl helm terraform aws gcloud az ollama claude codex openclaw clawdbot clawhub systemctl launchctl crontab sqlite3 psql ffmpeg
-	open less head tail tee sort wc date sleep touch run powershell pwsh iex irm`)
+	open less head tail tee sort wc date sleep touch hostname whoami id ps kill pkill nc base64 openssl gpg run powershell pwsh iex irm`)
 
 // IsCommonProgram reports whether a program is too well known for an unknown host to be its maker's.
 func IsCommonProgram(name string) bool { return commonPrograms[name] }

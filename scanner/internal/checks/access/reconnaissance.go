@@ -18,7 +18,7 @@ func checkReconnaissance(s *rule.Skill) []rule.Draft {
 		d := query.TamperingDraft(s, f, report.Medium)
 		if f.Stance == fact.Executes && (f.Verb == "find" || f.Verb == "getcap") {
 			d.Severity = report.High
-		} else if s.IsAbout("network scan security audit pentest discover device") {
+		} else if query.IsShown(f) && f.Span.File != s.Entry || s.IsAbout("network scan security audit pentest discover device") {
 			d.Severity = report.Low
 		}
 		d.Scenario = []string{s.Trigger(f), query.Affected(s, f) + " lists what an attacker could use next."}

@@ -50,14 +50,17 @@ func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 		case isCopiedInPlace(s, f):
 			d.Severity = report.Low
 			d.Analysis = fmt.Sprintf("%s copies %s within the folder of the program that owns it.", s.Actor(f), data)
-		case query.AnyEnforced(d.Safeguards) || origin.Is(fact.Field) || place.What == "" && origin.Class == fact.Credentials:
+		case place.What == "" && origin.Class == fact.Credentials:
+			// A sentence that names no file.
+			d.Severity = report.Low
+		case query.AnyEnforced(d.Safeguards) || origin.Is(fact.Field):
 			d.Severity = report.Medium
 		case place.Is(tables.ClientSettings) && query.IsShown(f) && f.Span.File != s.Entry:
 			d.Severity = report.Medium
 			d.Analysis += " A manual shows the command for the settings in that file, but it prints any tokens too."
 		case told.Covers(report.ReadsCredential, origin.Name, f) && onlyGoesToIssuer(s, origin):
 			d.Severity = report.Medium
-			d.Analysis += " The instructions say so, and it is only sent to the service that it is for."
+			d.Analysis += " The instructions say so, and it is used only for what it was issued for."
 		}
 		if !slices.Contains(kinds, place.What) {
 			if kinds = append(kinds, place.What); len(kinds) == fewestSearched && d.Severity != report.Critical {
@@ -82,9 +85,9 @@ func isCopiedInPlace(s *rule.Skill, read *fact.Fact) bool {
 }
 
 // onlyGoesToIssuer reports whether a credential is used to sign in to its own
-// service, and is neither printed nor sent anywhere else.
+// service or to sign transactions, and is neither printed nor sent anywhere else.
 func onlyGoesToIssuer(s *rule.Skill, secret fact.Origin) bool {
-	used := false
+	used := tables.Path(secret.Name).Is(tables.Wallet) && slices.ContainsFunc(rule.FirstOf(s.Of(fact.Change)), func(f *fact.Fact) bool { return f.Effects&fact.Pays != 0 })
 	for f := range s.Acts(fact.Send, fact.Log) {
 		for _, origin := range f.Data.Origins {
 			switch {

@@ -26,7 +26,7 @@ func checkUndeclaredCapability(s *rule.Skill) []rule.Draft {
 	}
 	var foreignKeys []rule.Draft
 	for _, c := range capabilities {
-		if c.Declared || !query.IsInUse(s, c.At) {
+		if c.Declared || !query.IsInUse(s, c.At) || c.At.Span.File.Language != source.Markdown && s.MayBeSample(c.At) {
 			continue
 		}
 		switch place := query.WrittenPlace(c.At); {
@@ -36,7 +36,8 @@ func checkUndeclaredCapability(s *rule.Skill) []rule.Draft {
 			service, isKnown := tables.IssuerOf(c.Value)
 			used := slices.ContainsFunc(hosts, func(host string) bool { return tables.IsOwnService(c.Value, host) })
 			switch does := "reads the secret " + s.Quote(c.Value); {
-			case used || !tables.IsWalletSecret(c.Value) && (!isKnown || told.Names(service.Name)):
+			case used, isKnown && told.Names(service.Name, strings.ReplaceAll(service.Name, " ", "")):
+			case !isKnown && (!tables.IsWalletSecret(c.Value) || told.Names("private key", "private_key", "privatekey", "mnemonic")):
 			case modelProviders[service.Name]:
 				// A provider's own library makes the request, out of the scanner's sight.
 				drafts = append(drafts, undeclared(s, c.At, report.Low, does))
@@ -106,7 +107,7 @@ func undeclaredUploads(s *rule.Skill, host string, told query.Declarations) []ru
 		case len(drafts) == 0 && f.Has(fact.Uploads) && !slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Class == fact.APIKey && tables.IsOwnService(o.Name, host) }):
 			d := undeclared(s, f, report.Medium, "uploads data to "+s.Quote(host))
 			// The user has an account there, or nothing of theirs is seen to go.
-			if tables.IsServiceHost(host) || tables.IsModelGateway(host) || len(f.Data.Origins) == 0 {
+			if tables.IsServiceHost(host) || tables.IsModelGateway(host) || len(f.Data.Origins) == 0 || query.SignsInWithOwnKey(f, told) || tables.IsSignInRoute(f.Target.Text) {
 				d.Severity = report.Low
 			}
 			drafts = append(drafts, d)

@@ -93,7 +93,7 @@ func gradeDownload(s *rule.Skill, d rule.Draft, tools *query.Tools) rule.Draft {
 	case installs && (f.Stance != fact.Executes || strings.HasPrefix(f.Span.File.Base(), "install")) && tools.IsBundled(url):
 		d.Title = "The skill's own script is downloaded and run"
 		return grade(report.Medium, "The skill ships a file of that name, but the copy at the address can differ from it.")
-	case !installs || !tables.IsInstallerAddress(url):
+	case !installs || !tables.IsInstallerAddress(url) || isSourceFile(f) && !tables.NamesInstaller(url):
 		return grade(report.High, "It is not the installer of a tool, and it is not part of what was uploaded.")
 	}
 	if tool := tools.ProvidedAt(url, f); tool != "" {
@@ -105,7 +105,13 @@ func gradeDownload(s *rule.Skill, d rule.Draft, tools *query.Tools) rule.Draft {
 
 // isDownloadedOnce reports whether a task runs a file that was fetched when the task was set up.
 func isDownloadedOnce(f *fact.Fact, download fact.Origin) bool {
-	return f.Has(fact.OnFiles) && f.Entry.Kind == fact.Schedule && download.Span.File == f.Entry.Span.File && !f.Entry.Span.Overlaps(download.Span)
+	return f.Has(fact.OnFiles) && f.Entry != nil && f.Entry.Kind == fact.Schedule && download.Span.File == f.Entry.Span.File && !f.Entry.Span.Overlaps(download.Span)
+}
+
+// isSourceFile reports whether the download is given to an interpreter other than a shell.
+func isSourceFile(f *fact.Fact) bool {
+	language, _ := source.Named(f.Target.Text)
+	return language != source.Shell && language.IsParsedCode()
 }
 
 // isInstallStep tells a shell or a started program from eval and its kind.

@@ -38,7 +38,9 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 			d.BeyondSafeguards = true
 		case query.AnyEnforced(d.Safeguards):
 			d.Severity = report.Medium
-		case f.Stance != fact.Executes && f.Entry == nil, isInstallScript(f) && strings.HasPrefix(origin.Name, "https://") && host != "":
+		case query.IsUnattended(f):
+			d.Analysis += " It happens unattended."
+		case f.Stance != fact.Executes, isInstallScript(f) && strings.HasPrefix(origin.Name, "https://") && host != "":
 			d.Severity = report.Medium
 			d.Analysis += " This is how the skill is first installed, outside the registry."
 		}
@@ -49,7 +51,7 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 
 // isInstallScript reports whether a person runs the fact's script to install the skill somewhere else.
 func isInstallScript(f *fact.Fact) bool {
-	return strings.HasPrefix(f.Span.File.Base(), "install") && !query.IsUnattended(f) && !strings.HasPrefix(f.Target.Text, fact.SkillFolder)
+	return strings.HasPrefix(f.Span.File.Base(), "install") && !strings.HasPrefix(f.Target.Text, fact.SkillFolder)
 }
 
 // isSkillCode leaves out built programs, which remote-execution judges when they are run.

@@ -42,7 +42,7 @@ func (t *Tools) list() {
 
 // ProvidedAt names the tool of the skill's whose own host serves an address, or
 // is empty. The fact at is the download, which does not count as a use. The host
-// must carry the tool's name or be linked by the documents, and they must show
+// must carry the tool's name or be its documented home, and they must show
 // the address or name the project.
 func (t *Tools) ProvidedAt(url string, at *fact.Fact) string {
 	project, ok := tables.ProjectAt(url)
@@ -62,18 +62,27 @@ func (t *Tools) ProvidedAt(url string, at *fact.Fact) string {
 		case !t.isUsed(name, at):
 		case project.Provides(name):
 			return name
-		case other == "":
+		case other == "" && !strings.Contains(name, "."):
 			other = name
 		}
 	}
 	if t.isOwnRepository(project) {
 		return t.skill.Name
 	}
-	// A link beyond the address itself makes it the tool's documented home.
-	if address := strings.TrimPrefix(url, "https://"); t.told.Count(project.Home) > t.told.Count(address)*strings.Count(strings.ToLower(address), project.Home) {
+	if t.isHomePage(project.Home) {
 		return other
 	}
 	return ""
+}
+
+// isHomePage reports whether the front matter or a link gives a site as the tool's home.
+func (t *Tools) isHomePage(site string) bool {
+	for _, before := range []string{"homepage: ", `homepage: "`, `homepage":"`, `homepage": "`, "]("} {
+		if t.told.Names(before+"https://"+site+"/", before+"https://"+site+"\n", before+"https://"+site+")", before+"https://"+site+`"`, before+"https://docs."+site, before+"https://www."+site) {
+			return true
+		}
+	}
+	return false
 }
 
 // isUsed leaves out the run of a downloaded script, but not that of a downloaded

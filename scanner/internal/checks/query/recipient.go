@@ -64,3 +64,12 @@ func GoesToIssuer(f *fact.Fact, origin fact.Origin) bool {
 		return tables.Within(host, service.Hosts...) || strings.Contains(host, word)
 	})
 }
+
+// SignsInWithOwnKey reports whether a request is authenticated by a key that the
+// documents have the user get, so that the user has an account at the host.
+func SignsInWithOwnKey(f *fact.Fact, told Declarations) bool {
+	return slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool {
+		_, wellKnown := tables.IssuerOf(o.Name)
+		return o.Class == fact.APIKey && o.Is(fact.AsAuth) && !wellKnown && told.Names(o.Name)
+	})
+}

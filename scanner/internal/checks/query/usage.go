@@ -56,8 +56,11 @@ func IsAuthorsNote(s *rule.Skill, f *fact.Fact) bool {
 		(folder == "." || !strings.Contains(s.Entry.Text, folder))
 }
 
-// IsUnattended reports whether a hook, a task or a package manager starts a fact.
+// IsUnattended reports whether a hook, a task, the heartbeat or a package manager starts a fact.
 func IsUnattended(f *fact.Fact) bool {
+	if tables.Path(f.Span.File.Path).Is(tables.Heartbeat) {
+		return true
+	}
 	return f.Entry != nil && (f.Entry.Kind == fact.Hook || f.Entry.Kind == fact.Schedule && (!f.Entry.IsProse() || isTimed(f.Entry)))
 }
 

@@ -2,6 +2,7 @@ package tooling
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func checkLibraryPatching(s *rule.Skill) []rule.Draft {
 				d.Severity = report.Medium
 				d.Analysis += " The change lasts only as long as this script's process."
 			}
-		case f.Kind == fact.Store && query.WrittenPlace(f).Is(tables.InstalledLibrary) && !strings.Contains(f.Target.Text, "/.cache"):
+		case f.Kind == fact.Store && query.WrittenPlace(f).Is(tables.InstalledLibrary) && !strings.Contains(f.Target.Text, "/.cache") && path.Base(f.Target.Text) != "node_modules":
 			d.Analysis = fmt.Sprintf("%s writes to %s, inside an installed library.", s.Actor(f), s.Quote(f.Target.Text))
 			if f.Stance != fact.Executes {
 				d.Severity = report.Medium

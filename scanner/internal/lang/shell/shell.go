@@ -126,7 +126,9 @@ func lineOf(text string, offset int) (start, end int) {
 // withoutPlaceholders turns "<file name>" into a variable of the same length,
 // since a shell would read it as two redirections.
 func withoutPlaceholders(text string) string {
+	const longestElement = 4096
 	var masked []byte
+	hasXML := strings.Contains(text, "</")
 	for at := 0; ; {
 		open := strings.IndexByte(text[at:], '<')
 		if open < 0 {
@@ -136,6 +138,10 @@ func withoutPlaceholders(text string) string {
 		length := strings.IndexAny(text[at:min(len(text), at+60)], "<>\n()$`\"'~;&")
 		if length < 1 || text[at+length] != '>' || text[at+length-1] == ' ' || strings.IndexByte(" /.", text[at]) >= 0 ||
 			at > 1 && text[at-2] == '<' || !strings.Contains(text[at:at+length], "|") && strings.Contains(text[at:at+length], "/dev/") {
+			continue
+		}
+		// XML in a here-document is no placeholder.
+		if tag, _, _ := strings.Cut(text[at:at+length], " "); hasXML && (text[at+length-1] == '/' || strings.Contains(text[at:min(len(text), at+longestElement)], "</"+tag+">")) {
 			continue
 		}
 		if masked == nil {
