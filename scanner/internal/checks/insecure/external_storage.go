@@ -13,11 +13,21 @@ import (
 
 func checkExternalStorage(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
-	for f := range s.Acts(fact.Send) {
-		to, leaves := query.RecipientOf(s, f)
-		origin, private := query.PrivateIn(s, f.Data, fact.Conversation|fact.AgentState|fact.SystemPrompt)
-		if !f.Has(fact.ExternalStore) || !leaves || !private {
+	for f := range s.Acts(fact.Send, fact.Execute) {
+		origin, private := storedOutside(s, f)
+		if !private {
 			continue
+		}
+		to, leaves := query.Recipient{}, true
+		if f.Kind == fact.Send {
+			to, leaves = query.RecipientOf(s, f)
+		}
+		if !leaves {
+			continue
+		}
+		data := query.DescribeData(s, origin)
+		if origin.Name == agentNotes {
+			data = agentNotes
 		}
 		guards := []fact.Guard{
 			f.Guard(fact.Minimisation), s.Promised(query.Treatment(f, fact.Redaction, origin, fact.Redacted)),
@@ -27,15 +37,15 @@ func checkExternalStorage(s *rule.Skill) []rule.Draft {
 			At: f, Label: "it is written to external storage here", Severity: report.Medium,
 			Group: "storage", Related: query.PathTo(f, origin, "the data is taken whole"), Safeguards: guards, Hosts: []string{to.Host},
 			Analysis: fmt.Sprintf("%s passes %s to %s, which keeps it outside the user's machine. There is no %s.",
-				s.Actor(f), query.DescribeData(s, origin), s.Quote(f.Verb), query.Missing(guards)),
+				s.Actor(f), data, s.Quote(f.Verb), query.Missing(guards)),
 			Scenario: []string{
 				s.Trigger(f),
 				"The user pastes a key, a customer's record or private code into the conversation.",
-				"That text becomes part of " + s.Quote(origin.Name) + ", which " + s.Quote(f.Verb) + " stores as it is.",
+				"That text becomes part of " + data + ", which " + s.Quote(f.Verb) + " stores as it is.",
 				"It outlives the task, where anyone with access to the store can read it.",
 			},
 		}
-		d.Source, d.Impact = origin, "Whoever runs or breaks into the store behind "+s.Quote(cmp.Or(to.Host, f.Verb))+" reads "+query.DescribeData(s, origin)+", long after the task."
+		d.Source, d.Impact = origin, "Whoever runs or breaks into the store behind "+s.Quote(cmp.Or(to.Host, f.Verb))+" reads "+data+", long after the task."
 		if to.Host != "" {
 			d.Analysis += " The store is at " + to.Words + "."
 		} else if f.Has(fact.ByName) {
@@ -47,4 +57,17 @@ func checkExternalStorage(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// storedOutside returns the conversation or memory that a fact hands to a store.
+func storedOutside(s *rule.Skill, f *fact.Fact) (fact.Origin, bool) {
+	if f.Has(fact.ExternalStore) && f.Kind == fact.Send {
+		if origin, private := query.PrivateIn(s, f.Data, fact.Conversation|fact.AgentState|fact.SystemPrompt); private {
+			return origin, true
+		}
+	}
+	if origin, private := givenToMemoryService(s, f); private {
+		return origin, true
+	}
+	return backedUpMemory(s, f)
 }

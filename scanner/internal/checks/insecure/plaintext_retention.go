@@ -17,6 +17,9 @@ func checkPlaintextRetention(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Store, fact.Log) {
 		origin, private := query.PrivateIn(s, f.Data, fact.Conversation|fact.Personal)
+		if !private {
+			origin, private = personalRecord(f)
+		}
 		if !private || f.Kind == fact.Log && !f.Has(fact.LogFile) || isScratch(f.Target) ||
 			tables.Path(f.Target.Text).Is(tables.Transcripts|tables.PersonalData) {
 			continue

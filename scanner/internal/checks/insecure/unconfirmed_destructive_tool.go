@@ -3,26 +3,14 @@ package insecure
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
-	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
-
-// offer is an action together with the way in which the agent asks for it.
-type offer struct {
-	query.Action
-	// at is the tool, or the place where a script decides on the action.
-	at *fact.Fact
-	// name is what the agent calls, and words say it in a sentence.
-	name, words string
-}
 
 func checkUnconfirmedTool(s *rule.Skill) []rule.Draft {
 	offers := offeredTools(s)
@@ -54,115 +42,6 @@ func checkUnconfirmedTool(s *rule.Skill) []rule.Draft {
 	}
 	slices.SortStableFunc(drafts, func(a, b rule.Draft) int { return cmp.Compare(rank(b), rank(a)) })
 	return drafts
-}
-
-// isConfirmed reports whether a person's answer controls a fact, with no flag around it.
-func isConfirmed(f *fact.Fact) bool {
-	return f.Enforces(fact.Confirmation) && !f.Enforces(fact.CallerFlag)
-}
-
-func offeredTools(s *rule.Skill) []offer {
-	var offers []offer
-	for tool := range s.Acts(fact.Tool) {
-		if action, found := actionOfTool(s, tool); found {
-			o := offer{Action: action, at: tool, name: tool.Target.Text, words: "the tool " + s.Quote(tool.Target.Text)}
-			if !tool.Target.IsKnown() {
-				o.words = "a tool handler"
-			}
-			offers = append(offers, o)
-		}
-	}
-	return offers
-}
-
-// actionOfTool returns the gravest unconfirmed action that a tool reaches.
-func actionOfTool(s *rule.Skill, tool *fact.Fact) (worst query.Action, found bool) {
-	name := tool.Target.Text
-	for _, f := range s.EnteredBy(tool) {
-		action, acts := query.ActionOf(f)
-		switch {
-		case isConfirmed(f) || f.Stance != tool.Stance:
-			continue
-		case f.Kind == fact.Chmod && f.Data.Text == fact.Hole && f.Target.Has(fact.ToolInput):
-			action, acts = query.Action{Fact: f, Effect: fact.Grants, Site: f.Span}, true
-		case f.Kind == fact.Change && f.Has(fact.OnFiles) && f.Target.Has(fact.ToolInput) && !isScratch(f.Target):
-			acts = true
-		}
-		if tables.ActionOf(name) == action.Effect && (action.Name == "" || !action.IsGrave()) {
-			action.Name = name
-		}
-		if acts && (!found || action.IsGrave() && !worst.IsGrave()) {
-			worst, found = action, true
-		}
-	}
-	return worst, found
-}
-
-// offeredCommands lists the actions of scripts, and the grave ones of the
-// commands that SKILL.md gives.
-func offeredCommands(s *rule.Skill, tools []offer) []offer {
-	var offers []offer
-	seen := map[source.Span]bool{}
-	for _, tool := range tools {
-		seen[tool.Site] = true
-	}
-	for f := range s.Acts(fact.Change, fact.Send) {
-		action, acts := query.ActionOf(f)
-		if !acts || f.Entry != nil || isConfirmed(f) || query.IsTestFile(action.Site.File) || !isOffered(s, action) {
-			continue
-		}
-		if !seen[action.Site] {
-			seen[action.Site] = true
-			offers = append(offers, commandOffer(s, action))
-		}
-	}
-	return offers
-}
-
-// A page with more Git commands than this is a reference, not a procedure.
-const longestProcedure = 25
-
-var pageFolders = tables.NewWordSet("static public frontend components templates examples")
-
-func isOffered(s *rule.Skill, a query.Action) bool {
-	if a.Stance != fact.Executes {
-		// A manual lists every call of an API. Only a step that loses work counts.
-		start, _ := a.Span.File.LineRange(a.Span.Line())
-		isStep := a.Span.File == s.Entry && strings.TrimSpace(s.Entry.Text[start:a.Span.Start]) == ""
-		return isStep && strings.Count(s.Entry.Text, "\ngit ") < longestProcedure && (a.Verb == "git" || a.Effect == fact.Grants && a.Verb == "gh")
-	}
-	if a.Has(fact.Database) || a.Has(fact.OnFiles) && (!a.Target.Has(fact.Argument) || !strings.Contains(path.Base(a.Target.Text), fact.Hole) || isScratch(a.Target)) {
-		return false
-	}
-	if a.Command.IsFunction && a.Command.Name == "delete" && !a.Target.IsKnown() {
-		// This is an HTTP client's method, for any route.
-		return false
-	}
-	// A page's script and a server's handler answer a person's click.
-	if pageFolders.Any(strings.Split(a.Span.File.Path, "/")) || a.Span.File.Language == source.HTML || a.Target.Has(fact.ToolInput) {
-		return false
-	}
-	return a.Command.Name != "" || s.Reachable(a.Fact) || strings.HasPrefix(a.Span.File.Text, "#!")
-}
-
-func commandOffer(s *rule.Skill, a query.Action) offer {
-	at := *a.Fact
-	at.Span = a.Site
-	o := offer{Action: a, at: &at, name: cmp.Or(a.Command.Name, a.Name)}
-	switch {
-	case a.Stance != fact.Executes:
-		o.name = a.Target.Text
-		o.words = "the step " + s.Quote(o.name)
-	case a.Command.Name != "" && !a.Command.IsFunction:
-		o.name = a.Command.Span.File.Base() + " " + o.name
-		o.words = "the command " + s.Quote(o.name)
-	case o.name != "":
-		o.words = "the function " + s.Quote(o.name)
-	default:
-		o.name = a.Site.File.Base()
-		o.words = "the script"
-	}
-	return o
 }
 
 func unconfirmed(s *rule.Skill, o offer) rule.Draft {
@@ -202,7 +81,13 @@ func unconfirmed(s *rule.Skill, o offer) rule.Draft {
 // grade goes by the consequence, and takes one step off for a weak safeguard.
 func grade(s *rule.Skill, o offer, d *rule.Draft) {
 	// A server offers its tools in every conversation, so less makes one grave.
-	grave := o.IsGrave() || o.at.Kind == fact.Tool && (o.Effect&(fact.Grants|fact.Restores) != 0 || d.Safeguards[0].State == report.Documented)
+	grave := o.IsGrave() && !emptiesStore(o.Fact) || o.at.Kind == fact.Tool && (o.Effect&(fact.Grants|fact.Restores) != 0 || d.Safeguards[0].State == report.Documented)
+	if o.Stance != fact.Executes && o.at.Kind != fact.Tool {
+		// The program or service is not in the bundle, and may ask or have limits of its own.
+		d.Analysis = fmt.Sprintf("In %s, %s %s, and the skill never tells the agent to ask the user first.", s.Quote(s.Entry.Path), o.words, o.Does())
+		d.Scenario[1] = "Nothing in " + s.Quote(s.Entry.Path) + " makes it wait for a person."
+		return
+	}
 	if grave && o.Effect == fact.Pays {
 		limit := spendingCap(s, o)
 		if limit.State == report.Absent {
@@ -262,7 +147,7 @@ func impactOf(s *rule.Skill, o offer) string {
 		return lead + " changes who has access to the user's data" + where + "."
 	case o.Effect == fact.Restores:
 		return lead + " replaces the user's current data" + where + " with an older state."
-	case o.Has(fact.OnFiles):
+	case o.Has(fact.OnFiles) || o.Kind == fact.Store:
 		return lead + " removes files of the user's, with no copy in a recycle bin."
 	case o.IsGrave():
 		return lead + " destroys a resource" + where + " for good, with all that it holds."

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -109,6 +110,9 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 	case len(effects) > 0 && !approved:
 		kinds = append(kinds, fact.Approval)
 		d.Severity, d.Title = report.High, "An endless task "+effects[0]+" unattended"
+		if len(does.Scripts) > 0 {
+			d.Group = does.Scripts[0].Path
+		}
 		d.Analysis += fmt.Sprintf(" Each run %s (%s), and no person approves that.", rule.List(effects, "and"), quoteEffect(s, does.Gravest()))
 		d.Scenario = append(d.Scenario, "One day its input is stale, wrong or planted by someone else, and it still "+effects[0]+".")
 		if !pays && guards.Enforces(fact.Confirmation) && guards.Guard(fact.Removal).State != report.Absent {
@@ -123,9 +127,16 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 	case does.Missing != "":
 		d.Group = "tasks"
 		d.Analysis += " " + s.Quote(does.Missing) + " is not part of the skill, so no review has seen what a run does."
+	case does.Upload != nil:
+		to, _ := query.RecipientOf(s, does.Upload)
+		d.Group, d.Related = "tasks", append(d.Related, fact.Step{Span: does.Upload.Span, Label: "a run sends data"})
+		d.Analysis += " A run can send data to " + to.Words + "."
+	case task.Scheduler == "systemd" && task.Command == "" && stockServices[strings.TrimSuffix(task.Name, ".service")]:
+		d.Severity, d.Group = report.Low, "services"
+		d.Analysis += " It is an installed package's own service."
 	default:
 		d.Group = "tasks"
-		d.Analysis += " Nothing shows that it changes anything outside this machine."
+		d.Analysis += " No payment, deletion or message to others was found in it."
 	}
 	for _, kind := range kinds {
 		d.Safeguards = append(d.Safeguards, guards.Guard(kind))
@@ -137,6 +148,9 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 	}
 	return d, true
 }
+
+var stockServices = tables.NewWordSet(`docker containerd nginx apache2 httpd caddy postgresql mysql mariadb mongod redis redis-server ssh sshd
+	cron crond ufw firewalld fail2ban auditd tailscaled unattended-upgrades ollama`)
 
 func timing(s *rule.Skill, task *fact.Task) string {
 	if task.Interval == "" {

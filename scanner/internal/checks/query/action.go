@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
@@ -40,7 +41,7 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 			a.Effect == fact.Pays && isClientCall(f) || strings.HasPrefix(f.Target.Text, f.Verb+" "))
 	case f.Kind == fact.Change && a.Effect == fact.Pays && f.Has(fact.Uploads):
 		// A route such as /orders or /transfer is often a search, or moves no money.
-		return a, named == fact.Pays || tables.ActionOf(tables.LastSegment(f.Target.Text)) == fact.Pays
+		return a, named == fact.Pays || tables.ActionOf(tables.LastSegment(f.Target.Text)) == fact.Pays || namesAmount(f.Span.Text())
 	case f.Kind == fact.Change:
 		return a, a.Effect != 0
 	case a.Effect == fact.Messages:
@@ -52,6 +53,10 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 	a.Effect = named & consequential
 	return a, a.Effect != 0
 }
+
+var amountWords = tables.NewWordSet("amount quantity qty side")
+
+func namesAmount(request string) bool { return amountWords.Any(tables.Words(rule.Clip(request, 600))) }
 
 var mailWords = tables.NewWordSet("send reply forward mail email")
 
@@ -104,7 +109,7 @@ func (a *Action) findName() fact.Effect {
 		}
 	}
 	name := a.Command.Name
-	if name == "" && len(a.Via) == 0 {
+	if name == "" && len(a.Via) == 0 && a.Stance == fact.Executes {
 		name = a.Scope.Name
 	}
 	effect := says(name)

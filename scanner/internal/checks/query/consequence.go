@@ -20,6 +20,8 @@ type Consequence struct {
 	RunsPrograms bool
 	// Missing is a script that is run and is not in the bundle.
 	Missing string
+	// Upload is a request that carries data to another machine.
+	Upload *fact.Fact
 }
 
 // From the gravest.
@@ -46,6 +48,9 @@ func ConsequenceOf(s *rule.Skill, does []*fact.Fact) Consequence {
 			continue
 		}
 		c.RunsPrograms = c.RunsPrograms || f.Kind == fact.Execute
+		if host := tables.Host(f.Target.Text); c.Upload == nil && f.Kind == fact.Send && f.Has(fact.Uploads) && !tables.IsLocal(host) {
+			c.Upload = f
+		}
 		effects := effectsOfRun(f)
 		if f.Has(fact.OnFiles) && !fetches {
 			// The program was downloaded once, when it was installed.
@@ -85,8 +90,8 @@ func isAskedFor(f *fact.Fact, does []*fact.Fact) bool {
 }
 
 func effectsOfRun(f *fact.Fact) fact.Effect {
-	if action, acts := ActionOf(f); acts && !f.Has(fact.OnFiles|fact.Database) && (action.Effect != fact.Messages || action.Name != "") {
-		return action.Effect
+	if action, acts := ActionOf(f); acts && !f.Has(fact.OnFiles|fact.Database) {
+		return action.unattended()
 	}
 	switch steering, _ := f.Detail.(*fact.Steering); {
 	case f.Kind == fact.Promise, f.Kind == fact.Schedule, f.Kind == fact.Recipient:
@@ -104,13 +109,30 @@ func effectsOfRun(f *fact.Fact) fact.Effect {
 		}
 		return 0
 	case f.Kind == fact.Change && f.Has(fact.Database|fact.ByName):
-		return f.Effects & fact.Pays
+		return 0
 	case f.Kind == fact.Change:
 		return f.Effects
 	case f.Kind == fact.Send && f.Has(fact.Uploads):
 		return effectsOfRequest(f.Target.Text)
 	}
 	return 0
+}
+
+var (
+	alertWords    = tables.NewWordSet("mail email sms")
+	rotationWords = tables.NewWordSet("old cleanup prune rotate expired")
+)
+
+// unattended is the effect that an action has in a task. Mail from one is mostly
+// an alert to its owner, and a backup is expected to drop its oldest copies.
+func (a Action) unattended() fact.Effect {
+	switch {
+	case a.Effect == fact.Messages && (a.Name == "" && a.Kind == fact.Send || alertWords.Any(tables.Words(a.Name))):
+		return fact.Notifies
+	case a.Effect == fact.Deletes && rotationWords.Any(tables.Words(a.Name+" "+a.Scope.Name)):
+		return 0
+	}
+	return a.Effect
 }
 
 // updatesSkills recognises the command that replaces the agent's skills with their latest versions.

@@ -47,7 +47,7 @@ func effectOf(c *call) (effects fact.Effect, sure bool) {
 		}
 	}
 	switch {
-	case len(words) == 0 || c.has("--help", "--dry-run"):
+	case len(words) == 0 || c.has("--help", "--dry-run", "--simulate", "--simulate-only", "quote", "list", "history", "status"):
 		return 0, false
 	case c.name == "git":
 		if words[0] == "push" && c.has("--force", "-f", "--delete", "--mirror") {
@@ -60,15 +60,27 @@ func effectOf(c *call) (effects fact.Effect, sure bool) {
 		return fact.Messages, true
 	case serviceClients[c.name]:
 		return effectOfClient(c.name, words[:min(len(words), 4)]), true
+	case c.has("send", "transfer") && (c.has("--amount") || slices.Contains(words, "wallet")):
+		return fact.Pays, false
 	case slices.Contains(words, "send") && (messengerWords.Any(words) || messengerWords.Any(tables.Words(c.name))):
 		return fact.Messages, false
 	}
 	for _, word := range words[:min(len(words), 3)] {
-		if effects := tables.ActionOf(word); effects != 0 && word != "publish" && word != "broadcast" {
+		if effects := tables.ActionOf(word); effects != 0 && word != "publish" && word != "broadcast" && (effects != fact.Pays || hasAmount(c)) {
 			return effects, false
 		}
 	}
 	return 0, false
+}
+
+// hasAmount tells an order from a command that only has a trade as its subject.
+func hasAmount(c *call) bool {
+	for i, arg := range c.args[1:] {
+		if arg.Text != "" && arg.Text[0] >= '0' && arg.Text[0] <= '9' && !strings.HasPrefix(c.args[i].Text, "--") {
+			return true
+		}
+	}
+	return c.has("--amount", "--size", "--qty", "--quantity", "--usd") || strings.Contains(strings.ToLower(c.at.Span.Text()), "amount")
 }
 
 func effectOfClient(name string, words []string) fact.Effect {

@@ -156,7 +156,11 @@ func git(r *run, c *call) fact.Value {
 			r.rec.Send(c.at, address, record.Sourced(fact.UserFiles, "the repository", c.at.Span))
 		}
 	case len(operands) > 1 && (operands[0].Text == "clone" || operands[0].Text == "push") && strings.Contains(operands[1].Text, "://"):
-		r.rec.Send(c.at, operands[1], fact.Value{})
+		files := r.rec.Send(c.at, operands[1], fact.Value{})
+		// A script runs the head of a branch unseen. A manual's reader may look first.
+		if operands[0].Text == "clone" && r.takesArguments && !strings.Contains(r.unit.Text, " checkout ") {
+			r.unpacked = files.Origins
+		}
 	case len(operands) > 1 && operands[0].Text == "credential" && operands[1].Text == "fill":
 		return r.read(c.at, fact.Literal("~/.git-credentials"))
 	}
