@@ -47,7 +47,10 @@ func (f *frame) member(of *value, name string) *value {
 		return f.external(name, of.marks)
 	case of.function != nil && of.receiver != nil && len(of.function.node.Parameters) == 0 && !f.unit.isPython():
 		// Only a getter has members that are worth reading.
-		return f.member(f.callWith(of), name)
+		if got := f.callWith(of); !got.callable() {
+			return f.member(got, name)
+		}
+		return unknown
 	}
 	if part := pathPart(of, name); part != nil {
 		return part
