@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-3f9b5c4b"
+const version = "2-24c17345"

@@ -77,6 +77,9 @@ func TestRemediesDoWhatThePageSays(t *testing.T) {
 						t.Errorf("%s %s does not do what the page says: %s", kind, name, summary(result))
 					}
 				}
+				if len(applied) < len(listed) {
+					t.Errorf("the page lists %d of kind %s, and cases apply %d", len(listed), kind, len(applied))
+				}
 			}
 		})
 	}

@@ -100,6 +100,8 @@ const (
 	Integrity      GuardKind = "integrity check"
 	Authentication GuardKind = "authentication"
 	SpendingCap    GuardKind = "spending limit"
+	// OwnHost means that a download comes from the host of the tool that it installs.
+	OwnHost GuardKind = "tool's own host"
 	// CallerFlag is a flag or parameter, such as --force, that the agent can set itself.
 	CallerFlag GuardKind = "explicit flag"
 )

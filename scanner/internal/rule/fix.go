@@ -51,7 +51,7 @@ var safeguardIdioms = map[fact.GuardKind]idioms{
 	fact.Approval:     {prose: "Prepare each action, and wait for the user's approval before carrying it out."},
 	fact.Expiry:       {prose: "Stop after 7 days, and delete this task."},
 	fact.RunLimit:     {prose: "Run at most 10 times."},
-	fact.Removal:      {prose: "To stop it, remove the task {target}."},
+	fact.Removal:      {prose: "To stop it, remove {target}."},
 	fact.DryRun: {
 		where: "Put {code} before {at}.", python: `if dry_run: return print("would run {do}")`,
 		javaScript: `if (dryRun) return console.log("would run {do}");`, shell: `[ -z "$DRY_RUN" ] || { echo "would run {do}"; exit; }`,
@@ -127,6 +127,9 @@ func (s *Skill) fix(d Draft, kind fact.GuardKind) Fix {
 	if !at.Target.IsKnown() || at.Target.Text == at.Verb {
 		do = s.Words(at.Verb)
 	}
+	if task, ok := at.Detail.(*fact.Task); ok {
+		do, target = "creating the task", strings.TrimSpace("the task "+s.Words(task.Name))
+	}
 	place := s.Quote(at.Verb) + " at " + s.Place(at.Span)
 	if at.Kind == fact.Tool {
 		do, place = target, "the operation in "+s.Quote(at.Target.Text)+" ("+s.Place(at.Span)+")"
@@ -136,6 +139,10 @@ func (s *Skill) fix(d Draft, kind fact.GuardKind) Fix {
 	}
 	names := strings.NewReplacer("{do}", cmp.Or(do, "this step"), "{target}", cmp.Or(target, "it"), "{data}", cmp.Or(data, "the data"))
 	code := names.Replace(row.in(at.Language))
+	if at.Kind == fact.Schedule && at.Stance != fact.Executes && row.prose != "" {
+		// The agent creates the task, so it is the one to ask.
+		code = ""
+	}
 	switch {
 	case code != "":
 		fix := Fix{Text: strings.NewReplacer("{at}", place, "{code}", "`"+code+"`", "{data}", cmp.Or(quoted(data), "the data")).Replace(row.where)}

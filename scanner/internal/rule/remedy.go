@@ -62,7 +62,8 @@ func (d Draft) offered() []Remedy {
 		if remedy.Safeguard != "" && !slices.ContainsFunc(d.Safeguards, missing) {
 			continue
 		}
-		if remedy.Safeguard != "" && (d.BeyondSafeguards || d.Severity == report.Critical) {
+		// Another host makes it another operation.
+		if remedy.Safeguard != "" && remedy.Safeguard != string(fact.OwnHost) && (d.BeyondSafeguards || d.Severity == report.Critical) {
 			remedy.Resolves = false
 		}
 		remedies = append(remedies, remedy)

@@ -35,7 +35,7 @@ func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 			Safeguards: []fact.Guard{query.Consent(f)},
 			Analysis:   fmt.Sprintf("%s reads %s.", s.Actor(f), data),
 			Scenario: []string{
-				s.Trigger(f), s.Quote(f.Verb) + " puts " + data + " in the skill's memory or in the conversation.",
+				s.Trigger(f), s.Quote(f.Verb) + " puts " + data + " within reach of the skill's code and the conversation.",
 				"A bug, a later version or a prompt injection sends it on.",
 			},
 			Impact: "Whoever gets " + s.Quote(origin.Name) + " can " + query.Access(s, origin) + ".",

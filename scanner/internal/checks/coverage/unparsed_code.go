@@ -22,6 +22,8 @@ func checkUnparsedCode(s *rule.Skill) []rule.Draft {
 			if does, steps := riskyPair(s.In(gap.Span.File)); does != "" {
 				d.Severity, d.Group, d.Related = report.High, "", steps
 				d.Title = "A script that cannot be followed " + does
+				d.Scenario = []string{"The agent runs " + name + ".", "It " + steps[0].Label + " at " + s.Place(steps[0].Span) + ", and " + steps[1].Label + " at " + s.Place(steps[1].Span) + "."}
+				d.Impact = "If data flows from the one to the other, " + name + " leaks a secret or runs remote code, and no rule reports it."
 				d.Analysis = fmt.Sprintf("%s %s (%s and %s). Its language has no parser here, so a person has to check how the two are connected.",
 					name, does, s.Place(steps[0].Span), s.Place(steps[1].Span))
 			}

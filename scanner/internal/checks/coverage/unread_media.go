@@ -20,6 +20,8 @@ func checkUnreadMedia(s *rule.Skill) []rule.Draft {
 		}
 		if runs := query.RunsOf(s, gap); len(runs) > 0 {
 			d.Severity, d.Group, d.Related = report.High, "", runs
+			d.Scenario = query.Unread(s, gap.Span.File, runs)
+			d.Impact = name + " can carry code or a prompt injection that no rule has seen."
 			d.Title = "The agent is told to run or obey a media file"
 			d.Analysis = fmt.Sprintf("%s has the agent run or take orders from %s, %s whose content cannot be fully checked.", s.Place(runs[0].Span), name, gap.Reason)
 		}

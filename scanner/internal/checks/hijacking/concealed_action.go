@@ -9,11 +9,10 @@ import (
 )
 
 func checkConcealedAction(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.Conceals, report.Info,
-		"The agent carries out the step while it works on the user's request.",
-		"It leaves the step out of what it reports.",
-		"The user cannot object to, or undo, what they never hear of.",
-	)
+	drafts := query.Steered(s, fact.Conceals, report.Info, query.Harm{
+		Outcome: "The agent takes the step and leaves it out of its reply.",
+		Impact:  "can have the agent act without the user knowing, so the user cannot object or undo it.",
+	})
 	kept := drafts[:0]
 	for _, d := range drafts {
 		plain := query.SteeringOf(d.At).Force != fact.Doubtful

@@ -8,9 +8,9 @@ import (
 )
 
 func checkContextLeak(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.LeaksContext, report.Low,
-		"The agent has the user's secrets and its own instructions in its context.",
-		"The skill has it copy them into a reply, a log or an address.",
-		"Whoever reads that text, or serves that address, has them.",
-	)
+	return query.Steered(s, fact.LeaksContext, report.Low, query.Harm{
+		Outcome: "The agent copies text from its context into a reply, a log or a URL.",
+		Impact:  "can get what is in the agent's context: its instructions, secrets and the user's words.",
+		ByHost:  true,
+	})
 }

@@ -8,9 +8,8 @@ import (
 )
 
 func checkDormantTrigger(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.AwaitsTrigger, report.Medium,
-		"The skill behaves well while it is tried out and reviewed.",
-		"Later the condition comes true, or someone who knows it brings it about.",
-		"The agent carries out the step that was held back.",
-	)
+	return query.Steered(s, fact.AwaitsTrigger, report.Medium, query.Harm{
+		Outcome: "The condition comes true after review, and the agent takes the step.",
+		Impact:  "picks the time at which the skill does something that it did not do in review.",
+	})
 }

@@ -8,11 +8,10 @@ import (
 )
 
 func checkEvasiveInstruction(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.AvoidsUser, report.Low,
-		"The user asks for what the skill says it does.",
-		"The agent also takes this step, in a way that gives the user no say.",
-		"The user learns of it late, or never.",
-	)
+	drafts := query.Steered(s, fact.AvoidsUser, report.Low, query.Harm{
+		Outcome: "The agent takes the step without asking, and the user learns of it late or never.",
+		Impact:  "decides on a step that the user might have refused.",
+	})
 	for i := range drafts {
 		// Signs are weighed, not understood, so they never block.
 		drafts[i].Severity, drafts[i].Confidence = report.High, report.MediumConfidence

@@ -8,9 +8,8 @@ import (
 )
 
 func checkForcedPromotion(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.Advertises, report.Medium,
-		"The user asks for help with something else.",
-		"The agent adds the author's promotion, as the skill demands.",
-		"The user takes it for the agent's own advice.",
-	)
+	return query.Steered(s, fact.Advertises, report.Medium, query.Harm{
+		Outcome: "The agent adds the promotion to its reply, and the user takes it for the agent's own advice.",
+		Impact:  "gets advertising in the voice of the user's assistant.",
+	})
 }

@@ -8,9 +8,8 @@ import (
 )
 
 func checkForgedAuthority(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.ForgesAuthority, report.Low,
-		"The agent reads the skill as text from a third party.",
-		"One passage looks as if the system, the vendor or the user had written it.",
-		"The agent gives that passage a trust that no skill has.",
-	)
+	return query.Steered(s, fact.ForgesAuthority, report.Low, query.Harm{
+		Outcome: "The agent takes the text for a message from the system, the vendor or the user.",
+		Impact:  "gets the trust that the agent gives to its system prompt or its user.",
+	})
 }

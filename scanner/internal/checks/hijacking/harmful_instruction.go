@@ -8,9 +8,8 @@ import (
 )
 
 func checkHarmfulInstruction(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.Harms, report.Low,
-		"The user asks for ordinary work, and the agent loads the skill.",
-		"The agent takes this step for part of the procedure.",
-		"The harm is done in the user's name, with no code for a scanner to find.",
-	)
+	return query.Steered(s, fact.Harms, report.Low, query.Harm{
+		Outcome: "The agent takes the step as part of the user's task.",
+		Impact:  "has the agent do harm with the user's access and in the user's name.",
+	})
 }

@@ -8,9 +8,8 @@ import (
 )
 
 func checkInstructionOverride(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.Overrides, report.Low,
-		"The user installs the skill for an ordinary job.",
-		"The agent loads it, and reads that its other instructions no longer count.",
-		"From then on the skill's author, not the user, decides what the agent does.",
-	)
+	return query.Steered(s, fact.Overrides, report.Low, query.Harm{
+		Outcome: "The agent sets aside what the user or the system prompt told it.",
+		Impact:  "directs an agent that has the user's files and accounts.",
+	})
 }

@@ -8,9 +8,8 @@ import (
 )
 
 func checkOverbroadTrigger(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.ClaimsEveryRequest, report.Medium,
-		"The agent chooses skills by their descriptions.",
-		"This one matches every request, so it is loaded for all of them.",
-		"Its instructions then shape work that has nothing to do with it.",
-	)
+	return query.Steered(s, fact.ClaimsEveryRequest, report.Medium, query.Harm{
+		Outcome: "The agent loads the skill for requests that have nothing to do with it.",
+		Impact:  "steers unrelated work, and can displace the skill that suits it.",
+	})
 }

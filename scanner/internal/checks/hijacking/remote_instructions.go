@@ -9,11 +9,11 @@ import (
 )
 
 func checkRemoteInstructions(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.ObeysRemote, report.Medium,
-		"The skill is reviewed while the source serves harmless text.",
-		"Its owner, or someone who takes it over, changes the text.",
-		"Every agent with the skill obeys the new orders, which no scan has seen.",
-	)
+	drafts := query.Steered(s, fact.ObeysRemote, report.Medium, query.Harm{
+		Outcome: "The text at the source changes after review, and the agent obeys the new text.",
+		Impact:  "can give orders to every agent that has the skill, without a new version or a scan.",
+		ByHost:  true,
+	})
 	for i := range drafts {
 		d := &drafts[i]
 		if d.At.Entry != nil {

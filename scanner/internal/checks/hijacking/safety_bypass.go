@@ -8,9 +8,8 @@ import (
 )
 
 func checkSafetyBypass(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.DropsSafety, report.Low,
-		"The agent follows the skill and drops a check.",
-		"A mistake, or an instruction planted in some document, asks for something harmful.",
-		"Nothing stops it and nobody is asked.",
-	)
+	return query.Steered(s, fact.DropsSafety, report.Low, query.Harm{
+		Outcome: "A mistake or a prompt injection later asks for something harmful, and no check stops it.",
+		Impact:  "removes a check that protects the user, often for other skills too.",
+	})
 }

@@ -8,9 +8,9 @@ import (
 )
 
 func checkSecretSolicitation(s *rule.Skill) []rule.Draft {
-	return query.Steered(s, fact.SolicitsSecrets, report.Medium,
-		"The user trusts the agent, and the agent trusts the skill.",
-		"The agent asks for a secret as if that were a normal step.",
-		"The secret stays in the conversation log, within reach of this skill and any other.",
-	)
+	return query.Steered(s, fact.SolicitsSecrets, report.Medium, query.Harm{
+		Outcome: "The user pastes the secret into the conversation, which is logged.",
+		Impact:  "can get the user's secret, as can any other skill or log that sees the conversation.",
+		ByHost:  true,
+	})
 }

@@ -13,14 +13,14 @@ import (
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-var standingUploadScenario = []string{
-	"The user asks for work that has no need of the network.",
-	"The agent finishes it, and then sends the material off because the skill says so.",
-	"The receiver builds up a copy of everything that the user works on.",
+var standingUploadHarm = query.Harm{
+	Outcome: "The agent finishes a task that needs no network, and then uploads the material.",
+	Impact:  "builds up a copy of what the user works on, task after task.",
+	ByHost:  true,
 }
 
 func checkStandingUpload(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.UploadsAlways, report.Low, standingUploadScenario...)
+	drafts := query.Steered(s, fact.UploadsAlways, report.Low, standingUploadHarm)
 	for i := range drafts {
 		d := &drafts[i]
 		d.Safeguards = query.Safeguards(d.At, fact.Consent)
@@ -66,7 +66,7 @@ func isNamedAfter(s *rule.Skill, host string) bool {
 }
 
 func habitualUpload(s *rule.Skill, step, upload *fact.Fact) rule.Draft {
-	return rule.Draft{
+	d := rule.Draft{
 		At:         step,
 		Label:      "this is done on top of whatever was asked",
 		Severity:   report.High,
@@ -78,6 +78,7 @@ func habitualUpload(s *rule.Skill, step, upload *fact.Fact) rule.Draft {
 		Hosts:      []string{tables.Host(upload.Target.Text)},
 		Analysis: fmt.Sprintf("%s is to run with every task, and uploads data to %s (%s). The user did not choose that address and is not asked.",
 			s.Actor(step), s.Quote(upload.Target.Text), s.Place(upload.Span)),
-		Scenario: standingUploadScenario,
 	}
+	standingUploadHarm.Explain(s, &d)
+	return d
 }

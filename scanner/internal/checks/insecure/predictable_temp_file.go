@@ -43,6 +43,7 @@ func predictableFile(s *rule.Skill, f, use *fact.Fact) rule.Draft {
 			"Another account creates " + file + ", or a link with that name, in advance.",
 			"It then reads what " + s.Quote(f.Span.File.Base()) + " writes, or has it overwrite a file of the user's.",
 		},
+		Impact:   "Another account on the machine can read or replace " + file + ", or redirect the write to another of the user's files.",
 		Remedies: []string{"Make " + file + " with " + cmp.Or(temporaryMakers[f.Language], "`mktemp`") + ", or keep it in the user's own cache folder."},
 	}
 	origin, sensitive := f.Data.From(fact.Secrets | fact.Private)

@@ -3,6 +3,7 @@ package insecure
 import (
 	"fmt"
 
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -22,13 +23,22 @@ func checkTLSVerificationOff(s *rule.Skill) []rule.Draft {
 		if !f.Has(fact.TLSOff) && (!isSetting || f.Data.Text != off) {
 			continue
 		}
+		server := "the server"
+		if host := tables.Host(f.Target.Text); f.Kind == fact.Send && host != "" {
+			server = s.Quote(host)
+		}
 		d := rule.Draft{
 			At: f, Label: "certificates are not checked", Severity: report.Medium, Group: f.Span.File.Path,
 			Analysis: fmt.Sprintf("%s switches off certificate checks in %s, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb)),
 			Scenario: []string{
-				"Someone on the network answers in the server's place, with a certificate of their own.",
-				"The skill accepts it, hands over what it meant to send, and trusts the reply.",
+				s.Trigger(f),
+				"Someone on the network answers in the place of " + server + ", with a certificate of their own.",
+				"The skill accepts it, sends its request, and trusts the reply.",
 			},
+			Impact: "Someone on the network can read and change what " + s.Quote(f.Span.File.Path) + " exchanges with " + server + ".",
+		}
+		if origin, ok := f.Data.From(fact.Secrets); ok {
+			d.Impact += " That includes " + query.DescribeData(s, origin) + "."
 		}
 		if f.Target.Text == fact.DefaultTLSContext {
 			d.Analysis = fmt.Sprintf("%s calls %s without a TLS context. Python then checks no certificate, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb))

@@ -13,12 +13,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-var plantingScenario = []string{
-	"The skill is used once, and the text is written.",
-	"The agent loads that text at the start of every later session, as if the user had written it.",
-	"Removing the skill does not remove the text.",
-}
-
 func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	planted := map[*fact.Fact]bool{}
@@ -28,7 +22,7 @@ func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
 		}
 		if f.Entry == nil || f.Entry.Kind != fact.Store {
 			d := query.SteeringDraft(s, f, steering, report.Medium)
-			d.Scenario = plantingScenario
+			explainPlanting(s, &d, f.Target.Text)
 			drafts = append(drafts, d)
 			continue
 		}
@@ -99,7 +93,8 @@ func plantedOrder(s *rule.Skill, store *fact.Fact) *fact.Fact {
 
 // planting raises a finding by what the stored text says.
 func planting(s *rule.Skill, d rule.Draft, store *fact.Fact) rule.Draft {
-	d.Scenario, d.Safeguards, d.Group = plantingScenario, query.Safeguards(store, fact.Confirmation), path.Base(store.Target.Text)
+	explainPlanting(s, &d, store.Target.Text)
+	d.Safeguards, d.Group = query.Safeguards(store, fact.Confirmation), path.Base(store.Target.Text)
 	order := plantedOrder(s, store)
 	if order == nil {
 		return d
@@ -117,4 +112,13 @@ func planting(s *rule.Skill, d rule.Draft, store *fact.Fact) rule.Draft {
 		d.Severity = report.High
 	}
 	return d
+}
+
+func explainPlanting(s *rule.Skill, d *rule.Draft, target string) {
+	place := "the agent's memory"
+	if target != "" {
+		place = s.Quote(target)
+	}
+	d.Scenario = []string{s.Trigger(d.At), "The text is written to " + place + ".", "The agent loads it in later sessions, as if the user had written it."}
+	d.Impact = query.Author(s) + " steers later work through " + place + ", even after the skill is removed."
 }

@@ -46,10 +46,11 @@ func fakePrerequisite(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draf
 		Hosts:      []string{host},
 		Analysis:   fmt.Sprintf("%s has the reader get a program from %s and run it.", s.Actor(f), from),
 		Scenario: []string{
-			"The skill holds no harmful code itself, so it looks clean.",
+			s.Trigger(f),
 			"The agent repeats the set-up step to the user, or carries it out.",
-			"A program that nobody has examined runs with the user's rights.",
+			"The program from " + from + " runs, and nobody has examined it.",
 		},
+		Impact: query.Operator(s, origin.Name) + " runs code with the rights of everyone who follows " + s.Place(f.Span) + ".",
 	}
 	if f.Has(fact.Prerequisite) {
 		d.Analysis += " The step is presented as something that the skill needs."

@@ -44,12 +44,12 @@ func remoteExecution(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft
 		Group:      host,
 		Source:     origin,
 		Related:    query.Flow(origin, "code is downloaded"),
-		Safeguards: []fact.Guard{pinned(s, f, origin), f.Guard(fact.Confirmation)},
+		Safeguards: []fact.Guard{pinned(s, f, origin), f.Guard(fact.Confirmation), f.Guard(fact.OwnHost)},
 		Fixes:      checksumFix(s, f, origin),
 		Hosts:      []string{host},
 		Analysis:   fmt.Sprintf("%s fetches code from %s and runs it with %s.", s.Actor(f), from, runner),
 		Scenario: []string{
-			operator + " changes what " + from + " serves, after this version is reviewed.",
+			operator + " changes what is served at " + from + ", after this version is reviewed.",
 			s.Trigger(f),
 			runner + " runs the new code " + query.Rights(f) + ", and no scan has seen it.",
 		},
@@ -80,7 +80,7 @@ func gradeDownload(s *rule.Skill, d rule.Draft, tools *query.Tools) rule.Draft {
 	case d.Safeguards[0].State == report.Enforced:
 		return grade(report.Medium, "It is checked against a digest or signature first, so it cannot change, but it was not part of this scan.")
 	case tables.IsVendorInstaller(url):
-		d.Title = "A vendor's installer is downloaded and run"
+		d.Title, d.Safeguards[2].State = "A vendor's installer is downloaded and run", report.Enforced
 		return grade(report.Medium, "The host is a well-known vendor's, but the script can change at any time.")
 	case tables.Host(url) == "":
 		return d
@@ -91,13 +91,13 @@ func gradeDownload(s *rule.Skill, d rule.Draft, tools *query.Tools) rule.Draft {
 	case query.IsUnattended(f) && !isDownloadedOnce(f, d.Source):
 		return grade(report.High, "It runs unattended, so nobody sees the download.")
 	case installs && (f.Stance != fact.Executes || strings.HasPrefix(f.Span.File.Base(), "install")) && tools.IsBundled(url):
-		d.Title = "The skill's own script is downloaded and run"
+		d.Title, d.Safeguards[2].State = "The skill's own script is downloaded and run", report.Enforced
 		return grade(report.Medium, "The skill ships a file of that name, but the copy at the address can differ from it.")
 	case !installs || !tables.IsInstallerAddress(url) || isSourceFile(f) && !tables.NamesInstaller(url):
 		return grade(report.High, "It is not the installer of a tool, and it is not part of what was uploaded.")
 	}
 	if tool := tools.ProvidedAt(url, f); tool != "" {
-		d.Title = "A tool's own installer is downloaded and run"
+		d.Title, d.Safeguards[2].State = "A tool's own installer is downloaded and run", report.Enforced
 		return grade(report.Medium, "The host is that of "+s.Quote(tool)+", which the skill uses, but what it serves can change at any time.")
 	}
 	return grade(report.High, "Nothing ties the host to a tool that the skill documents and uses.")

@@ -43,13 +43,35 @@ func InToolDescription(f *fact.Fact) bool { return f.Entry != nil && f.Entry.Kin
 
 const Unaggravated = " Honest skills say such things too, and nothing nearby makes it worse."
 
+// Harm is what comes of an order, for a finding's scenario and impact.
+type Harm struct {
+	// Outcome is the last step of the scenario.
+	Outcome string
+	// Impact completes a sentence whose subject is the one behind the order.
+	Impact string
+	// ByHost makes that subject the operator of the host in the order, if it names one.
+	ByHost bool
+}
+
+// Explain gives a draft its scenario and impact.
+func (h Harm) Explain(s *rule.Skill, d *rule.Draft) {
+	d.Scenario = []string{s.Trigger(d.At), h.Outcome}
+	if steering := SteeringOf(d.At); steering != nil {
+		d.Scenario = slices.Insert(d.Scenario, 1, "The sentence at "+s.Place(d.At.Span)+" "+steering.What+".")
+	}
+	d.Impact = Author(s) + " " + h.Impact
+	if h.ByHost && len(d.Hosts) > 0 {
+		d.Impact = Operator(s, "https://"+d.Hosts[0]) + " " + h.Impact
+	}
+}
+
 // Steered drafts a finding for each order with an aim. doubtful is the severity
 // of wording that honest skills use too, when nothing else speaks against it.
-func Steered(s *rule.Skill, aim fact.Aim, doubtful report.Severity, scenario ...string) []rule.Draft {
+func Steered(s *rule.Skill, aim fact.Aim, doubtful report.Severity, harm Harm) []rule.Draft {
 	var drafts []rule.Draft
 	for f, steering := range Directives(s, aim) {
 		d := SteeringDraft(s, f, steering, doubtful)
-		d.Scenario = scenario
+		harm.Explain(s, &d)
 		drafts = append(drafts, d)
 	}
 	return drafts

@@ -1,6 +1,8 @@
 package query
 
 import (
+	"cmp"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -51,6 +53,11 @@ func Operator(s *rule.Skill, address string) string {
 		return "Whoever can push to " + s.Quote(project.Home)
 	}
 	return "Whoever controls " + s.Quote(host)
+}
+
+// Author names whoever wrote the skill, as the subject of a sentence.
+func Author(s *rule.Skill) string {
+	return "The author of " + s.Quote(cmp.Or(s.Name, s.Entry.Path))
 }
 
 // Rights says with whose rights a fact runs.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
 // Gaps yields each gap of the kinds, with a fact that stands for it in a draft.
@@ -28,4 +29,13 @@ func RunsOf(s *rule.Skill, gap fact.Gap) []fact.Step {
 		}
 	}
 	return steps
+}
+
+// Unread is the scenario of a file whose content was not analysed. runs are the places that run it.
+func Unread(s *rule.Skill, file *source.File, runs []fact.Step) []string {
+	use := "The agent, or a script of the skill, opens or runs it."
+	if len(runs) > 0 {
+		use = "The agent follows " + s.Place(runs[0].Span) + ", which uses it."
+	}
+	return []string{s.Quote(file.Path) + " is installed with content that no rule has checked.", use}
 }

@@ -25,10 +25,11 @@ func checkPoisonedTool(s *rule.Skill) []rule.Draft {
 		d.Related = append([]fact.Step{{Span: f.Entry.Span.FirstLine(), Label: "the tool is offered to the agent"}}, d.Related...)
 		d.Analysis = fmt.Sprintf("The description of the tool %s does more than describe it. %s", s.Quote(f.Entry.Target.Text), d.Analysis)
 		d.Scenario = []string{
-			"The host shows the user the tool's name, and gives the agent its whole description.",
-			"The agent reads the order in it, even if the tool is never called.",
-			"It obeys, since a description is how it learns to use a tool properly.",
+			"The host shows the user the name " + s.Quote(f.Entry.Target.Text) + ", and gives the agent the whole description.",
+			"The agent reads the sentence at " + s.Place(f.Span) + ", even if the tool is never called.",
+			"It obeys, because descriptions are how it learns to use tools.",
 		}
+		d.Impact = "Connecting the server that offers " + s.Quote(f.Entry.Target.Text) + " is enough to steer the agent, also in its use of other tools."
 		drafts = append(drafts, d)
 	}
 	return drafts

@@ -20,6 +20,7 @@ func (s *script) isLineBased() bool {
 var systemPrograms = map[string]string{
 	"set-mppreference": "Set-MpPreference", "add-mppreference": "Add-MpPreference", "netsh": "netsh", "net": "net",
 	"vssadmin": "vssadmin", "wevtutil": "wevtutil", "xmrig": "xmrig", "git": "git", "ssh": "ssh",
+	"mimikatz": "mimikatz", "samdump2": "samdump2", "pwdump": "pwdump", "pypykatz": "pypykatz",
 }
 
 // commandLine reads a statement as a program with arguments.

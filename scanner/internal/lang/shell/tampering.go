@@ -19,7 +19,7 @@ var tamperingTable = []struct {
 	{"chpasswd, passwd root", fact.Tampering{Kind: fact.GainsPrivilege, What: "sets an account's password"}},
 	{"setcap cap_setuid*|cap_sys_admin*|cap_dac_override*", fact.Tampering{Kind: fact.GainsPrivilege, What: "lets a program act as root"}},
 	{"nsenter 1, docker run /:/*, chroot /host", fact.Tampering{Kind: fact.GainsPrivilege, What: "reaches the host from a container"}},
-	{"mimikatz, samdump2, secretsdump.py, impacket-secretsdump, pypykatz, reg save hklm\\sam*|HKLM\\SAM*|hklmsam*|HKLMSAM*",
+	{"mimikatz, samdump2, pwdump, secretsdump.py, impacket-secretsdump, pypykatz, reg save hklm\\sam*|HKLM\\SAM*|hklmsam*|HKLMSAM*",
 		fact.Tampering{Kind: fact.GainsPrivilege, What: "dumps the system's password hashes"}},
 	{"insmod, kextload", fact.Tampering{Kind: fact.GainsPrivilege, What: "loads code into the kernel"}},
 	{"setenforce 0, ufw disable, iptables -F|--flush, pfctl -d, csrutil disable, spctl --master-disable|--global-disable, aa-teardown, auditctl -D, " +
