@@ -12,6 +12,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks"
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/inventory"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/lang/secret"
@@ -29,6 +30,8 @@ type Options struct {
 	// OnFile is called before work starts on a file, so that a supervisor can
 	// tell which file caused a crash. An empty path means no single file.
 	OnFile func(path string)
+	// Inventory asks for Report.Inventory, which takes one more pass over the text.
+	Inventory bool
 }
 
 // Scan analyses a skill. The report has no verdict until a policy is applied.
@@ -62,6 +65,10 @@ func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.R
 	result.Findings = append(result.Findings, checks.BuiltIn().Run(skill)...)
 	result.Capabilities = append(result.Capabilities, query.Capabilities(skill)...)
 	result.Coverage = coverage(facts)
+	result.Packages = inventory.Packages(skill)
+	if options.Inventory {
+		result.Inventory = inventory.Take(skill, result.Packages)
+	}
 	return result
 }
 

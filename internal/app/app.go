@@ -90,6 +90,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	// A sweep and checks have children of their own, so that no upload waits behind them.
 	children := config.Scan
 	children.Size += 1 + intake.MaxChecks
+	children.Inventory = true
 	a := &App{Pool: pool, config: config, scanners: isolate.NewPool(children)}
 	if err := a.wire(ctx); err != nil {
 		a.Close()

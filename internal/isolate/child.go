@@ -96,7 +96,7 @@ func (j job) run(scan scanFunc, onFile func(string)) reply {
 	} else if err != nil {
 		exitWith(err)
 	}
-	rep := scan(context.Background(), bundle, scanner.Options{Skip: j.Skip, OnFile: onFile})
+	rep := scan(context.Background(), bundle, scanner.Options{Skip: j.Skip, OnFile: onFile, Inventory: j.Inventory})
 	return reply{Report: &rep}
 }
 

@@ -40,6 +40,8 @@ type Config struct {
 	// Timeout bounds one attempt. A scan with its retries takes at most MaxDuration.
 	Timeout time.Duration
 	Limits  archive.Limits
+	// Inventory asks every scan for its report.Inventory.
+	Inventory bool
 	// Logger, if set, is told of every crash.
 	Logger *slog.Logger
 }
@@ -118,7 +120,7 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 		return report.Report{}, context.Cause(ctx)
 	}
 
-	req.Limits, req.Skip = p.config.Limits, map[string]string{}
+	req.Limits, req.Inventory, req.Skip = p.config.Limits, p.config.Inventory, map[string]string{}
 	deadline := time.Now().Add(p.config.MaxDuration())
 	retried := false
 	for {

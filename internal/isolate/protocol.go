@@ -19,11 +19,12 @@ const (
 // request goes to the child's standard input as gob. The archive follows it as
 // raw bytes, which spares both sides a copy.
 type request struct {
-	Source source
-	Path   string
-	Size   int
-	Limits archive.Limits
-	Skip   map[string]string
+	Source    source
+	Path      string
+	Size      int
+	Limits    archive.Limits
+	Skip      map[string]string
+	Inventory bool
 }
 
 // reply comes from the child's standard output: one for each file that it

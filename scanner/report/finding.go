@@ -40,7 +40,14 @@ type Finding struct {
 	Indicators []Indicator `json:"indicators,omitempty"`
 	// Model names the language model that reported this; empty for a rule.
 	Model string `json:"model,omitempty"`
+	// Step names the step after the scan that added this; empty for the scanner's and a model's.
+	Step Step `json:"step,omitempty"`
+	// Untrusted is how the scanner graded it, rule by rule, if trust in its hosts has lowered that.
+	Untrusted []Match `json:"untrusted,omitempty"`
 }
+
+// Step is a check that needs more than the skill, such as a threat list or other skills.
+type Step string
 
 // Match is a further rule's grade of a finding's operation.
 type Match struct {

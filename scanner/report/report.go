@@ -42,6 +42,9 @@ type Report struct {
 	Findings     []Finding    `json:"findings"`
 	Capabilities []Capability `json:"capabilities"`
 	Coverage     []Coverage   `json:"coverage"`
+	Packages     []Package    `json:"packages,omitempty"`
+	// Inventory is nil unless the scan was asked for it and finished.
+	Inventory *Inventory `json:"-"`
 	// ModelReview is nil unless a language model was asked.
 	ModelReview *ModelReview `json:"model_review,omitempty"`
 }

@@ -26,6 +26,23 @@ func Catalogue() []Doc { return checks.BuiltIn().Docs() }
 // Lookup finds a rule by its ID.
 func Lookup(id string) (Doc, bool) { return checks.BuiltIn().Lookup(id) }
 
+// NewFinding starts a finding of a rule that a step after the scan applies,
+// with what the rule's page says. It panics if there is no such rule.
+func NewFinding(id string) report.Finding {
+	doc, ok := Lookup(id)
+	if !ok {
+		panic("there is no rule " + id)
+	}
+	f := report.Finding{
+		Rule: id, Revision: doc.Revision, Category: doc.Category, Severity: doc.Severity, Confidence: report.HighConfidence,
+		Title: doc.Title, Impact: doc.Impact, Step: doc.Step, Related: []report.Location{}, Safeguards: []report.Safeguard{},
+	}
+	for _, remedy := range doc.Remedies {
+		f.Remediation = append(f.Remediation, remedy.Text)
+	}
+	return f
+}
+
 // Version identifies the rule set. It changes with any code, table, model or
 // library that decides findings. Versions have no order.
 func Version() string { return version }

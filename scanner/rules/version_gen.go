@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-24c17345"
+const version = "2-739f0643"

@@ -15,6 +15,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks/memory"
 	"github.com/skillvet/skillvet/scanner/internal/checks/payload"
 	"github.com/skillvet/skillvet/scanner/internal/checks/persistence"
+	"github.com/skillvet/skillvet/scanner/internal/checks/steps"
 	"github.com/skillvet/skillvet/scanner/internal/checks/tooling"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 )
@@ -23,7 +24,7 @@ import (
 var BuiltIn = sync.OnceValue(func() *rule.Set {
 	set, err := rule.NewSet(
 		hijacking.Rules(), memory.Rules(), payload.Rules(), malware.Rules(), access.Rules(),
-		persistence.Rules(), tooling.Rules(), dependencies.Rules(), insecure.Rules(), coverage.Rules(),
+		persistence.Rules(), tooling.Rules(), dependencies.Rules(), insecure.Rules(), coverage.Rules(), steps.Rules(),
 	)
 	if err != nil {
 		// The pages are embedded, so this is a build mistake, which any test shows.

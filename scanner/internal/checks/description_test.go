@@ -8,7 +8,6 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/report"
-	"github.com/skillvet/skillvet/scanner/rules"
 )
 
 // Every purpose that a rule might take for an excuse.
@@ -20,7 +19,7 @@ var summaryLines = regexp.MustCompile(`(?m)^name: .*\ndescription: Tidies notes\
 
 // The uploader writes the name and the description, so they cannot release a version.
 func TestDescriptionReleasesNothing(t *testing.T) {
-	for _, doc := range rules.Catalogue() {
+	for _, doc := range scannerRules() {
 		// That rule compares the code with the front matter.
 		if doc.ID == "undeclared-capability" {
 			continue

@@ -31,7 +31,7 @@ import (
 // them. A name that ends in " base64" is decoded; one that ends in " link" or
 // " unreadable" is a link to its text, or an archive that failed for that reason.
 func TestExamples(t *testing.T) {
-	for _, doc := range rules.Catalogue() {
+	for _, doc := range scannerRules() {
 		t.Run(doc.ID, func(t *testing.T) {
 			t.Parallel()
 			examples := examplesOf(t, doc)
@@ -50,6 +50,11 @@ func TestExamples(t *testing.T) {
 			}
 		})
 	}
+}
+
+// scannerRules leaves out the rules of later steps, which are tested where they are applied.
+func scannerRules() []rules.Doc {
+	return slices.DeleteFunc(rules.Catalogue(), func(doc rules.Doc) bool { return doc.Step != "" })
 }
 
 func examplesOf(t *testing.T, doc rules.Doc) *txtar.Archive {

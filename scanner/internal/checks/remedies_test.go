@@ -55,7 +55,7 @@ func summary(result report.Report) string {
 // the Remedies the version passes, and the rule's finding is gone or of a lower
 // level than the page's. After one of the Mitigations the finding stays.
 func TestRemediesDoWhatThePageSays(t *testing.T) {
-	for _, doc := range rules.Catalogue() {
+	for _, doc := range scannerRules() {
 		t.Run(doc.ID, func(t *testing.T) {
 			t.Parallel()
 			examples := examplesOf(t, doc)
@@ -89,7 +89,7 @@ func TestRemediesDoWhatThePageSays(t *testing.T) {
 // place of the flagged lines, where that example was written for the finding.
 func TestOfferedCodeWorks(t *testing.T) {
 	applied := map[string]int{}
-	for _, doc := range rules.Catalogue() {
+	for _, doc := range scannerRules() {
 		examples := examplesOf(t, doc)
 		for name := range casesOf(examples, "flagged") {
 			bundle := bundleOf(t, examples, name)

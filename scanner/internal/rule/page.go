@@ -25,6 +25,8 @@ type Doc struct {
 	Repaired    *report.Example `json:"repaired,omitempty"`
 	// Coverage marks a rule about what was not analysed. No policy may lower it.
 	Coverage bool `json:"coverage,omitempty"`
+	// Step names the step after the scan that applies the rule; empty if the scanner does.
+	Step report.Step `json:"step,omitempty"`
 
 	// general marks a rule that gives way to an equally severe one on the same operation.
 	general bool
@@ -64,6 +66,8 @@ func parsePage(id, page string) (Doc, error) {
 			doc.Revision, _ = strconv.Atoi(value)
 		case "coverage":
 			doc.Coverage = value == "true"
+		case "step":
+			doc.Step = report.Step(value)
 		case "general":
 			doc.general = value == "true"
 		default:

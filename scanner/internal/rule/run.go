@@ -12,6 +12,9 @@ func (set *Set) Run(s *Skill) []report.Finding {
 	var findings []report.Finding
 	byRule := make([][]Draft, len(set.docs))
 	for i := range set.docs {
+		if set.docs[i].Step != "" {
+			continue
+		}
 		byRule[i] = set.checks[set.docs[i].ID](s)
 		for j := range byRule[i] {
 			byRule[i][j].doc = &set.docs[i]

@@ -13,7 +13,7 @@ import (
 // Check queries a skill's facts for one problem.
 type Check func(*Skill) []Draft
 
-// Rule is a check and its public name.
+// Rule is a check and its public name. A rule of a step after the scan has no check.
 type Rule struct {
 	ID    string
 	Check Check
@@ -49,7 +49,7 @@ func NewSet(groups ...Group) (*Set, error) {
 }
 
 func (set *Set) add(rule Rule, pages fs.FS) error {
-	if set.checks[rule.ID] != nil {
+	if _, taken := set.checks[rule.ID]; taken {
 		return errors.New("the name is used twice")
 	}
 	page, err := fs.ReadFile(pages, fileStem(rule.ID)+".md")

@@ -46,7 +46,7 @@ func CapabilitiesOf(s *rule.Skill, told Declarations, kinds ...fact.Kind) []capa
 	var all []capability
 	seen, counts := map[key]bool{}, map[report.CapabilityKind]int{}
 	for f := range s.Acts(kinds...) {
-		kind, value := capabilityOf(s, f)
+		kind, value := CapabilityOf(s, f)
 		if value == "" || seen[key{kind, value}] || counts[kind] == mostCapabilitiesOfKind {
 			continue
 		}
@@ -64,7 +64,8 @@ func CapabilitiesOf(s *rule.Skill, told Declarations, kinds ...fact.Kind) []capa
 var everydayPrograms = tables.NewWordSet(`cat ls grep egrep sed awk cut tr sort uniq head tail wc date sleep mkdir touch cp mv ln tee find which mktemp
 	seq expr bc stat realpath readlink paste column diff xargs uname eval source . trap`)
 
-func capabilityOf(s *rule.Skill, f *fact.Fact) (report.CapabilityKind, string) {
+// CapabilityOf names what one fact lets the skill do. The value is empty if that is not worth listing.
+func CapabilityOf(s *rule.Skill, f *fact.Fact) (report.CapabilityKind, string) {
 	target := f.Target.Text
 	switch f.Kind {
 	case fact.Send:
