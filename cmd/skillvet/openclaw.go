@@ -45,6 +45,7 @@ func (cmd *openClawCommand) decide(ctx context.Context, c *console) (none opencl
 	ctx, cancel := context.WithTimeoutCause(ctx, cmd.Deadline, fmt.Errorf("the scan took more than %s", cmd.Deadline))
 	defer cancel()
 	config := cmd.poolConfig()
+	config.Inventory = len(judge.CustomRules) > 0
 	// Leave time to scan again without a file that hangs its parser.
 	config.Size, config.Timeout = 1, min(config.Timeout, cmd.Deadline*2/3)
 	pool := isolate.NewPool(config)

@@ -47,6 +47,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	}
 	writer := cmd.newWriter(c.out)
 	config := cmd.poolConfig()
+	config.Inventory = len(judge.CustomRules) > 0
 	if len(targets) == 1 {
 		config.Size = 1
 	}

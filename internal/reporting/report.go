@@ -89,7 +89,7 @@ func (s *Service) PastScan(ctx context.Context, v store.Version, scanID int64) (
 		return api.Checked{}, err
 	}
 	scan, err := vetting.LoadScan(ctx, s.q, scanID)
-	judged := p.Apply(scan.Report, nil)
+	judged := p.Decide(scan.Report, nil)
 	return api.Checked{Verdict: judged.Verdict, Analysis: vetting.AnalysisOf(scan, p, judged.Reasons)}, err
 }
 

@@ -105,7 +105,7 @@ func MatchWaivers(rows []store.Waiver, scan Scan, p policy.Policy, now time.Time
 
 // summarise fills in the columns that lists show, from the findings that are not waived.
 func summarise(v *store.Version, live report.Report, p policy.Policy) {
-	live = p.Apply(live, nil)
+	live = p.Decide(live, nil)
 	v.Verdict, v.Reasons, v.Categories = live.Verdict, []string{}, []string{}
 	for _, reason := range live.Reasons {
 		v.Reasons = append(v.Reasons, store.Text(reason))

@@ -21,6 +21,8 @@ import (
 // Never is the BlockAt of a policy that leaves every rejection to a moderator.
 const Never report.Severity = "never"
 
+const severities = "info, low, medium, high or critical"
+
 // Policy holds the thresholds. An empty field takes its default.
 type Policy struct {
 	// ReviewAt is the mildest severity that needs review.
@@ -32,6 +34,8 @@ type Policy struct {
 	BlockConfidence report.Confidence `json:"block_confidence" yaml:"block_confidence"`
 	// Rules maps a rule's ID to the severity at which its findings are judged.
 	Rules map[string]report.Severity `json:"rules,omitempty" yaml:"rules,omitempty"`
+	// CustomRules are the operator's own. Apply adds their findings.
+	CustomRules []CustomRule `json:"custom_rules,omitempty" yaml:"custom_rules,omitempty"`
 	// ModelReview and ModelFailure matter only where a language model is set up.
 	ModelReview  ModelScope    `json:"model_review,omitempty" yaml:"model_review,omitempty"`
 	ModelFailure ModelFallback `json:"model_failure,omitempty" yaml:"model_failure,omitempty"`
@@ -58,7 +62,7 @@ func Parse(data []byte) (Policy, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
 	if err := decoder.Decode(&p); err != nil && !errors.Is(err, io.EOF) {
-		return Policy{}, fmt.Errorf("a policy is YAML or JSON with the keys review_at, block_at, block_confidence, rules, model_review and model_failure: %w", err)
+		return Policy{}, fmt.Errorf("a policy is YAML or JSON with the keys review_at, block_at, block_confidence, rules, custom_rules, model_review and model_failure: %w", err)
 	}
 	if err := decoder.Decode(new(Policy)); !errors.Is(err, io.EOF) {
 		return Policy{}, errors.New("a policy is one document, but more follows the first")
@@ -71,9 +75,8 @@ func Parse(data []byte) (Policy, error) {
 
 // Validate reports every mistake in the policy.
 func (p Policy) Validate() error {
-	const severities = "info, low, medium, high or critical"
 	p = p.withDefaults()
-	problems := p.modelProblems()
+	problems := append(p.modelProblems(), p.customProblems()...)
 	if p.ReviewAt.Rank() < 0 {
 		problems = append(problems, fmt.Errorf("review_at is %q; use %s", p.ReviewAt, severities))
 	}

@@ -45,7 +45,7 @@ func (p Policy) Judge(f report.Finding) report.Verdict {
 	if floor := Default().grade(f.Severity, f.Confidence); floor.Rank() > verdict.Rank() && isCoverage(f) {
 		verdict = floor
 	}
-	if f.Model != "" && verdict == report.Block {
+	if (f.Model != "" || isCustom(f) && f.Subject == undecided) && verdict == report.Block {
 		return report.Review
 	}
 	return verdict
@@ -68,10 +68,15 @@ func isCoverage(f report.Finding) bool {
 	return doc.Coverage
 }
 
-// Apply returns rep with its Verdict and Reasons set, leaving out the findings
+// Apply adds the findings of the custom rules, in place of any earlier ones, and then calls Decide.
+func (p Policy) Apply(rep report.Report, waived func(report.Finding) bool) report.Report {
+	return p.Decide(p.withCustomFindings(rep), waived)
+}
+
+// Decide returns rep with its Verdict and Reasons set, leaving out the findings
 // for which waived, which may be nil, is true. Findings keep the severity that
 // the scanner gave them, so another policy can be applied to the result.
-func (p Policy) Apply(rep report.Report, waived func(report.Finding) bool) report.Report {
+func (p Policy) Decide(rep report.Report, waived func(report.Finding) bool) report.Report {
 	rep.Verdict, rep.Reasons = report.Pass, nil
 	var blocking []string
 	reviewing := p.modelReasons(rep.ModelReview)

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-739f0643"
+const version = "2-8be30492"

@@ -21,7 +21,8 @@ type capability struct {
 	Declared bool
 }
 
-const mostCapabilitiesOfKind = 200
+// MostCapabilitiesOfKind bounds what a report lists.
+const MostCapabilitiesOfKind = 200
 
 var capabilityOrder = []report.CapabilityKind{
 	report.ContactsHost, report.ReadsCredential, report.WritesPath, report.RunsProgram, report.AddsSchedule, report.AddsHook,
@@ -47,7 +48,7 @@ func CapabilitiesOf(s *rule.Skill, told Declarations, kinds ...fact.Kind) []capa
 	seen, counts := map[key]bool{}, map[report.CapabilityKind]int{}
 	for f := range s.Acts(kinds...) {
 		kind, value := CapabilityOf(s, f)
-		if value == "" || seen[key{kind, value}] || counts[kind] == mostCapabilitiesOfKind {
+		if value == "" || seen[key{kind, value}] || counts[kind] == MostCapabilitiesOfKind {
 			continue
 		}
 		seen[key{kind, value}] = true
