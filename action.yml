@@ -33,7 +33,8 @@ runs:
 
     - name: Build skillvet
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/skillvet" ./cmd/skillvet
+      # Windows starts a scan process only from a file that ends in .exe.
+      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/skillvet$(go env GOEXE)" ./cmd/skillvet
 
     - name: Scan skills
       id: scan

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -78,18 +79,25 @@ func curlExample(base string, op *openapi.Operation) string {
 	if len(op.Security) > 0 {
 		command[0] += ` -H "Authorization: Bearer $TOKEN"`
 	}
+	address := base + op.Path
+	for _, p := range op.Parameters {
+		address = strings.ReplaceAll(address, "{"+p.Name+"}", "$"+strings.ToUpper(p.Name))
+	}
+	var before string
 	if body := op.RequestBody; body != nil {
-		if schema := body.Content["application/json"].Schema; schema == nil {
+		switch schema := body.Content["application/json"].Schema; {
+		case schema == nil:
 			command = append(command, "-F file=@skill.zip")
-		} else {
+		case op.Method == http.MethodPut && len(schema.Required) == 0:
+			// An example with no fields would put every one back to its default.
+			file := path.Base(op.Path) + ".json"
+			before = fmt.Sprintf("curl -H \"Authorization: Bearer $TOKEN\" -o %s \\\n  \"%s\"\n# Edit %[1]s, then send all of it back.\n", file, address)
+			command = append(command, "--json @"+file)
+		default:
 			command = append(command, "--json '"+bodyExample(schema)+"'")
 		}
 	}
-	path := op.Path
-	for _, p := range op.Parameters {
-		path = strings.ReplaceAll(path, "{"+p.Name+"}", "$"+strings.ToUpper(p.Name))
-	}
-	return strings.Join(append(command, `"`+base+path+`"`), " \\\n  ")
+	return before + strings.Join(append(command, `"`+address+`"`), " \\\n  ")
 }
 
 func bodyExample(object *jsonschema.Schema) string {

@@ -63,6 +63,16 @@ func TestActionScansAndReports(t *testing.T) {
 	shell(t, step.Run).expect(t, exitPass, "2 skills")
 }
 
+func TestActionBuildsAnExeOnWindows(t *testing.T) {
+	var step struct{ Run string }
+	must(t, readAction(t).Runs.Steps[1].Decode(&step))
+	t.Chdir(t.TempDir())
+	writeFile(t, "go.mod", "module example.invalid/action\n")
+	writeFile(t, "cmd/skillvet/main.go", "package main\n\nfunc main() {}\n")
+	// With -n, go prints what it would do.
+	shell(t, "exec 2>&1; export GITHUB_ACTION_PATH=. RUNNER_TEMP=/runner GOOS=windows GOFLAGS=-n\n"+step.Run).expect(t, exitPass, " /runner/skillvet.exe\n")
+}
+
 // actionlint reads workflows only, so it gets the example with the action as a
 // local one, and the action's own steps as a reusable workflow.
 func TestActionPassesActionlint(t *testing.T) {

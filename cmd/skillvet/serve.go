@@ -23,6 +23,9 @@ import (
 	"github.com/skillvet/skillvet/internal/webhook"
 )
 
+// maxStoredArchive fits one bytea. pg_dump writes that as hex, twice as long, in a row of at most 1 GiB.
+const maxStoredArchive = 500 << 20
+
 // serviceFlags are shared by every command that opens the database.
 type serviceFlags struct {
 	DatabaseURL   string         `name:"database-url" env:"DATABASE_URL,SKILLVET_DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Without it, serve runs its own under the data directory."`
@@ -46,8 +49,14 @@ func (f serviceFlags) config(c *console, publicURL string) (app.Config, error) {
 			return app.Config{}, err
 		}
 	}
+	if f.MaxUpload > maxStoredArchive {
+		return app.Config{}, errors.New("--max-upload can be at most 500MiB for the service, because pg_dump cannot back up a larger archive")
+	}
 	logger := logging.New(c.err, f.LogFormat, f.LogLevel)
 	slog.SetDefault(logger)
+	if f.WebhookURL != "" && webhook.WeakSecret(f.WebhookSecret) {
+		logger.Warn("the webhook secret is under the 24 bytes that Standard Webhooks asks for, and some receivers refuse it; make one with: echo whsec_$(openssl rand -base64 32)")
+	}
 	return f.configure(app.Config{
 		DatabaseURL: f.DatabaseURL, PublicURL: publicURL, WebhookURL: f.WebhookURL, WebhookSecret: f.WebhookSecret,
 		Scan: f.poolConfig(), Logger: logger, WebhookAllow: f.WebhookAllow,

@@ -38,6 +38,9 @@ import (
 // drainTime is how long requests in progress get to finish on shutdown.
 const drainTime = 20 * time.Second
 
+// maxConnections lets a server and a worker, with three more each outside their pools, fit PostgreSQL's default of 100.
+const maxConnections = 40
+
 // Config is the whole of the service's configuration.
 type Config struct {
 	DatabaseURL string
@@ -105,7 +108,7 @@ func connect(ctx context.Context, config Config) (*pgxpool.Pool, error) {
 		return nil, fmt.Errorf("read DATABASE_URL: %w", err)
 	}
 	if !strings.Contains(config.DatabaseURL, "pool_max_conns") {
-		settings.MaxConns = int32(12 + 2*config.Scan.Size)
+		settings.MaxConns = int32(min(12+2*config.Scan.Size, maxConnections))
 	}
 	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 5*time.Second)
 	// Without it, a database that has gone silent would hold requests until TCP gives up.

@@ -29,6 +29,8 @@ type sarifWriter struct {
 	w     io.Writer
 	run   sarifRun
 	worst int
+	// scanned and failed count the targets.
+	scanned, failed int
 	// seen counts identities, to tell identical findings apart.
 	seen map[[sha256.Size]byte]int
 }
@@ -39,7 +41,6 @@ func NewSARIF(w io.Writer) Writer {
 	s.run.Tool.Driver = sarifDriver{
 		Name: "skillvet", Version: buildinfo.Version(), InformationURI: "https://github.com/skillvet/skillvet", Rules: []sarifRule{},
 	}
-	s.run.Invocations[0].ExecutionSuccessful = true
 	s.run.Results, s.run.Properties.Targets = []sarifResult{}, []sarifTarget{}
 	return s
 }
@@ -48,14 +49,16 @@ func (s *sarifWriter) Write(r Result) error {
 	targets := &s.run.Properties.Targets
 	if r.Report == nil {
 		*targets = append(*targets, sarifTarget{Target: r.Target, Error: string(r.Error.Code)})
-		s.fail(r.Target + " could not be read. " + r.Error.Message)
+		s.fail(r, r.Target+" could not be read. "+r.Error.Message)
 		return nil
 	}
 	*targets = append(*targets, sarifTarget{Target: r.Target, Verdict: r.Verdict})
 	s.worst = max(s.worst, r.Verdict.Rank())
 	s.run.Properties.RuleSet = r.RuleSet
 	if r.Failure != "" {
-		s.fail("The scan of " + r.Target + " did not finish: " + r.Failure)
+		s.fail(r, "The scan of "+r.Target+" did not finish: "+r.Failure)
+	} else {
+		s.scanned++
 	}
 	for _, c := range gaps(r.Report) {
 		s.notify(report.Note, c.Path+" was "+describeGap(c), r.sarifLocation(report.Location{Path: c.Path}))
@@ -75,14 +78,36 @@ func (s *sarifWriter) Close() error {
 	slices.SortStableFunc(s.run.Results, func(a, b sarifResult) int {
 		return cmp.Or(len(a.Suppressions)-len(b.Suppressions), b.Properties.Severity.Rank()-a.Properties.Severity.Rank())
 	})
+	s.rateRules()
+	// GitHub drops every result of a run that was not successful.
+	s.run.Invocations[0].ExecutionSuccessful = s.scanned > 0 || s.failed == 0
 	s.run.Properties.Verdict = clawHubVerdicts[s.worst]
 	return WriteJSON(s.w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{s.run}})
 }
 
-func (s *sarifWriter) fail(message string) {
-	s.run.Invocations[0].ExecutionSuccessful = false
+// rateRules gives a rule the severity of its results, because GitHub shows the
+// rule's for each of them. Without one, it shows each result's own level.
+func (s *sarifWriter) rateRules() {
+	rated := map[int]bool{}
+	for _, result := range s.run.Results {
+		rating := &s.run.Tool.Driver.Rules[result.RuleIndex].Properties.SecuritySeverity
+		if own := securitySeverities[result.Properties.Severity]; !rated[result.RuleIndex] {
+			*rating, rated[result.RuleIndex] = own, true
+		} else if own != *rating {
+			*rating = ""
+		}
+	}
+}
+
+// fail reports a target as a result too, since most viewers show no notifications.
+func (s *sarifWriter) fail(r Result, message string) {
+	s.failed++
 	s.worst = max(s.worst, report.Review.Rank())
 	s.notify(report.Error, message)
+	s.run.Results = append(s.run.Results, s.result(r, report.Finding{
+		Rule: "skill-not-scanned", Category: report.Other, Severity: report.High, Confidence: report.HighConfidence,
+		Title: "The skill was not scanned", Analysis: message, Subject: r.Target,
+	}))
 }
 
 func (s *sarifWriter) notify(level report.Level, message string, at ...sarifLocation) {
@@ -123,9 +148,8 @@ func (s *sarifWriter) result(r Result, f report.Finding) sarifResult {
 func (s *sarifWriter) fingerprints(r Result, f report.Finding) map[string]string {
 	identity := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Rule, path.Join(r.Root, f.Path), f.Subject, f.TextHash}))
 	s.seen[identity]++
-	value := fmt.Sprintf("%x:%d", identity[:8], s.seen[identity])
-	// GitHub reads only the second key.
-	return map[string]string{"skillvet/v1": value, "primaryLocationLineHash": value}
+	// GitHub's upload action adds primaryLocationLineHash, and warns of any value but its own.
+	return map[string]string{"skillvet/v1": fmt.Sprintf("%x:%d", identity[:8], s.seen[identity])}
 }
 
 func (s *sarifWriter) ruleIndex(f report.Finding) int {
@@ -150,7 +174,6 @@ func (s *sarifWriter) ruleIndex(f report.Finding) int {
 	}
 	rule.DefaultConfiguration.Level = doc.Severity.Level()
 	rule.Properties.Tags = []string{"security", string(doc.Category)}
-	rule.Properties.SecuritySeverity = securitySeverities[doc.Severity]
 	*known = append(*known, rule)
 	return len(*known) - 1
 }

@@ -76,3 +76,30 @@ func TestSARIFNeverCallsAFailureClean(t *testing.T) {
 		}
 	}
 }
+
+func TestSARIFKeepsItsResultsWhenOneSkillIsUnreadable(t *testing.T) {
+	run := sarifOf(t, sample(), unread())
+	if !*run.Invocations[0].ExecutionSuccessful || len(run.Results) != 2 {
+		t.Fatalf("got %+v with %d results", run.Invocations[0], len(run.Results))
+	}
+	if failed := run.Results[1]; *failed.RuleID != "skill-not-scanned" || failed.Level != "error" || !strings.Contains(*failed.Message.Text, unread().Target) {
+		t.Errorf("the unreadable skill became %+v", failed)
+	}
+	if _, ours := run.Results[0].PartialFingerprints["primaryLocationLineHash"]; ours {
+		t.Error("a fingerprint has the key that GitHub's upload action fills in")
+	}
+}
+
+func TestSARIFRatesARuleByItsResults(t *testing.T) {
+	graded := func(severity report.Severity) Result {
+		r := sample()
+		r.Findings[0].Rule, r.Findings[0].Severity = "remote-execution", severity
+		return r
+	}
+	if got := render(t, NewSARIF, graded(report.Medium), graded(report.Medium)); !strings.Contains(got, `"security-severity":"5.5"`) {
+		t.Errorf("warnings are not rated medium: %s", got)
+	}
+	if got := render(t, NewSARIF, graded(report.Medium), graded(report.Critical), graded(report.Medium)); strings.Contains(got, "security-severity") {
+		t.Errorf("results of two severities share one rating: %s", got)
+	}
+}

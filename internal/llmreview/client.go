@@ -23,6 +23,8 @@ type client struct {
 	// Endpoints differ in two request fields. A refusal that names one switches to the other form.
 	completionTokens atomic.Bool
 	plainJSON        atomic.Bool
+	// reasons is set once the model has been seen to think before it answers.
+	reasons atomic.Bool
 }
 
 type message struct {
@@ -43,12 +45,18 @@ type chatResponse struct {
 		Message struct {
 			Content string `json:"content"`
 			Refusal string `json:"refusal"`
+			// Endpoints name a model's thinking in two ways.
+			Reasoning        string `json:"reasoning"`
+			ReasoningContent string `json:"reasoning_content"`
 		} `json:"message"`
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
 	Usage struct {
-		Input  int `json:"prompt_tokens"`
-		Output int `json:"completion_tokens"`
+		Input   int `json:"prompt_tokens"`
+		Output  int `json:"completion_tokens"`
+		Details struct {
+			Reasoning int `json:"reasoning_tokens"`
+		} `json:"completion_tokens_details"`
 	} `json:"usage"`
 }
 
@@ -78,7 +86,7 @@ func (c *client) ask(ctx context.Context, prompt string, answerTokens int) reply
 		case err != nil:
 			return reply{problem: "the endpoint could not be reached", detail: c.loggable(errors.Unwrap(err), "")}
 		case status == http.StatusOK:
-			return readCompletion(body, prompt)
+			return c.readCompletion(body, prompt)
 		case c.adapt(request, status, body):
 			continue
 		}
@@ -159,7 +167,7 @@ func (c *client) loggable(err error, text string) string {
 	return plain(text, 300)
 }
 
-func readCompletion(body []byte, prompt string) reply {
+func (c *client) readCompletion(body []byte, prompt string) reply {
 	var response chatResponse
 	if err := json.Unmarshal(body, &response); err != nil || len(response.Choices) == 0 {
 		return reply{problem: "the endpoint's reply was not a chat completion", input: promptTokens(prompt)}
@@ -169,7 +177,13 @@ func readCompletion(body []byte, prompt string) reply {
 	if r.input <= 0 || r.output < 0 {
 		r.input, r.output = promptTokens(prompt), estimateTokens(r.content)
 	}
+	if m := choice.Message; response.Usage.Details.Reasoning > 0 || m.Reasoning+m.ReasoningContent != "" || strings.HasPrefix(strings.TrimSpace(m.Content), "<think>") {
+		c.reasons.Store(true)
+	}
 	switch {
+	case response.Usage.Input > 0 && truncated(prompt, response.Usage.Input):
+		r.problem, r.permanent = "the endpoint read only part of what was sent", true
+		r.detail = fmt.Sprintf("it counted %d tokens of about %d; raise its context size, or lower --model-part-tokens", r.input, promptTokens(prompt))
 	case choice.Message.Refusal != "" || choice.FinishReason == "content_filter":
 		r.problem = "the model refused to answer"
 	case choice.FinishReason == "length":

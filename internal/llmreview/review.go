@@ -17,6 +17,9 @@ import (
 // maxWait bounds the pause between tries. An endpoint that asks for more is given up on.
 const maxWait = 5 * time.Minute
 
+// cacheFormat sets aside the answers that were stored without a check that the whole prompt was read.
+const cacheFormat = "2"
+
 // Reviewer asks one model. It is safe for concurrent use.
 type Reviewer struct {
 	config Config
@@ -109,7 +112,7 @@ func (v *Review) Step(ctx context.Context) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	key := digest(r.client.endpoint, r.config.Name, promptVersion, prompt)
+	key := digest(cacheFormat, r.client.endpoint, r.config.Name, promptVersion, prompt)
 	cached, err := r.ledger.Answer(ctx, key)
 	if err != nil {
 		return 0, err
@@ -145,10 +148,14 @@ func (v *Review) askWithinCaps(ctx context.Context, prompt string) (reply, error
 	if v.Progress.CutOff {
 		answerTokens *= 2
 	}
-	need, day := promptTokens(prompt)+answerTokens, time.Now().UTC()
-	if usage.Tokens()+need > r.config.ScanTokens {
+	left := r.config.ScanTokens - usage.Tokens() - promptTokens(prompt) - answerTokens
+	if left < 0 {
 		return reply{problem: v.overScanCap(), permanent: true}, nil
 	}
+	if r.client.reasons.Load() {
+		answerTokens += min(r.config.ReasoningTokens, left)
+	}
+	need, day := promptTokens(prompt)+answerTokens, time.Now().UTC()
 	if ok, err := r.ledger.Reserve(ctx, day, need, r.config.DayTokens); err != nil || !ok {
 		return reply{problem: fmt.Sprintf("the cap of %d tokens a day is used up", r.config.DayTokens), permanent: true}, err
 	}

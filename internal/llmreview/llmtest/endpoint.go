@@ -68,7 +68,7 @@ func New(t testing.TB, replies ...Reply) *Endpoint {
 func (e *Endpoint) Config() llmreview.Config {
 	return llmreview.Config{
 		Name: "test-model", URL: e.url, Key: Key, Timeout: time.Minute, Attempts: 3, RetryDelay: time.Millisecond,
-		PartTokens: 12000, AnswerTokens: 500, ScanTokens: 250000, DayTokens: 1000000,
+		PartTokens: 12000, AnswerTokens: 500, ReasoningTokens: 8000, ScanTokens: 250000, DayTokens: 1000000,
 	}
 }
 
