@@ -30,7 +30,7 @@ type Config struct {
 	Accounts   *account.Service
 	Webhooks   *webhook.Service
 	Logger     *slog.Logger
-	// ScanWorkers is how many scans run at once.
+	// ScanWorkers is how many of one publisher's scans run at once.
 	ScanWorkers int
 	// LongestScan is the most that the scanner can take, retries included.
 	LongestScan time.Duration
@@ -63,7 +63,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		Workers:    workers,
 		Logger:     logging.Sparse(config.Logger, 10*time.Second),
 		Queues: map[string]river.QueueConfig{
-			queue.Scans:      {MaxWorkers: 2 * config.ScanWorkers, FetchPollInterval: 100 * time.Millisecond},
+			queue.Scans:      {MaxWorkers: 2*config.ScanWorkers + 1, FetchPollInterval: 100 * time.Millisecond},
 			queue.Deliveries: {MaxWorkers: webhook.Workers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Models:     {MaxWorkers: max(config.ModelWorkers, 1), FetchPollInterval: 500 * time.Millisecond},
 			queue.Sweeps:     {MaxWorkers: 1, FetchPollInterval: 250 * time.Millisecond},

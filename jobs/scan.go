@@ -18,6 +18,10 @@ type scanWorker struct {
 
 func (w *scanWorker) Work(ctx context.Context, job *river.Job[queue.Scan]) error {
 	err := w.intake.Scan(ctx, job.Args.VersionID)
+	if errors.Is(err, intake.ErrNoTurn) {
+		// This frees the worker for another publisher's job, and uses up no attempt.
+		return river.JobSnooze(time.Second)
+	}
 	if err == nil || job.Attempt < job.MaxAttempts {
 		return err
 	}

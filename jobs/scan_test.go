@@ -46,7 +46,13 @@ func TestAScanThatRunsTwiceDecidesOnce(t *testing.T) {
 	s.Admin.Upload("acme/notes@1", apptest.Held())
 	results := make(chan error)
 	for range 4 {
-		go func() { results <- s.Intake.Scan(t.Context(), 1) }()
+		go func() {
+			err := intake.ErrNoTurn
+			for errors.Is(err, intake.ErrNoTurn) {
+				err = s.Intake.Scan(t.Context(), 1)
+			}
+			results <- err
+		}()
 	}
 	if err := errors.Join(<-results, <-results, <-results, <-results); err != nil {
 		t.Fatal(err)

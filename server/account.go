@@ -70,7 +70,7 @@ type passwordRequest struct {
 }
 
 func (s *Server) changePassword(c echo.Context) error {
-	if err := s.limits.signInByAccount.take(c, limitKey(caller(c))); err != nil {
+	if err := s.limits.signInByAccount.take(c, caller(c).Key()); err != nil {
 		return err
 	}
 	req, err := bindBody[passwordRequest](c)

@@ -2,7 +2,6 @@ package server
 
 import (
 	"crypto/sha256"
-	"fmt"
 	"maps"
 	"math"
 	"strconv"
@@ -38,14 +37,7 @@ func (s *Server) limitUpload(c echo.Context) error {
 	if who.Role == account.Registry || who.Role == account.Admin {
 		limit = s.limits.registryUploads
 	}
-	return limit.take(c, limitKey(who))
-}
-
-func limitKey(who account.Principal) string {
-	if who.UserID != 0 {
-		return fmt.Sprint("user ", who.UserID)
-	}
-	return fmt.Sprint("token ", who.TokenID)
+	return limit.take(c, who.Key())
 }
 
 // limiter is a token bucket for each key. Keys are hashed, as a caller chooses their length.

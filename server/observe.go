@@ -49,7 +49,7 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 			slog.Int64("ms", took.Milliseconds()), slog.String("client", c.RealIP()),
 		}
 		if who := caller(c); who.Known() {
-			attrs = append(attrs, slog.String("caller", limitKey(who)))
+			attrs = append(attrs, slog.String("caller", who.Key()))
 		}
 		if c.Param("version") != "" {
 			attrs = append(attrs, slog.String("version", input.Clip(refParam(c).String(), 300)))

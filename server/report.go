@@ -175,7 +175,7 @@ func (s *Server) dispute(c echo.Context, at visit) error {
 func (s *Server) comment(c echo.Context, at visit) error {
 	key := at.path
 	if at.who.Known() {
-		key = limitKey(at.who)
+		key = at.who.Key()
 	}
 	if err := s.limits.comments.take(c, key); err != nil {
 		return err

@@ -65,7 +65,7 @@ func (s *Server) check(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	checked, err := s.intake.Check(ctxOf(c), body)
+	checked, err := s.intake.Check(ctxOf(c), caller(c), body)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,10 @@
 // invitations, API tokens and OpenID Connect sign-in.
 package account
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Role is the kind of caller. It bounds the caller's scopes.
 type Role string
@@ -86,6 +89,14 @@ func Visitor() Principal {
 
 // Known reports whether the caller has shown a session or a token.
 func (p Principal) Known() bool { return p.Role != "" && p.Role != LinkHolder }
+
+// Key names the account, or else the token, that limits are counted against.
+func (p Principal) Key() string {
+	if p.UserID != 0 {
+		return fmt.Sprint("user ", p.UserID)
+	}
+	return fmt.Sprint("token ", p.TokenID)
+}
 
 // Can reports whether the caller has the scope.
 func (p Principal) Can(scope Scope) bool { return slices.Contains(p.Scopes, scope) }

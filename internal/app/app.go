@@ -92,8 +92,8 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	}
 	// A sweep and checks have children of their own, so that no upload waits behind them.
 	children := config.Scan
-	children.Size += 1 + intake.MaxChecks
 	children.Inventory = true
+	children.Size = 1 + intake.Processes(config.Scan.Size)
 	a := &App{Pool: pool, config: config, scanners: isolate.NewPool(children)}
 	if err := a.wire(ctx); err != nil {
 		a.Close()

@@ -76,6 +76,21 @@ func typicalSkill(n int) ([]byte, lifecycle.Status) {
 	return files{"SKILL.md": guide, "references/layout.md": prose(5), "scripts/report.py": script}.zip(zip.Deflate), status
 }
 
+// slowSkill is harmless, and takes seconds to scan for its size alone.
+func slowSkill(kilobytes int) []byte {
+	const perFile = 100_000
+	random := rand.New(rand.NewPCG(0, 0))
+	skill := files{"SKILL.md": frontMatter + "Run the scripts in `scripts/`.\n"}
+	for n := 0; n*perFile < kilobytes*1000; n++ {
+		var script strings.Builder
+		for script.Len() < perFile {
+			fmt.Fprintf(&script, "def f%x(a):\n    return [a + %d, str(a).split()]\n", random.Uint64(), random.Uint32())
+		}
+		skill[fmt.Sprintf("scripts/part%d.py", n)] = script.String()
+	}
+	return skill.zip(zip.Deflate)
+}
+
 // Workload says which skills a speed drill uploads.
 type Workload struct {
 	Skills string `type:"existingdir" placeholder:"DIR" help:"Upload the skill folders in DIR, in turn, in place of generated skills."`

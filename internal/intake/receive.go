@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
@@ -17,8 +18,32 @@ import (
 // whole, so that a slow sender ties up no memory.
 const spoolAbove = 1 << 20
 
-// receive reads an upload and passes it to use, within the memory budget.
-func (s *Service) receive(ctx context.Context, body io.Reader, use func(data []byte) error) error {
+// room waits until an archive of this size may be held in memory.
+type room func(size int64) (release func(), err error)
+
+// roomToStore takes the publisher's turn first, so that what waits for one holds none of the memory budget.
+func (s *Service) roomToStore(ctx context.Context, owner string) room {
+	return func(size int64) (func(), error) {
+		endTurn, err := s.uploads.take(ctx, owner)
+		if err != nil {
+			return nil, err
+		}
+		release, err := s.core.Reserve(ctx, size)
+		if err != nil {
+			endTurn()
+			return nil, err
+		}
+		return func() { release(); endTurn() }, nil
+	}
+}
+
+// roomToCheck leaves the budget alone, which a slow scan would hold for long. The scan process unpacks the archive.
+func (s *Service) roomToCheck(ctx context.Context, who account.Principal) room {
+	return func(int64) (func(), error) { return s.checks.take(ctx, who.Key(), forEver) }
+}
+
+// receive reads an upload and passes it to use, once there is room.
+func (s *Service) receive(body io.Reader, wait room, use func(data []byte) error) error {
 	body = io.LimitReader(senderReader{body}, s.core.Limits().UploadBytes+1)
 	var head bytes.Buffer
 	size, err := io.Copy(&head, io.LimitReader(body, spoolAbove))
@@ -46,7 +71,7 @@ func (s *Service) receive(ctx context.Context, body io.Reader, use func(data []b
 		return err
 	}
 
-	release, err := s.core.Reserve(ctx, size)
+	release, err := wait(size)
 	if err != nil {
 		return err
 	}

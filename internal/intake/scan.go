@@ -16,7 +16,11 @@ import (
 	"github.com/skillvet/skillvet/scanner/rules"
 )
 
+// turnPatience is how long a job waits for its publisher's turn. Quick scans free one well within it.
+const turnPatience = 200 * time.Millisecond
+
 // Scan scans a version that is pending or waits for a rescan. Running it twice is harmless.
+// It gives ErrNoTurn while the publisher's other scans are slow.
 func (s *Service) Scan(ctx context.Context, versionID int64) error {
 	v, err := s.q.GetVersionByID(ctx, versionID)
 	if err != nil || !vetting.AwaitsScan(v) {
@@ -31,10 +35,11 @@ func (s *Service) Scan(ctx context.Context, versionID int64) error {
 
 // analyseInTurn gives its turn up before the result is stored, so that no core idles during a commit.
 func (s *Service) analyseInTurn(ctx context.Context, v store.Version) (report.Report, time.Duration, error) {
-	if err := s.scans.Acquire(ctx, 1); err != nil {
+	release, err := s.scans.take(ctx, v.Publisher, turnPatience)
+	if err != nil {
 		return report.Report{}, 0, err
 	}
-	defer s.scans.Release(1)
+	defer release()
 	start := time.Now()
 	rep, err := s.Analyse(ctx, v)
 	return rep, time.Since(start), err

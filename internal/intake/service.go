@@ -5,8 +5,6 @@ package intake
 import (
 	"context"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/skillvet/skillvet/internal/llmreview"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
@@ -22,28 +20,36 @@ type Scanner interface {
 // Config sets up a Service.
 type Config struct {
 	Scanner Scanner
-	// Scans is how many uploads are scanned at once.
+	// Scans is how many of one publisher's uploads are scanned at once.
 	Scans int
 	// Model, if set, gives a second opinion.
 	Model *llmreview.Reviewer
 }
 
+const (
+	// uploadsEach is how many of one publisher's uploads are unpacked and stored at once.
+	// Without a bound, a flood would take all memory and every connection.
+	uploadsEach = 3
+	// checksEach is how many of one caller's checks are scanned at once.
+	checksEach = 2
+)
+
+// Processes is the most scans and checks that run at once, given Config.Scans.
+func Processes(scans int) int { return scans + spare + checksEach + spare }
+
 // Service stores and scans uploads.
 type Service struct {
-	core    *vetting.Service
-	q       *store.Queries
-	config  Config
-	scans   *semaphore.Weighted
-	uploads *turns
-	checks  *semaphore.Weighted
+	core          *vetting.Service
+	q             *store.Queries
+	config        Config
+	uploads       *turns
+	scans, checks *processes
 }
 
 // New returns a Service.
 func New(core *vetting.Service, config Config) *Service {
 	return &Service{
 		core: core, q: store.New(core.Pool), config: config,
-		scans:   semaphore.NewWeighted(int64(max(config.Scans, 1))),
-		uploads: newTurns(),
-		checks:  semaphore.NewWeighted(MaxChecks),
+		uploads: newTurns(uploadsEach), scans: newProcesses(max(config.Scans, 1)), checks: newProcesses(checksEach),
 	}
 }

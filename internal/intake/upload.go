@@ -29,16 +29,13 @@ const UnnamedPublisher = "_compat"
 // version. Each archive becomes a skill of its own, named for its digest, since
 // two strangers' skills must not share a history or a waiver.
 func (s *Service) UploadUnnamed(ctx context.Context, who account.Principal, body io.Reader) (v store.Version, err error) {
-	err = s.receive(ctx, body, func(data []byte) (err error) {
+	err = s.receive(body, s.roomToStore(ctx, UnnamedPublisher), func(data []byte) (err error) {
 		sum := sha256.Sum256(data)
 		v, _, err = s.admit(ctx, who, api.Ref{Publisher: UnnamedPublisher, Name: hex.EncodeToString(sum[:16]), Version: "1"}, data)
 		return err
 	})
 	return v, err
 }
-
-// MaxChecks is how many calls of Check scan at once.
-const MaxChecks = 2
 
 // Upload stores a version and queues its scan, in one transaction. It reports
 // false if the version was there already, with the same bytes.
@@ -49,7 +46,7 @@ func (s *Service) Upload(ctx context.Context, who account.Principal, ref api.Ref
 	if !who.ActsFor(ref.Publisher) {
 		return v, false, fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", ref.Publisher)
 	}
-	err = s.receive(ctx, body, func(data []byte) (err error) {
+	err = s.receive(body, s.roomToStore(ctx, ref.Publisher), func(data []byte) (err error) {
 		v, created, err = s.admit(ctx, who, ref, data)
 		return err
 	})
@@ -69,11 +66,6 @@ func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref,
 	if who.UserID != 0 {
 		row.UploaderID = &who.UserID
 	}
-	release, err := s.uploads.take(ctx, ref.Publisher)
-	if err != nil {
-		return v, false, err
-	}
-	defer release()
 	err = s.core.InTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
 		if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
 			return err
@@ -125,9 +117,7 @@ func (s *Service) queueScan(ctx context.Context, tx pgx.Tx, v store.Version) err
 func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, error) {
 	backlog, err := q.CountPending(ctx, v.Publisher)
 	switch {
-	case v.Rescanning || backlog > 100:
-		return 4, err
-	case backlog > 20:
+	case v.Rescanning || backlog > 20:
 		return 3, err
 	case backlog > 3:
 		return 2, err
@@ -137,13 +127,9 @@ func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, 
 }
 
 // Check scans an archive under the current policy, and keeps nothing.
-func (s *Service) Check(ctx context.Context, body io.Reader) (api.Checked, error) {
+func (s *Service) Check(ctx context.Context, who account.Principal, body io.Reader) (api.Checked, error) {
 	var rep report.Report
-	err := s.receive(ctx, body, func(data []byte) (err error) {
-		if err := s.checks.Acquire(ctx, 1); err != nil {
-			return err
-		}
-		defer s.checks.Release(1)
+	err := s.receive(body, s.roomToCheck(ctx, who), func(data []byte) (err error) {
 		rep, err = s.config.Scanner.Scan(ctx, data)
 		return err
 	})
