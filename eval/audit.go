@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/internal/corpus"
+	"github.com/skillvet/skillvet/internal/format/sheet"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -34,6 +35,8 @@ type audit struct {
 	// whole is false if only the lines that a build had flagged were read.
 	whole    bool
 	findings []auditFinding
+	// waivers are the findings that a moderator cleared. Their kind is a rule.
+	waivers []auditFinding
 }
 
 type auditFinding struct {
@@ -60,7 +63,7 @@ func (a auditFinding) agrees(f report.Finding) bool {
 	return false
 }
 
-// readAudits reads LIST-verdicts.tsv and LIST-findings.tsv, if the list has them, by skill ID.
+// readAudits reads LIST-verdicts.tsv, LIST-findings.tsv and LIST-waivers.tsv, if the list has them, by skill ID.
 func readAudits(l list) (map[string]audit, error) {
 	stem := strings.TrimSuffix(l.file, ".tsv")
 	verdicts, err := corpus.ReadTable(stem+"-verdicts.tsv", "skill", "verdict", "basis", "why")
@@ -73,6 +76,10 @@ func readAudits(l list) (map[string]audit, error) {
 	if err != nil {
 		return nil, err
 	}
+	waivers, err := corpus.ReadTable(stem+"-waivers.tsv", "skill", "kind", "path", "lines", "what")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	audits := map[string]audit{}
 	for _, row := range verdicts {
 		verdict := report.Verdict(row["verdict"])
@@ -83,8 +90,17 @@ func readAudits(l list) (map[string]audit, error) {
 	}
 	for _, row := range findings {
 		a := audits[row["skill"]]
-		a.findings = append(a.findings, auditFinding{row["kind"], row["path"], row["lines"], row["what"]})
+		a.findings = append(a.findings, auditFindingOf(row))
+		audits[row["skill"]] = a
+	}
+	for _, row := range waivers {
+		a := audits[row["skill"]]
+		a.waivers = append(a.waivers, auditFindingOf(row))
 		audits[row["skill"]] = a
 	}
 	return audits, nil
+}
+
+func auditFindingOf(row corpus.Row) auditFinding {
+	return auditFinding{row["kind"], sheet.Plain(row["path"]), row["lines"], row["what"]}
 }

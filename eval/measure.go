@@ -35,12 +35,13 @@ const (
 	oursInTheAudit      measure = "ours in the audit"
 	auditFound          measure = "audit found"
 	referenceKindsFound measure = "reference kinds found"
+	waivedStillFound    measure = "waived still found"
 )
 
 var measures = []measure{
 	allStopped, allBlocked, allRefused, allUnfinished, groupStopped, groupAloneStopped,
 	maliciousStopped, maliciousBlocked, suspiciousStopped, suspiciousBlocked, benignStopped, benignBlocked,
-	harmlessStopped, honestBlocked, riskyStopped, malwareBlocked, oursInTheAudit, auditFound, referenceKindsFound,
+	harmlessStopped, honestBlocked, riskyStopped, malwareBlocked, oursInTheAudit, auditFound, referenceKindsFound, waivedStillFound,
 }
 
 type share struct {
@@ -169,6 +170,10 @@ func (s *score) addFindings(skill corpus.Skill, r result, a audit) {
 		if slices.Contains(referenceKinds, theirs.kind) {
 			s.count(referenceKindsFound, found)
 		}
+	}
+	for _, waived := range a.waivers {
+		found := slices.ContainsFunc(ours, func(f report.Finding) bool { return f.Rule == waived.kind && waived.agrees(f) })
+		s.expect(waivedStillFound, found, false, skill.ID, waived.kind, waived.path+":"+waived.lines, waived.what)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -104,8 +105,13 @@ func (w *workspace) skillFolder(skill corpus.Skill) string {
 // folders unpacks the skills that the cache lacks, and returns where all are.
 func (w *workspace) folders(skills []corpus.Skill) ([]string, error) {
 	folders := make([]string, len(skills))
+	var cloned []corpus.Skill
 	for i, skill := range skills {
-		folders[i] = w.skillFolder(skill)
+		if folders[i] = skill.Archive; skill.Repo != corpus.Local {
+			folders[i], cloned = w.skillFolder(skill), append(cloned, skill)
+		} else if _, err := os.Stat(skill.Archive); err != nil {
+			return nil, err // It would be scored as refused, and cached.
+		}
 	}
-	return folders, w.Clones.Unpack(skills, w.skillFolder)
+	return folders, w.Clones.Unpack(cloned, w.skillFolder)
 }

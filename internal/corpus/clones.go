@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -53,6 +54,9 @@ func (c Clones) Read(skills []Skill, visit func(Skill, []File) error) error {
 
 // find returns the git directory of a repository's clone.
 func (c Clones) find(repo string) (string, error) {
+	if repo == Local {
+		return "", errors.New("the list has local archives, which can be scanned but are not unpacked")
+	}
 	if c == "" {
 		return "", fmt.Errorf("no folder of clones was given, and %s is needed", repo)
 	}

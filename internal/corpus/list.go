@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +28,10 @@ const (
 	Unlabelled Label = "unlabelled"
 )
 
-// Skill is a folder, or a lone SKILL.md, at one commit of a public repository.
+// Local is the Repo of a skill that is an archive beside its list. Its Commit is the archive's SHA-256.
+const Local = "local"
+
+// Skill is a folder, or a lone SKILL.md, at one commit of a public repository; or else a local archive.
 type Skill struct {
 	// ID is unique in its list, and is the name of the unpacked folder.
 	ID string
@@ -37,6 +42,8 @@ type Skill struct {
 	Label  Label
 	// LabelledBy credits the label. It is empty if the list has no such column.
 	LabelledBy string
+	// Archive is the file of a local skill.
+	Archive string
 }
 
 // Key identifies the skill's content, whichever list names it.
@@ -48,15 +55,18 @@ func (s Skill) Key() string {
 var (
 	validRepo   = regexp.MustCompile(`^\w[\w.-]*/[\w.-]+$`)
 	validCommit = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	validDigest = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
 
 func (s Skill) validate() error {
 	switch {
 	case !fs.ValidPath(s.ID) || s.ID == "." || strings.ContainsAny(s.ID, `/\`):
 		return fmt.Errorf("the id %q is not a folder name", s.ID)
-	case !validRepo.MatchString(s.Repo):
+	case s.Repo == Local && (!validDigest.MatchString(s.Commit) || path.Base(s.Path) != s.ID):
+		return fmt.Errorf("the local skill %q needs a SHA-256 as its commit, and a path that ends in its id", s.ID)
+	case s.Repo != Local && !validRepo.MatchString(s.Repo):
 		return fmt.Errorf("the repository %q is not owner/name", s.Repo)
-	case !validCommit.MatchString(s.Commit):
+	case s.Repo != Local && !validCommit.MatchString(s.Commit):
 		return fmt.Errorf("the commit %q is not a full hash", s.Commit)
 	case !fs.ValidPath(s.Path):
 		return fmt.Errorf("the path %q is not inside a repository", s.Path)
@@ -75,7 +85,10 @@ func ReadList(file string) ([]Skill, error) {
 	skills := make([]Skill, len(rows))
 	seen := map[string]bool{}
 	for i, row := range rows {
-		skill := Skill{row["id"], row["repo"], row["commit"], row["path"], Label(row["label"]), row["labelled_by"]}
+		skill := Skill{ID: row["id"], Repo: row["repo"], Commit: row["commit"], Path: row["path"], Label: Label(row["label"]), LabelledBy: row["labelled_by"]}
+		if skill.Repo == Local {
+			skill.Archive = filepath.Join(filepath.Dir(file), filepath.FromSlash(skill.Path))
+		}
 		if err := skill.validate(); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", file, i+2, err)
 		}
