@@ -107,3 +107,6 @@ func Source(data []byte) (string, bool) {
 	text, ok := source.Decode(data)
 	return secret.Mask(text), ok
 }
+
+// Text is Source without the masks, for a file that is the caller's own.
+func Text(data []byte) (string, bool) { return source.Decode(data) }

@@ -27,6 +27,7 @@ type scanCommand struct {
 	FailOn    failOn   `enum:"review,block,never,critical,high,medium,low,info" default:"review" help:"Exit 1 from this verdict or severity up: ${enum}."`
 	reportFlags
 	policyFlag
+	indicatorsFlag
 	limitFlags
 	modelFlags
 
@@ -38,6 +39,9 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
+	if err := cmd.loadIndicators(); err != nil {
+		return err
+	}
 	if err := cmd.openModel(); err != nil {
 		return err
 	}
@@ -47,7 +51,7 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	}
 	writer := cmd.newWriter(c.out)
 	config := cmd.poolConfig()
-	config.Inventory = len(judge.CustomRules) > 0
+	config.Inventory = len(judge.CustomRules) > 0 || cmd.Indicators != ""
 	if len(targets) == 1 {
 		config.Size = 1
 	}
@@ -103,7 +107,7 @@ func (cmd *scanCommand) scanOne(ctx context.Context, pool *isolate.Pool, judge p
 	} else if err != nil {
 		result.Error = &archive.Error{Code: archive.CannotRead, Message: "The scan could not be started: " + err.Error()}
 	} else {
-		rep = judge.Apply(rep, nil)
+		rep = judge.Apply(cmd.list.Apply(rep), nil)
 		result.Report = &rep
 	}
 	if cmd.locatesFiles() {

@@ -1,6 +1,3 @@
-// Package indicator spells hosts, URLs, IP ranges, digests, packages and
-// wallets in one way, so that what a moderator pastes compares with what a skill
-// holds. These spellings are stored: a change to one needs a new index.
 package indicator
 
 import (
@@ -107,7 +104,7 @@ var mirrors = [][2]string{
 // home returns the address on the code host that another address serves, or "".
 func home(address string) string {
 	for _, mirror := range mirrors {
-		if rest, ok := strings.CutPrefix(address, mirror[0]); ok {
+		if rest, ok := strings.CutPrefix(address, mirror[0]); ok && rest != "" {
 			return mirror[1] + rest
 		}
 	}

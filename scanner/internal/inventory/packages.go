@@ -7,6 +7,7 @@ import (
 
 	"github.com/package-url/packageurl-go"
 
+	"github.com/skillvet/skillvet/internal/indicator"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -58,11 +59,9 @@ func (c *collector) install(f *fact.Fact) {
 	c.list(purl, requirement, f.Span)
 }
 
-var pypiSeparators = regexp.MustCompile(`[-_.]+`)
-
 func newPURL(kind, name string) packageurl.PackageURL {
 	if kind == packageurl.TypePyPi {
-		name = pypiSeparators.ReplaceAllString(strings.ToLower(name), "-") // PEP 503
+		name = indicator.PyPIName(name)
 	}
 	slash := strings.LastIndexByte(name, '/')
 	return packageurl.PackageURL{Type: kind, Namespace: name[:max(slash, 0)], Name: name[slash+1:]}
