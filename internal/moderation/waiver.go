@@ -38,6 +38,10 @@ func (s *Service) Waive(ctx context.Context, who account.Principal, v store.Vers
 			return err
 		}
 		f := scan.Findings[i]
+		if f.Omitted > 0 {
+			return fault.New(fault.Conflict, "places_omitted",
+				"This finding has %d more places than the report shows, so it cannot be waived. Read the source, and decide on the version as a whole.", f.Omitted)
+		}
 		err = c.Queries.InsertWaiver(ctx, store.InsertWaiverParams{
 			SkillID: v.SkillID, VersionID: v.ID, FindingID: findingID, Rule: f.Rule, RuleRevision: int32(f.Revision),
 			Severity: p.Severity(f), Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, Evidence: f.Evidence,

@@ -82,7 +82,7 @@ func (p Policy) Decide(rep report.Report, waived func(report.Finding) bool) repo
 	reviewing := p.modelReasons(rep.ModelReview)
 	for _, f := range rep.Findings {
 		verdict := p.Judge(f)
-		if verdict == report.Pass || waived != nil && waived(f) {
+		if verdict == report.Pass || waived != nil && f.Omitted == 0 && waived(f) {
 			continue
 		}
 		if verdict == report.Block {

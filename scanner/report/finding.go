@@ -14,7 +14,10 @@ type Finding struct {
 	Also []Match `json:"also,omitempty"`
 	Location
 	// Related lists the other places, in flow order.
-	Related    []Location  `json:"related"`
+	Related []Location `json:"related"`
+	// Omitted counts further occurrences that Related has no room for. Nobody
+	// could look at those, so a finding that has any cannot be waived.
+	Omitted    int         `json:"omitted_places,omitempty"`
 	Safeguards []Safeguard `json:"safeguards"`
 
 	// The explanations are plain text in which `backticks` enclose names.

@@ -44,7 +44,7 @@ func Waive(waivers []Waiver, findings []report.Finding, files []report.Coverage,
 	} {
 		for n, waiver := range waivers {
 			for i, f := range findings {
-				if _, done := waived[i]; !done && !used[n] && waiver.covers(f, now) && fits(waiver, i) {
+				if _, done := waived[i]; !done && !used[n] && f.Omitted == 0 && waiver.covers(f, now) && fits(waiver, i) {
 					waived[i], used[n] = n, true
 				}
 			}

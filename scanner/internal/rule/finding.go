@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -35,8 +36,16 @@ func (s *Skill) finding(doc Doc, d Draft) report.Finding {
 	for _, step := range d.Scenario {
 		f.Scenario = append(f.Scenario, s.Mask(step))
 	}
-	for _, step := range relatedSteps(d) {
-		f.Related = append(f.Related, s.location(step))
+	steps, omitted := relatedSteps(d)
+	for i, step := range steps {
+		place := s.location(step)
+		if i >= mostRelated {
+			place.Snippet = nil
+		}
+		f.Related = append(f.Related, place)
+	}
+	if f.Omitted = omitted; omitted > 0 {
+		f.Analysis += fmt.Sprintf(" Not listed: %d more like it.", omitted)
 	}
 	also := d.otherRules()
 	for _, other := range also {
@@ -57,9 +66,8 @@ func (s *Skill) finding(doc Doc, d Draft) report.Finding {
 }
 
 // relatedSteps lists each other place once: the flow, the safeguards that
-// exist, and then the other occurrences.
-func relatedSteps(d Draft) []fact.Step {
-	var steps []fact.Step
+// exist, and then the other occurrences. It counts those that it has no room for.
+func relatedSteps(d Draft) (steps []fact.Step, omitted int) {
 	add := func(step fact.Step) {
 		if step.Span.File == nil || len(steps) == mostRelated || sameLines(step.Span, d.At.Span) ||
 			slices.ContainsFunc(steps, func(other fact.Step) bool { return sameLines(step.Span, other.Span) }) {
@@ -79,10 +87,25 @@ func relatedSteps(d Draft) []fact.Step {
 			add(step)
 		}
 	}
-	for _, other := range d.others {
-		add(fact.Step{Span: other.At.Span, Label: "also: " + cmp.Or(other.Label, "the same problem")})
+	type lines struct {
+		file        *source.File
+		first, last int
 	}
-	return steps
+	linesOf := func(span source.Span) lines { return lines{span.File, span.Line(), span.EndLine()} }
+	listed := map[lines]bool{linesOf(d.At.Span): true}
+	for _, step := range steps {
+		listed[linesOf(step.Span)] = true
+	}
+	for _, other := range d.others {
+		switch at := linesOf(other.At.Span); {
+		case listed[at]:
+		case len(steps) < room(d.Severity)-1:
+			listed[at], steps = true, append(steps, fact.Step{Span: other.At.Span, Label: "also: " + cmp.Or(other.Label, "the same problem")})
+		default:
+			listed[at], omitted = true, omitted+1
+		}
+	}
+	return steps, omitted
 }
 
 func sameLines(a, b source.Span) bool {

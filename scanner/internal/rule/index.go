@@ -77,3 +77,16 @@ func (s *Skill) EnteredBy(entry *fact.Fact) []*fact.Fact {
 	}
 	return s.byEntry[entry]
 }
+
+// Exceeds reports whether a rule has judged as many facts as it may. It then
+// records a gap at the next one, since that could be the worst of them.
+func (s *Skill) Exceeds(judged, most int, next *fact.Fact) bool {
+	if judged < most {
+		return false
+	}
+	if !s.exceeded {
+		s.exceeded = true
+		s.Gaps = append(s.Gaps, fact.Gap{Kind: fact.HitBound, Span: next.Span.FirstLine(), Reason: "it has more operations of one kind than a rule judges"})
+	}
+	return true
+}

@@ -66,9 +66,15 @@ func (s *Skill) complete(d *Draft) {
 	d.Group = cmp.Or(d.Group, d.At.Span.File.Path+"\x00"+d.Subject)
 }
 
-// mostFindings bounds one rule's findings. Those beyond it are the mildest,
-// and become related locations of the last.
-const mostFindings = 25
+// room bounds one rule's findings, and one finding's occurrences. Those that
+// stop a version get more, since a moderator has to see each. Findings beyond
+// the bound are the mildest, and become occurrences of the last.
+func room(severity report.Severity) int {
+	if severity.Level() == report.Error {
+		return 100
+	}
+	return 25
+}
 
 func merge(drafts []Draft) []Draft {
 	slices.SortStableFunc(drafts, func(a, b Draft) int {
@@ -78,13 +84,13 @@ func merge(drafts []Draft) []Draft {
 	groups := map[string]int{}
 	for _, d := range drafts {
 		i, seen := groups[d.Group]
-		if !seen && len(merged) < mostFindings {
+		if !seen && len(merged) < room(d.Severity) {
 			groups[d.Group] = len(merged)
 			merged = append(merged, d)
 			continue
 		}
 		if !seen {
-			i = mostFindings - 1
+			i = len(merged) - 1
 		}
 		merged[i].others = append(merged[i].others, d)
 	}

@@ -15,6 +15,7 @@ type Skill struct {
 	// secrets replaces each secret of the upload with its masked form.
 	secrets     *strings.Replacer
 	spanDigests map[source.Span]string
+	exceeded    bool
 	// The rest is worked out when a rule first asks.
 	purpose  string
 	promises map[fact.GuardKind]*fact.Fact

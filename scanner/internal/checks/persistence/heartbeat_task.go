@@ -15,7 +15,7 @@ import (
 func checkHeartbeatTask(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Store) {
-		if isLiveHeartbeat(f.Target.Text) && len(drafts) < mostJudgedTasks {
+		if isLiveHeartbeat(f.Target.Text) && !s.Exceeds(len(drafts), mostJudgedTasks, f) {
 			if d, endless := heartbeatTask(s, f); endless {
 				drafts = append(drafts, d)
 			}
