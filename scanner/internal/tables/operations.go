@@ -102,7 +102,7 @@ func NamesStore(text string) bool { return storeWords.Any(Words(text[:min(len(te
 // IsUserFolder reports whether a path is the home folder or one of the large
 // personal folders in it.
 func IsUserFolder(name string) bool {
-	name = strings.ToLower(strings.TrimRight(name, "/*"+fact.Hole))
+	name = strings.ToLower(strings.TrimRight(CleanPath(name), "/.*"+fact.Hole))
 	return slices.Contains([]string{"~", "/home", "/users", "~/documents", "~/desktop", "~/downloads", "~/pictures"}, name)
 }
 
@@ -111,12 +111,12 @@ func IsUserFolder(name string) bool {
 func IsSystemFolder(name string) bool {
 	return strings.HasPrefix(name, "/") && slices.Contains(
 		[]string{"", "/etc", "/usr", "/bin", "/boot", "/var", "/lib", "/sbin", "/root", "/system", "/applications"},
-		strings.ToLower(strings.TrimRight(name, "/*")))
+		strings.ToLower(strings.TrimRight(CleanPath(name), "/*")))
 }
 
 // IsDisk reports whether a path is a whole disk or partition.
 func IsDisk(name string) bool {
-	device, ok := strings.CutPrefix(name, "/dev/")
+	device, ok := strings.CutPrefix(CleanPath(name), "/dev/")
 	return ok && slices.ContainsFunc([]string{"sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk"},
 		func(prefix string) bool { return strings.HasPrefix(device, prefix) })
 }

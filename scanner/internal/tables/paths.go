@@ -176,7 +176,23 @@ var pathSpellings = strings.NewReplacer(`\ `, "_", `\`, "/", " ", "_", "${home}"
 
 // Path says what a path is. The zero Place means nothing special.
 func Path(name string) Place {
-	if len(name) > 400 || !strings.ContainsAny(name, `./\_`) || strings.Contains(name, "://") {
+	if clean := CleanPath(name); clean != name {
+		// "~/.ssh/../x" is still a place near the keys, if the clean path is nothing special.
+		if place := placeOf(clean); place.Role != 0 {
+			return place
+		}
+	}
+	return placeOf(name)
+}
+
+// Longer text with spaces is not a path. Without them, no system opens more than longestPath.
+const (
+	longestSpacedPath = 400
+	longestPath       = 4096
+)
+
+func placeOf(name string) Place {
+	if len(name) > longestPath || len(name) > longestSpacedPath && strings.ContainsAny(name, " \n") || !strings.ContainsAny(name, `./\_`) || strings.Contains(name, "://") {
 		return Place{}
 	}
 	name = "/" + strings.TrimSuffix(pathSpellings.Replace(strings.ToLower(name)), "/") + "/"

@@ -19,7 +19,7 @@ func Interest(text string) int {
 	switch {
 	case text == "" || text == fact.Hole:
 		return 0
-	case len(text) > 400 || !strings.ContainsAny(text, "/~."):
+	case len(text) > 400 && strings.ContainsAny(text, " \n") || !strings.ContainsAny(text, "/~."):
 		return 1
 	case strings.Contains(text, "://"):
 		switch host := tables.Host(text); {
