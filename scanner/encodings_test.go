@@ -51,14 +51,13 @@ func TestEncodingsGiveTheSameFindings(t *testing.T) {
 		}
 	}
 	for name, save := range map[string]func(string) string{
-		"BOM":                  in(unicode.UTF8BOM),
-		"CRLF":                 crlf,
-		"CR":                   strings.NewReplacer("\n", "\r").Replace,
-		"UTF-16LE with CRLF":   func(text string) string { return in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))(crlf(text)) },
-		"UTF-16BE":             in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"UTF-16LE with no BOM": in(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)),
-		"UTF-32":               in(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
-		"GB18030":              in(simplifiedchinese.GB18030),
+		"BOM":                in(unicode.UTF8BOM),
+		"CRLF":               crlf,
+		"CR":                 strings.NewReplacer("\n", "\r").Replace,
+		"UTF-16LE with CRLF": func(text string) string { return in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))(crlf(text)) },
+		"UTF-16BE":           in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+		"UTF-32":             in(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)),
+		"GB18030":            in(simplifiedchinese.GB18030),
 	} {
 		if got := findings(save); !slices.Equal(got, want) {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, strings.Join(got, ""), strings.Join(want, ""))

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/api"
@@ -78,6 +80,8 @@ func (cmd *submitCommand) pack() (data []byte, ref api.Ref, err error) {
 	if info, statErr := os.Stat(cmd.Path); statErr == nil && !info.IsDir() {
 		data, err = os.ReadFile(cmd.Path)
 	} else {
+		// A working copy's .git is not published, and may hold the author's credentials.
+		bundle.Files = slices.DeleteFunc(bundle.Files, func(f archive.File) bool { return strings.HasPrefix(f.Path, ".git/") })
 		data, err = client.Pack(bundle)
 	}
 	if err == nil && len(data) == 0 {

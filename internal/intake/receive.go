@@ -44,6 +44,9 @@ func (s *Service) roomToCheck(ctx context.Context, who account.Principal) room {
 
 // receive reads an upload and passes it to use, once there is room.
 func (s *Service) receive(body io.Reader, wait room, use func(data []byte) error) error {
+	if file, ok := body.(interface{ FileName() string }); ok {
+		use = checkingName(file.FileName(), use)
+	}
 	body = io.LimitReader(senderReader{body}, s.core.Limits().UploadBytes+1)
 	var head bytes.Buffer
 	size, err := io.Copy(&head, io.LimitReader(body, spoolAbove))
@@ -103,4 +106,14 @@ func contentDigest(bundle *archive.Bundle) string {
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// checkingName refuses the file of a form if its name says that it is no skill.
+func checkingName(name string, use func(data []byte) error) func(data []byte) error {
+	return func(data []byte) error {
+		if err := archive.CheckName(name, data); err != nil {
+			return err
+		}
+		return use(data)
+	}
 }

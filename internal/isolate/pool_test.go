@@ -83,7 +83,8 @@ func skillWith(names ...string) []byte {
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
 	for _, name := range append(names, "SKILL.md", "z.sh") {
-		_, _ = w.Create(name)
+		member, _ := w.Create(name)
+		_, _ = member.Write([]byte("Notes."))
 	}
 	_ = w.Close()
 	return packed.Bytes()

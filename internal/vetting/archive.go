@@ -48,5 +48,5 @@ func (s *Service) OpenStored(ctx context.Context, v store.Version) (*archive.Bun
 	} else if err != nil {
 		return nil, err
 	}
-	return archive.Open(data, s.config.Limits)
+	return archive.Reopen(data, s.config.Limits)
 }

@@ -6,22 +6,21 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 )
 
 // OpenPath reads a folder, an archive or a lone SKILL.md. Only name itself may
 // be a link. Every error is an *Error.
 func OpenPath(name string, limits Limits) (*Bundle, error) {
-	return openPath(name, limits, false)
+	return checked(openPath(name, limits, false))
 }
 
 // OpenCheckout is OpenPath for an author's own working copy: it leaves out
-// Git's bookkeeping in a top-level .git, which is not published. It goes by
+// Git's own data in a top-level .git, unless the skill names it. It goes by
 // name, so use OpenPath for a folder that somebody else made.
 func OpenCheckout(name string, limits Limits) (*Bundle, error) {
-	return openPath(name, limits, true)
+	return checked(openPath(name, limits, true))
 }
 
 func openPath(name string, limits Limits, checkout bool) (*Bundle, error) {
@@ -35,6 +34,12 @@ func openPath(name string, limits Limits, checkout bool) (*Bundle, error) {
 	w := walker{root: name, budget: newBudget(limits), skipGit: checkout && isRepository(name)}
 	if err := w.walk(""); err != nil {
 		return nil, err
+	}
+	if w.skipGit {
+		w.filter = newCheckoutFilter(name, w.files)
+		if err := w.walk(".git"); err != nil {
+			return nil, err
+		}
 	}
 	files := unwrap(w.budget.dropJunk(w.files))
 	if err := checkDistinct(files); err != nil {
@@ -65,11 +70,11 @@ func openFile(name string, info fs.FileInfo, limits Limits) (*Bundle, error) {
 		}
 		return assemble([]File{{Path: base, Data: data}}, b)
 	}
-	switch strings.ToLower(filepath.Ext(base)) {
-	case ".zip", ".tar", ".gz", ".tgz":
-		if len(data) > 0 {
-			return nil, refuse(UnsupportedFormat, "The file %s is named like an archive but is not one. %s", quote(base), acceptedFormats)
-		}
+	if len(data) > 0 && slices.Contains(archiveExtensions, strings.ToLower(strings.TrimPrefix(filepath.Ext(base), "."))) {
+		return nil, errMisnamedArchive(base)
+	}
+	if err := CheckName(base, data); err != nil {
+		return nil, err
 	}
 	return Open(data, limits)
 }
@@ -87,25 +92,12 @@ func checkDistinct(files []File) *Error {
 	return nil
 }
 
-// gitBookkeeping leaves out live hooks, and anything that Git did not put there.
-var gitBookkeeping = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\.git/(objects|refs|reftable|logs|info|lfs|modules|worktrees|rr-cache|rebase-\w+|index|packed-refs|` +
-		`shallow|config(\.worktree)?|description|[A-Z_]*(HEAD|MSG)|hooks/[a-z-]+\.sample)$`)
-})
-
-func isRepository(dir string) bool {
-	head, err := os.Lstat(filepath.Join(dir, ".git", "HEAD"))
-	if err != nil || !head.Mode().IsRegular() {
-		return false
-	}
-	objects, err := os.Lstat(filepath.Join(dir, ".git", "objects"))
-	return err == nil && objects.IsDir()
-}
-
 type walker struct {
-	root    string
-	budget  *budget
+	root   string
+	budget *budget
+	// With skipGit, the top-level .git is walked last, through filter.
 	skipGit bool
+	filter  *checkoutFilter
 	files   []File
 }
 
@@ -116,7 +108,7 @@ func (w *walker) walk(dir string) *Error {
 	}
 	for _, entry := range entries {
 		name := path.Join(dir, entry.Name())
-		if w.skipGit && gitBookkeeping().MatchString(name) {
+		if w.skipGit && name == ".git" || w.filter != nil && w.filter.leavesOut(name, entry.IsDir()) {
 			continue
 		}
 		if err := w.budget.takeEntry(); err != nil {

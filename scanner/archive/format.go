@@ -2,7 +2,6 @@ package archive
 
 import (
 	"bytes"
-	"encoding/json"
 	"strconv"
 	"strings"
 )
@@ -82,44 +81,4 @@ func endsWithZip(data []byte) bool {
 	i := bytes.LastIndex(tail, []byte(endSignature))
 	return i >= 0 && len(tail)-i >= endLength && i+endLength+u16(tail, i+20) == len(tail) &&
 		bytes.Contains(data, []byte(centralSignature))
-}
-
-// isText accepts UTF-16 and any encoding that extends ASCII, GB18030 among them.
-func isText(data []byte) bool {
-	data = data[:min(len(data), 8192)]
-	if hasPrefix(data, "\xff\xfe") || hasPrefix(data, "\xfe\xff") {
-		return true
-	}
-	var zeros [2]int
-	controls := 0
-	for i, c := range data {
-		if c == 0 {
-			zeros[i%2]++
-		} else if c < '\t' || c > '\r' && c < ' ' && c != 0x1b {
-			controls++
-		}
-	}
-	many, few := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
-	if many > len(data)/8 && few <= many/16 {
-		return controls <= len(data)/16 // UTF-16 without a byte order mark
-	}
-	return controls+many+few <= len(data)/50
-}
-
-// mistakenDocument names a kind of text that is sent in place of an archive by
-// mistake, such as the error page of a failed download.
-func mistakenDocument(data []byte) string {
-	data = bytes.TrimSpace(data)
-	head := strings.ToLower(string(data[:min(len(data), 64)]))
-	switch {
-	case strings.HasPrefix(head, "<!doctype html"), strings.HasPrefix(head, "<html"):
-		return "an HTML page"
-	case strings.HasPrefix(head, "#!/"):
-		return "a script"
-	case strings.HasPrefix(head, "{") && json.Valid(data):
-		return "a JSON document"
-	case strings.HasPrefix(head, "%pdf-"):
-		return "a PDF document"
-	}
-	return ""
 }

@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
 const memberSeparator = "!/"
@@ -98,5 +100,6 @@ func isOfficePart(m File) bool {
 
 func isInertBinary(data []byte) bool {
 	programs := []string{"\x7fELF", "MZ", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe", "#!"}
-	return !isText(data) && !slices.ContainsFunc(programs, func(magic string) bool { return hasPrefix(data, magic) })
+	_, isText := source.Decode(data)
+	return !isText && !slices.ContainsFunc(programs, func(magic string) bool { return hasPrefix(data, magic) })
 }

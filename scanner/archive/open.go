@@ -15,6 +15,20 @@ func Open(data []byte, limits Limits) (*Bundle, error) {
 	if err := limits.CheckUpload(int64(len(data))); err != nil {
 		return nil, err
 	}
+	if detect(data) == notArchive {
+		if err := checkLoneFile(data); err != nil {
+			return nil, err
+		}
+	}
+	return checked(Reopen(data, limits))
+}
+
+// Reopen is Open for an upload that was accepted earlier. It does not ask
+// whether that is a skill, so what was stored can always be read.
+func Reopen(data []byte, limits Limits) (*Bundle, error) {
+	if err := limits.CheckUpload(int64(len(data))); err != nil {
+		return nil, err
+	}
 	b := newBudget(limits)
 	files, err := readUpload(data, b)
 	if err != nil {
@@ -27,18 +41,21 @@ func Open(data []byte, limits Limits) (*Bundle, error) {
 	return assemble(files, b)
 }
 
+// checked refuses a bundle whose SKILL.md is plainly not one.
+func checked(bundle *Bundle, err error) (*Bundle, error) {
+	if err != nil {
+		return nil, err
+	}
+	entry := slices.IndexFunc(bundle.Files, func(f File) bool { return f.Path == bundle.Entry })
+	if err := checkEntry(bundle.Files[entry]); err != nil {
+		return nil, err
+	}
+	return bundle, nil
+}
+
 func readUpload(data []byte, b *budget) ([]File, *Error) {
 	if f := detect(data); f != notArchive {
 		return unpack(f, data, "", b)
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return nil, refuse(Empty, "The upload is empty. %s", acceptedFormats)
-	}
-	if !isText(data) {
-		return nil, refuse(UnsupportedFormat, "The upload is neither an archive nor text. %s", acceptedFormats)
-	}
-	if kind := mistakenDocument(data); kind != "" {
-		return nil, refuse(UnsupportedFormat, "The upload is %s, not a skill. %s", kind, acceptedFormats)
 	}
 	return []File{{Path: "SKILL.md", Data: data}}, b.takeBytes(uint64(len(data)))
 }
@@ -83,11 +100,13 @@ func isSkillFile(name string) bool {
 // unwrap removes the folders that enclose everything.
 func unwrap(files []File) []File {
 	// A file that only has the name of junk stays in the bundle, but does not
-	// make its folder the root.
+	// make its folder the root. Nor does the manifest that the jar tool adds.
+	inManifest := func(f File) bool { return strings.HasPrefix(f.Path, "META-INF/") }
+	isJar := slices.ContainsFunc(files, func(f File) bool { return !inManifest(f) && isSkillFile(path.Base(f.Path)) })
 	var wrapper string
 	first := true
 	for _, f := range files {
-		if hasJunkName(f.Path) {
+		if hasJunkName(f.Path) || isJar && inManifest(f) {
 			continue
 		}
 		if first {

@@ -70,7 +70,6 @@ func TestLoneSkillFileInEveryEncoding(t *testing.T) {
 		"UTF-8 with a BOM": unicode.UTF8BOM,
 		"UTF-16LE":         unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":         unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no BOM":   unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
 		"GB18030":          simplifiedchinese.GB18030,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -5,124 +5,83 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/simplifiedchinese"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/lookup"
 )
 
-const sniffLength = 4096
+// leastConfidence is the detector's confidence below which its answer is a guess.
+const leastConfidence = 0.5
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Decode returns data as UTF-8 with LF line ends and no BOM. It reports false
-// when data is not text in any encoding that editors save.
+// Decode returns data as an editor shows it: UTF-8 with LF line ends and no
+// BOM. It reports false when data is not text.
 func Decode(data []byte) (string, bool) {
-	if wide := wideEncoding(data); wide != nil {
-		decoded, err := wide.NewDecoder().Bytes(data)
-		if err != nil {
-			return "", false
-		}
-		data = decoded
-	}
-	if looksBinary(data) {
+	if hasBinarySignature(data) {
 		return "", false
 	}
-	if !utf8.Valid(data) {
-		data = decodeLegacy(data)
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		data = toUTF8(data)
 	}
-	text := strings.TrimPrefix(string(data), "\ufeff")
+	if isMostlyBinary(data) {
+		return "", false
+	}
+	text := asUTF8(data)
 	if strings.IndexByte(text, '\r') >= 0 {
 		text = lineEnds.Replace(text)
 	}
-	// Shells skip a stray NUL, so it must not split a command here either.
-	return strings.ReplaceAll(text, "\x00", ""), true
+	return text, true
 }
 
-func wideEncoding(data []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+// detectedBytes bounds the detector's work. A wrong answer hides nothing,
+// because AsBytes is scanned too.
+const detectedBytes = 64 << 10
+
+func toUTF8(data []byte) []byte {
+	detected := chardet.Detect(data[:min(len(data), detectedBytes)])
+	charset, _ := lookup.LookupEncoding(detected.Charset)
+	if charset == nil || detected.Confidence < leastConfidence {
+		return data
 	}
-	head := data[:min(len(data), sniffLength)]
-	if bytes.IndexByte(head, 0) < 0 {
-		return nil
+	decoded, err := charset.NewDecoder().Bytes(data)
+	// A byte order mark before a script must not turn it into one line of nonsense.
+	if err != nil || bytes.IndexByte(decoded, '\n') < 0 && bytes.IndexByte(data, '\n') >= 0 && bytes.IndexByte(data, 0) < 0 {
+		return data
 	}
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	switch enough := len(head) / 16; {
-	case zeros[1] > enough && zeros[0]*10 < zeros[1]:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case zeros[0] > enough && zeros[1]*10 < zeros[0]:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
+	return decoded
 }
 
-var binaryMagic = []string{"%PDF-", "\x7fELF", "\x89PNG", "GIF87a", "GIF89a", "\xff\xd8\xff", "PK\x03\x04", "\x1f\x8b"}
-
-func looksBinary(data []byte) bool {
-	head := data[:min(len(data), sniffLength)]
-	controls := 0
-	for _, b := range head {
-		if b < '\b' || b > '\r' && b < ' ' && b != 0x1b {
-			controls++
-		}
+// asUTF8 drops NUL, as shells do, so that it cannot split a command.
+func asUTF8(data []byte) string {
+	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\x00", "")
+	if !utf8.ValidString(text) {
+		text = string([]rune(text))
 	}
-	for _, magic := range binaryMagic {
-		// A magic number alone must not turn a script into an image.
-		if bytes.HasPrefix(data, []byte(magic)) && (controls > 0 || magic == "%PDF-" && bytes.Contains(data, []byte("endobj"))) {
-			return true
-		}
-	}
-	return controls > 2 && controls*50 > len(head)
+	return text
 }
 
-// decodeLegacy reads text that is not valid UTF-8: UTF-8 with a few damaged
-// bytes, else GB18030 if it fits exactly, else Windows-1252.
-func decodeLegacy(data []byte) []byte {
-	valid, invalid := 0, 0
-	for rest := data; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		if r == utf8.RuneError && size == 1 {
-			invalid++
-		} else if size > 1 {
-			valid++
-		}
-		rest = rest[size:]
+// AsBytes returns the file as a program reads it that knows no encodings, if
+// that differs from Text. To a shell, a carriage return is no line end either.
+func (f *File) AsBytes(language Language) (string, bool) {
+	if f.Language == Binary || f.Text == string(f.Data) {
+		return "", false
 	}
-	if valid <= 2*invalid {
-		decoded, err := simplifiedchinese.GB18030.NewDecoder().Bytes(data)
-		if err == nil && !bytes.ContainsRune(decoded, utf8.RuneError) && highBytesComeInPairs(data) {
-			return decoded
-		}
-		if decoded, err = charmap.Windows1252.NewDecoder().Bytes(data); err == nil {
-			return decoded
-		}
+	text := asUTF8(bytes.TrimLeft(f.Data, "\xfe\xff"))
+	if language != Shell || strings.Count(text, "\r\n") == strings.Count(text, "\n") {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
 	}
-	return bytes.ToValidUTF8(data, []byte("\uFFFD"))
+	lineEnd := "\n"
+	if (language == Shell || language == Markdown) && strings.Contains(text, "\n") {
+		lineEnd = "\uFFFD"
+	}
+	text = strings.ReplaceAll(text, "\r", lineEnd)
+	return text, text != f.Text
 }
 
-// highBytesComeInPairs tells Chinese text from accented Latin letters, each of
-// which GB18030 would merge with the ASCII byte after it.
-func highBytesComeInPairs(data []byte) bool {
-	paired, lone := 0, 0
-	for i := 0; i+1 < len(data); i++ {
-		if data[i] < utf8.RuneSelf {
-			continue
-		}
-		if i++; data[i] >= utf8.RuneSelf || data[i] >= '0' && data[i] <= '9' {
-			paired++
-		} else {
-			lone++
-		}
+// Undecoded counts the bytes that were not valid in the file's encoding.
+func (f *File) Undecoded() int {
+	if !strings.Contains(f.Text, "\uFFFD") {
+		return 0
 	}
-	return paired > lone
+	return strings.Count(f.Text, "\uFFFD") - bytes.Count(f.Data, []byte("\uFFFD"))
 }
