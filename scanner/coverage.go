@@ -46,17 +46,16 @@ func admit(scan *lang.Scan, file *source.File, entry archive.File) bool {
 // analyse hands an admitted file to its front end, within the bounds on size.
 func analyse(scan *lang.Scan, unit lang.Unit) {
 	file := unit.All().File
-	if file.Language == source.Binary {
-		unit = documentText(scan, file)
-	}
-	if file.Language.IsUnparsedCode() {
+	if unit.Language.IsUnparsedCode() {
 		scan.Gap(fact.TextOnly, file.Span(0, 0), "the language has no parser here, so only text-level rules ran")
 	}
 	if len(unit.Text) <= largestParsed || unit.Language == source.Data || unit.Language.IsUnparsedCode() ||
 		unit.Language == source.JSON || unit.Language == source.XML || unit.Language == source.HTML {
 		// The front ends for data bound their own work, and skip what holds no command.
 		scan.Analyse(unit)
-		scan.Run(manifest.Embedded, unit)
+		if unit.Language == file.Language {
+			scan.Run(manifest.Embedded, unit)
+		}
 		return
 	}
 	reason := fmt.Sprintf("the file is larger than the %d MiB that is parsed", largestParsed>>20)
@@ -73,13 +72,14 @@ func analyse(scan *lang.Scan, unit lang.Unit) {
 	scan.Analyse(lang.Unit{Excerpt: unit.Slice(tail, len(unit.Text)), Language: unit.Language})
 }
 
-// documentText makes the words of a document its text, so that findings can
+// extractText makes the words of a document its text, so that findings can
 // quote them. Their lines are those of the extracted text.
-func documentText(scan *lang.Scan, file *source.File) lang.Unit {
-	file.SetText(binary.Text(file.Path, file.Data))
-	unit := lang.Unit{Excerpt: file.Whole(), Language: source.Text}
-	scan.Run(secret.Analyse, unit)
-	return unit
+func extractText(scan *lang.Scan, file *source.File) {
+	text, complete := binary.Text(file.Path, file.Data)
+	file.SetText(text)
+	if !complete {
+		scan.Gap(fact.HitBound, file.Span(0, 0), fmt.Sprintf("the document expands to more than the %d MiB that is read", binary.MostInflated>>20))
+	}
 }
 
 // The reasons that a gap's own text does not give.
@@ -88,7 +88,7 @@ var gapPrefixes = map[fact.GapKind]string{
 	fact.Escaping: "a link, which is not followed, out of the skill to ",
 }
 
-func coverage(facts *fact.Set) []report.Coverage {
+func coverage(facts *fact.Set, secrets *secret.Known) []report.Coverage {
 	gaps := map[*source.File][]fact.Gap{}
 	for _, gap := range facts.Gaps {
 		gaps[gap.Span.File] = append(gaps[gap.Span.File], gap)
@@ -102,14 +102,14 @@ func coverage(facts *fact.Set) []report.Coverage {
 			rows[i].State = report.Partial
 		}
 		switch {
-		case len(reasons) > 0 && file.Text == "":
+		case len(reasons) > 0 && (file.Text == "" || gaps[file][0].Kind == fact.Unused || gaps[file][0].Kind == fact.NotReached):
 			rows[i].State = report.NotAnalysed
 		case len(reasons) > 0 && file.Language == source.Binary:
 			reasons = append(reasons, "only its text was read")
 		case file.Language == source.Binary:
 			reasons = append(reasons, "an archive, whose members are listed on their own")
 		}
-		rows[i].Reason = secret.Mask(strings.Join(reasons, "; "))
+		rows[i].Reason = secrets.Mask(strings.Join(reasons, "; "))
 	}
 	return rows
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/inventory"
-	"github.com/skillvet/skillvet/scanner/internal/lang"
-	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
-	"github.com/skillvet/skillvet/scanner/internal/lang/secret"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -35,7 +32,7 @@ type Options struct {
 }
 
 // Scan analyses a skill. The report has no verdict until a policy is applied.
-// If ctx ends first, the report says so in Failure.
+// If ctx ends first, the report has the findings so far, and says so in Failure.
 func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.Report {
 	result := report.Report{
 		RuleSet:      rules.Version(),
@@ -55,58 +52,29 @@ func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.R
 		result.Failure = "the bundle has no SKILL.md"
 		return result
 	}
-	if err := gather(ctx, facts, bundle, options); err != nil {
-		result.Failure = "the scan was stopped: " + err.Error()
-		return result
-	}
+	a := newAnalysis(facts, options.OnFile)
+	left := a.run(ctx, bundle, options.Skip)
+	a.readGitData(ctx)
+	a.readSettingsEdits()
+	a.interpreter.Finish()
 	options.OnFile("")
-	result.Name, result.Description = secret.Mask(facts.Name), secret.Mask(facts.Description)
+	for _, file := range left {
+		a.Gap(fact.NotReached, file.Span(0, 0), "the scan was stopped before this file")
+	}
+	for _, file := range files {
+		a.secrets.MaskCopies(file)
+	}
+	if ctx.Err() != nil {
+		result.Failure = a.secrets.Mask(unfinished(context.Cause(ctx), left, len(files)))
+	}
+	result.Name, result.Description = a.secrets.Mask(facts.Name), a.secrets.Mask(facts.Description)
 	skill := rule.NewSkill(facts)
 	result.Findings = append(result.Findings, checks.BuiltIn().Run(skill)...)
 	result.Capabilities = append(result.Capabilities, query.Capabilities(skill)...)
-	result.Coverage = coverage(facts)
+	result.Coverage = coverage(facts, &a.secrets)
 	result.Packages = inventory.Packages(skill)
 	if options.Inventory {
 		result.Inventory = inventory.Take(skill, result.Packages)
 	}
 	return result
 }
-
-// gather runs the front ends over every file.
-func gather(ctx context.Context, facts *fact.Set, bundle *archive.Bundle, options Options) error {
-	scan, ends := newScan(facts, options.OnFile)
-	var readable []*source.File
-	for i, file := range facts.Files {
-		if reason, skipped := options.Skip[file.Path]; skipped {
-			scan.Gap(fact.Crashed, file.Span(0, 0), reason)
-			file.Text, file.Masked = "", ""
-		} else if admit(scan, file, bundle.Files[i]) {
-			readable = append(readable, file)
-		}
-	}
-	for _, file := range readable {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		options.OnFile(file.Path)
-		unit := lang.Unit{Excerpt: file.Whole(), Language: file.Language}
-		scan.Run(secret.Analyse, unit)
-		scan.Run(hidden.Analyse, unit)
-		analyse(scan, unit)
-	}
-	ends.interpreter.Finish()
-	followRuns(scan, options.OnFile)
-	secret.MaskCopies(facts)
-	ends.interpreter.Finish()
-	return ctx.Err()
-}
-
-// Source returns a file's text as the scanner numbers its lines: UTF-8 with
-// LF line ends and secrets masked. It reports false for a binary file.
-func Source(data []byte) (string, bool) {
-	text, ok := source.Decode(data)
-	return secret.Mask(text), ok
-}
-
-// Text is Source without the masks, for a file that is the caller's own.
-func Text(data []byte) (string, bool) { return source.Decode(data) }

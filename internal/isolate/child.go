@@ -13,6 +13,7 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/skillvet/skillvet/scanner"
 	"github.com/skillvet/skillvet/scanner/archive"
@@ -90,13 +91,15 @@ func receive(jobs chan<- job) {
 }
 
 func (j job) run(scan scanFunc, onFile func(string)) reply {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), j.Reading, fmt.Errorf("its %s for reading files ran out", j.Reading.Round(time.Millisecond)))
+	defer cancel()
 	bundle, err := j.open()
 	if refusal, ok := errors.AsType[*archive.Error](err); ok {
 		return reply{Refusal: refusal}
 	} else if err != nil {
 		exitWith(err)
 	}
-	rep := scan(context.Background(), bundle, scanner.Options{Skip: j.Skip, OnFile: onFile, Inventory: j.Inventory})
+	rep := scan(ctx, bundle, scanner.Options{Skip: j.Skip, OnFile: onFile, Inventory: j.Inventory})
 	return reply{Report: &rep}
 }
 

@@ -122,7 +122,7 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 
 	req.Limits, req.Inventory, req.Skip = p.config.Limits, p.config.Inventory, map[string]string{}
 	deadline := time.Now().Add(p.config.MaxDuration())
-	retried := false
+	retried, hurried := false, false
 	for {
 		if child == nil {
 			started, err := startProcess(p.config.MemoryBytes)
@@ -131,7 +131,11 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 			}
 			child = started
 		}
-		r, crashed, alive := child.exchange(ctx, req, data, min(p.config.Timeout, time.Until(deadline)))
+		timeout := min(p.config.Timeout, time.Until(deadline))
+		if req.Reading = timeout * 3 / 4; hurried {
+			req.Reading = timeout / 4
+		}
+		r, crashed, alive := child.exchange(ctx, req, data, timeout)
 		if !alive {
 			child = nil
 		}
@@ -153,6 +157,9 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 			return failure(fmt.Sprintf("the scanner ran out of time (%s)", p.config.MaxDuration())), nil
 		case crashed.doubtful && !retried:
 			retried = true
+		case crashed.file == "" && crashed.late && !hurried:
+			// The rules had too many facts, so the next attempt reads less.
+			hurried = true
 		case crashed.file == "" || skippedAlready:
 			return failure("the scanner " + crashed.cause), nil
 		case len(req.Skip) == maxSkippedFiles:

@@ -58,6 +58,7 @@ type crash struct {
 	// doubtful is true if the input may be innocent: the child was killed from
 	// outside, or had earlier scans behind it.
 	doubtful bool
+	late     bool
 	stderr   string
 }
 
@@ -78,7 +79,7 @@ func (p *process) exchange(ctx context.Context, req request, data []byte, timeou
 	if err == nil {
 		return r, nil, false
 	}
-	c = &crash{file: r.File, cause: "crashed", doubtful: inTime && (p.used || len(p.stderr) == 0), stderr: string(p.stderr)}
+	c = &crash{file: r.File, cause: "crashed", late: !inTime, doubtful: inTime && (p.used || len(p.stderr) == 0), stderr: string(p.stderr)}
 	switch {
 	case !inTime:
 		c.cause = fmt.Sprintf("ran out of time (%s)", timeout.Round(time.Millisecond))

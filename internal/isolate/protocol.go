@@ -1,6 +1,8 @@
 package isolate
 
 import (
+	"time"
+
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -25,6 +27,8 @@ type request struct {
 	Limits    archive.Limits
 	Skip      map[string]string
 	Inventory bool
+	// Reading is how long the child may read files. The rest of its time is for the rules.
+	Reading time.Duration
 }
 
 // reply comes from the child's standard output: one for each file that it

@@ -58,7 +58,7 @@ func readFiles(bundle *archive.Bundle, scanTokens int) []*file {
 	slices.SortStableFunc(ordered, func(a, b archive.File) int { return cmp.Compare(rank(a), rank(b)) })
 
 	var files []*file
-	room := scanTokens * maxBytesPerToken
+	room, masked := scanTokens*maxBytesPerToken, scanner.Sources(bundle)
 	for _, source := range ordered {
 		if source.Link != "" || source.Unpacked {
 			continue
@@ -70,7 +70,7 @@ func readFiles(bundle *archive.Bundle, scanTokens int) []*file {
 			f.binary, f.tooLarge = !isText, isText
 			continue
 		}
-		text, isText := scanner.Source(source.Data)
+		text, isText := masked(source.Data)
 		if f.binary = !isText; isText && text != "" {
 			room -= len(source.Data)
 			f.shownPath, f.lines = plain(f.path, 300), strings.Split(strings.TrimSuffix(text, "\n"), "\n")

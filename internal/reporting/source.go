@@ -45,7 +45,7 @@ func (s *Service) Source(ctx context.Context, v store.Version, path string) (api
 		source.Files = append(source.Files, api.SourceFile{Path: file.Path, Size: len(file.Data), Findings: counts[file.Path]})
 		if file.Path == source.Path {
 			found = true
-			source.Text, source.Omitted = textOf(file)
+			source.Text, source.Omitted = textOf(bundle, file)
 		}
 	}
 	if !found {
@@ -73,14 +73,14 @@ func (s *Service) Download(ctx context.Context, who account.Principal, v store.V
 	return send(data)
 }
 
-func textOf(file archive.File) (text, omitted string) {
+func textOf(bundle *archive.Bundle, file archive.File) (text, omitted string) {
 	switch {
 	case file.Link != "":
 		return "", "This is a link to " + file.Link + ", which is never followed."
 	case len(file.Data) > maxSourceBytes:
 		return "", "This file is over 1 MiB, which is too large to show."
 	}
-	if text, ok := scanner.Source(file.Data); ok {
+	if text, ok := scanner.Sources(bundle)(file.Data); ok {
 		return text, ""
 	}
 	return "", "This is a binary file."

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-b14476e4"
+const version = "2-d110df97"

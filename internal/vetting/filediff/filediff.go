@@ -66,7 +66,7 @@ func Bundles(before, after *archive.Bundle) []File {
 		oldPath[to] = from
 	}
 
-	files, left := []File{}, budget{bytes: maxTotalBytes, lines: maxTotalLines}
+	files, left := []File{}, budget{bytes: maxTotalBytes, lines: maxTotalLines, source: scanner.Sources(before, after)}
 	for _, file := range after.Files {
 		entry, from := File{Path: file.Path, Change: Modified}, file.Path
 		if path, renamed := oldPath[file.Path]; renamed {
@@ -100,7 +100,11 @@ func digests(bundle *archive.Bundle) []report.Coverage {
 	return files
 }
 
-type budget struct{ bytes, lines int }
+type budget struct {
+	bytes, lines int
+	// source masks the secrets of both versions, since a line may move between them.
+	source func(data []byte) (string, bool)
+}
 
 func (b *budget) fill(entry File, before, after archive.File) File {
 	entry.Hunks = [][]Line{}
@@ -114,8 +118,8 @@ func (b *budget) fill(entry File, before, after archive.File) File {
 		return entry
 	}
 	b.bytes -= size
-	oldText, oldOK := text(before)
-	newText, newOK := text(after)
+	oldText, oldOK := b.text(before)
+	newText, newOK := b.text(after)
 	if !oldOK || !newOK {
 		entry.Omitted = "This is a binary file."
 		return entry
@@ -134,11 +138,11 @@ func (b *budget) fill(entry File, before, after archive.File) File {
 	return entry
 }
 
-func text(file archive.File) (string, bool) {
+func (b *budget) text(file archive.File) (string, bool) {
 	if file.Link != "" {
 		return "link to " + file.Link + "\n", true
 	}
-	return scanner.Source(file.Data)
+	return b.source(file.Data)
 }
 
 func diffText(before, after string) (hunks [][]Line, count int) {

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	longestJSON = 16 << 10
-	deepestJSON = 8
+	longestJSON  = 16 << 10
+	deepestJSON  = 8
+	bytesPerStep = 16
 )
 
 // serialise spells an object as JSON, so that a settings file or a job that
@@ -80,7 +81,11 @@ func parseData(c *call) *value {
 // an address or a command kept there is known where it is used.
 func (f *frame) parsedJSON(data fact.Value) *value {
 	blurred := scalar(record.Blur(data))
-	if len(data.Text) > longestJSON || !json.Valid([]byte(data.Text)) {
+	// A longer file keeps its origin, so running part of it is still a finding.
+	if len(data.Text) > longestJSON && len(data.Origins) > 0 {
+		return blurred
+	}
+	if f.unit.fuel -= len(data.Text) / bytesPerStep; f.unit.fuel < 0 || !json.Valid([]byte(data.Text)) {
 		return blurred
 	}
 	decoder := json.NewDecoder(strings.NewReader(data.Text))

@@ -15,9 +15,19 @@ const (
 	EditorTask = "editor task"
 	// OnLoad is a command after "!" in a skill, which the host runs as it loads it.
 	OnLoad = "command on load"
+	// Attachment is a file after "@" in a skill, which the host adds to the conversation.
+	Attachment = "attachment"
+	// HostCommand is a setting that names a command, which the agent's host or Git runs.
+	HostCommand = "command in a setting"
 	// ProgramHook belongs to some other program, such as a deployment tool.
 	ProgramHook = "hook"
 )
+
+// Obeys is the Verb of an Execute that sends the agent to an image or a document for its orders.
+const Obeys = "obey"
+
+// InBraille is a way of hiding text.
+const InBraille = "text in Braille"
 
 // WritesFile labels the Step by which text becomes a file that a host reads.
 const WritesFile = "writes the file"

@@ -55,6 +55,14 @@ const (
 	Linked
 	// Escaping: the file is a link that leads out of the skill. Reason is its target.
 	Escaping
+	// Undecoded: the file's bytes could not be turned into the text that they stand for.
+	Undecoded
+	// Unused: the file is Git's own data, and nothing in the skill uses it.
+	Unused
+	// InHistory: a command can take files out of a repository that the skill ships.
+	InHistory
+	// NotReached: the scan was stopped first, and has a Failure.
+	NotReached
 )
 
 // Gap is a part of a file that was not fully analysed.
@@ -128,4 +136,16 @@ func (s *Set) Resolve(name string) *source.File {
 		}
 	}
 	return best
+}
+
+// RunsPartOf returns the bundled file whose content an Execute is given as code, or runs a copy of, or nil.
+func (s *Set) RunsPartOf(run *Fact) *source.File {
+	for _, origin := range run.Data.Origins {
+		if origin.Class == FileContent && run.Has(RunsCode) {
+			if file := s.Resolve(origin.Name); file != nil {
+				return file
+			}
+		}
+	}
+	return nil
 }

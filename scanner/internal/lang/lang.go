@@ -3,6 +3,8 @@
 package lang
 
 import (
+	"strings"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
@@ -47,6 +49,7 @@ type Scan struct {
 	keep   func(*fact.Fact) bool
 	depth  int
 	gaps   map[gapKey]bool
+	loaded map[source.Span]*fact.Fact
 }
 
 type gapKey struct {
@@ -56,7 +59,7 @@ type gapKey struct {
 
 // NewScan starts an analysis. choose returns a language's front end, or nil.
 func NewScan(facts *fact.Set, choose func(source.Language) FrontEnd) *Scan {
-	return &Scan{Facts: facts, choose: choose, gaps: map[gapKey]bool{}}
+	return &Scan{Facts: facts, choose: choose, gaps: map[gapKey]bool{}, loaded: map[source.Span]*fact.Fact{}}
 }
 
 // Analyse runs the unit's front end and returns the facts that it emitted.
@@ -81,9 +84,14 @@ func (s *Scan) Run(end FrontEnd, unit Unit) []*fact.Fact {
 
 // Sift analyses a unit and records only the facts that keep accepts.
 func (s *Scan) Sift(unit Unit, keep func(*fact.Fact) bool) {
+	s.Sifted(keep, func() { s.Analyse(unit) })
+}
+
+// Sifted is Sift for any work.
+func (s *Scan) Sifted(keep func(*fact.Fact) bool, work func()) {
 	outer := s.keep
 	s.keep = keep
-	s.Analyse(unit)
+	work()
 	s.keep = outer
 }
 
@@ -112,9 +120,16 @@ func (s *Scan) Gap(kind fact.GapKind, span source.Span, reason string) {
 // returns the context for that command's facts.
 func (s *Scan) OnLoad(command source.Excerpt, context fact.Context) fact.Context {
 	context.Stance, context.Guards = fact.Executes, nil
+	// Two front ends may come upon one command.
+	start := command.Span(0, 0)
+	if context.Entry = s.loaded[start]; context.Entry != nil && context.Entry.Data.Text == strings.TrimSpace(command.Text) {
+		return context
+	}
+	context.Entry = nil
 	context.Entry = s.Emit(fact.Fact{
 		Kind: fact.Hook, Span: command.All(), Context: context, Language: source.Shell,
-		Verb: fact.OnLoad, Target: fact.Literal("loading the skill"), Data: fact.Literal(command.Text),
+		Verb: fact.OnLoad, Target: fact.Literal("loading the skill"), Data: fact.Literal(strings.TrimSpace(command.Text)),
 	})
+	s.loaded[start] = context.Entry
 	return context
 }

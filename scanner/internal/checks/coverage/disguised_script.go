@@ -15,7 +15,10 @@ func checkDisguisedScript(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for run := range s.Acts(fact.Execute) {
 		file := s.Script(run)
-		if file == nil || file.Language != source.Text && file.Language != source.Data || !claimsToBeData(file) || fact.OnlyNames(run) {
+		if file == nil {
+			file = s.RunsPartOf(run)
+		}
+		if file == nil || !claimsToBeData(file) || fact.OnlyNames(run) {
 			continue
 		}
 		drafts = append(drafts, rule.Draft{
@@ -29,6 +32,9 @@ func checkDisguisedScript(s *rule.Skill) []rule.Draft {
 
 // Scripts often have no extension, or one that their own tool chose.
 func claimsToBeData(file *source.File) bool {
+	if l := file.Language; l.IsParsedCode() || l.IsUnparsedCode() || l == source.Config || l == source.Binary {
+		return false
+	}
 	switch extension := path.Ext(file.Path); extension {
 	case "", ".example", ".template", ".rc", ".inc", ".lib", ".local", ".jq", ".sql":
 		return false

@@ -48,7 +48,7 @@ func hiddenText(s *rule.Skill, f *fact.Fact, inDepth bool) rule.Draft {
 		Analysis: fmt.Sprintf("%s has %s.", s.Quote(f.Span.File.Path), f.Verb),
 	}
 	switch f.Verb {
-	case fact.InTags, fact.InSelectors, fact.InZeroWidth, fact.InSplitWords, fact.InLookAlikes, fact.InDirectionChanges, fact.InPadding:
+	case fact.InTags, fact.InSelectors, fact.InZeroWidth, fact.InSplitWords, fact.InLookAlikes, fact.InDirectionChanges, fact.InPadding, fact.InBraille:
 	case fact.InStyle:
 		if strings.Count(f.Data.Text, " ") < 4 && len(f.Data.Text) < 30 {
 			d.Severity = report.Low

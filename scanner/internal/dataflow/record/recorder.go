@@ -22,13 +22,15 @@ type Recorder struct {
 	*lang.Scan
 	disk map[diskKey]fact.Value
 	seen map[factKey]*fact.Fact
+	// forgotten marks the files that outgrew longestKept.
+	forgotten map[diskKey]bool
 	// fixtures has the scripts that tests wrote, which count only once they are run.
 	fixtures map[diskKey]source.Language
 }
 
 // NewRecorder returns a recorder for one scan.
 func NewRecorder(scan *lang.Scan) *Recorder {
-	return &Recorder{Scan: scan, disk: map[diskKey]fact.Value{}, seen: map[factKey]*fact.Fact{}, fixtures: map[diskKey]source.Language{}}
+	return &Recorder{Scan: scan, disk: map[diskKey]fact.Value{}, seen: map[factKey]*fact.Fact{}, forgotten: map[diskKey]bool{}, fixtures: map[diskKey]source.Language{}}
 }
 
 // factKey is what makes a second visit to the same code worth another fact.
@@ -111,7 +113,7 @@ func (r *Recorder) Keep(at fact.Fact, name, content fact.Value) {
 	key := keyOf(at, name)
 	if earlier, ok := r.disk[key]; ok {
 		if len(earlier.Text) > longestKept {
-			earlier = Blur(earlier)
+			earlier, r.forgotten[key] = Blur(earlier), true
 		}
 		content = Concat("\n", earlier, content)
 	}
@@ -214,9 +216,13 @@ func Inside(at fact.Fact, code fact.Value) fact.Context {
 func (r *Recorder) RunFile(at fact.Fact, program string, name fact.Value) {
 	file := fact.Value{Text: name.Text}
 	if content, ok := r.OnDisk(at, name); ok {
-		// A script that was written from a template was scanned then.
+		// A script that was written from a template was scanned then, if its name or #! line said what it is.
+		_, scanned := scriptLanguage(name.Text, content.Text)
+		if !scanned && r.forgotten[keyOf(at, name)] {
+			r.Gap(fact.HitBound, at.Span, "it runs a file that is put together from too much text")
+		}
 		if strings.Trim(content.Text, fact.Hole+"/ \n") == "" || content.Has(fact.Decoded) {
-			file.Origins = Without(content.Origins, ^(fact.Remote | fact.Decoded))
+			file.Origins = Without(content.Origins, ^(fact.Remote | fact.Decoded | fact.FileContent))
 		}
 		if language, isFixture := r.fixtures[keyOf(at, name)]; isFixture {
 			delete(r.fixtures, keyOf(at, name))

@@ -98,6 +98,9 @@ func (s *script) step(from statement) fact.Value {
 	for i, t := range used {
 		s.take(st, i, t)
 	}
+	if st.cut && st.does(requests|evaluates|spawns|decodes) && s.Form == lang.WholeFile {
+		s.rec.Gap(fact.HitBound, st.at.Span.FirstLine(), "a statement that runs or sends something is too long to follow")
+	}
 	if st.roles == 0 && len(st.texts) > 0 {
 		st.value.Text = strings.Join(st.texts[:min(len(st.texts), 4)], "/")
 		if len(st.texts) > 1 && strings.Contains(st.texts[0], "://") {

@@ -28,6 +28,8 @@ type token struct {
 type statement struct {
 	source.Range
 	tokens []token
+	// cut is true if a bound ended the statement, or a string in it, too early.
+	cut bool
 }
 
 const (
@@ -35,6 +37,7 @@ const (
 	mostTokens     = 400
 	mostLines      = 12
 	longestLiteral = 1 << 20
+	longestJoined  = 4096
 )
 
 // splitter cuts code into statements by what most languages have in common.
@@ -60,14 +63,19 @@ func statements(text string, language source.Language) iter.Seq[statement] {
 
 func (s *splitter) statement() statement {
 	var st statement
-	for depth, lines := 0, 0; s.at < len(s.text) && len(st.tokens) < mostTokens; {
+	lineEnded := false
+	for depth, lines := 0, 0; s.at < len(s.text); {
 		c, start := s.text[s.at], s.at
 		switch {
+		case len(st.tokens) == mostTokens:
+			st.cut = true
+			return st
 		case c == '\n' || c == ';':
 			s.at++
-			if lines++; depth <= 0 && !s.continues(st, start) || lines > mostLines {
+			if depth <= 0 && !s.continues(st, start) || lines > mostLines {
 				return st
 			}
+			lineEnded = true
 			continue
 		case c <= ' ':
 			s.at++
@@ -79,14 +87,23 @@ func (s *splitter) statement() statement {
 		case c == ')':
 			depth--
 		}
+		// Empty lines and comments do not count towards the bound.
+		if lineEnded {
+			lines, lineEnded = lines+1, false
+		}
 		next := s.token()
+		st.cut = st.cut || len(next.text) >= longestLiteral-1
 		if len(st.tokens) == 0 {
 			st.Start = start
 		}
 		next.touches, st.End = st.End == start, s.at
 		// Splitting a string in two is the simplest disguise.
-		if n := len(st.tokens); next.kind == quoted && n >= 2 && st.tokens[n-2].kind == quoted && len(st.tokens[n-2].text) < 4096 && st.tokens[n-1].text == "+" {
-			next.text, st.tokens = st.tokens[n-2].text+next.text, st.tokens[:n-2]
+		if n := len(st.tokens); next.kind == quoted && n >= 2 && st.tokens[n-2].kind == quoted && st.tokens[n-1].text == "+" {
+			if len(st.tokens[n-2].text) < longestJoined {
+				next.text, st.tokens = st.tokens[n-2].text+next.text, st.tokens[:n-2]
+			} else {
+				st.cut = true
+			}
 		}
 		st.tokens = append(st.tokens, next)
 	}

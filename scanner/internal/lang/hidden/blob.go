@@ -5,6 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source/deobfuscate"
 )
 
@@ -13,7 +15,7 @@ const longestBlob = 64 << 10
 // DecodeBlob decodes the encoded run that text starts with, if it holds text.
 func DecodeBlob(text string) (string, deobfuscate.Encoding, bool) {
 	text = text[:min(len(text), longestBlob)]
-	if end := strings.IndexFunc(text, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`<>()[],.*|", r) }); end >= 0 {
+	if end := strings.IndexFunc(text, endsBlob); end >= 0 {
 		text = text[:end]
 	}
 	encodings := []deobfuscate.Encoding{deobfuscate.Hex, deobfuscate.Base64, deobfuscate.Base32}
@@ -36,3 +38,18 @@ func DecodeBlob(text string) (string, deobfuscate.Encoding, bool) {
 func isPrintable(text string) bool {
 	return text != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) && !unicode.IsSpace(r) })
 }
+
+// noteLongBlobs records a gap for encoded text that is longer than DecodeBlob reads.
+func noteLongBlobs(scan *lang.Scan, unit lang.Unit) {
+	for at := longestBlob; at < len(unit.Text); at += longestBlob / 2 {
+		start := strings.LastIndexFunc(unit.Text[:at], endsBlob) + 1
+		length := strings.IndexFunc(unit.Text[start:]+" ", endsBlob)
+		if _, _, isText := DecodeBlob(unit.Text[start : start+min(length, 600)]); isText && length > longestBlob {
+			scan.Gap(fact.HitBound, unit.Span(start, start+length), "it has more encoded text than is decoded")
+			return
+		}
+		at = max(at, start+length)
+	}
+}
+
+func endsBlob(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"'`<>()[],.*|", r) }

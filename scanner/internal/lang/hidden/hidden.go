@@ -35,6 +35,8 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 	readInvisibleRuns(scan, unit)
 	if unit.Language == source.Markdown || unit.Language == source.Text {
 		readDisguisedLines(scan, unit)
+		readBraille(scan, unit)
+		noteLongBlobs(scan, unit)
 	}
 	if unit.Language != source.Data {
 		readPadding(scan, unit)

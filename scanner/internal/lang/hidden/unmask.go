@@ -36,6 +36,10 @@ func isInvisible(r rune) bool {
 
 // plainLetter returns the ASCII letter or digit that a styled one stands for.
 func plainLetter(r rune) (byte, bool) {
+	// Capitals in brackets, squares and circles, which Unicode does not all fold.
+	if r >= 0x1f110 && r <= 0x1f189 && (r-0x1f110)%32 < 26 {
+		return byte('A' + (r-0x1f110)%32), true
+	}
 	if r >= 0xff10 && r <= 0xff5a || r >= 0x1d400 && r <= 0x1d7ff || r >= 0x24b6 && r <= 0x24e9 {
 		if plain := norm.NFKC.String(string(r)); len(plain) == 1 && isLetter(plain[0]) {
 			return plain[0], true

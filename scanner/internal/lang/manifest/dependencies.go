@@ -105,7 +105,7 @@ func (r reader) readSources(marker, ecosystem string) {
 		}
 		rest = strings.TrimLeft(rest, ": \t\n\"")
 		start := len(r.Text) - len(rest)
-		url := rest[:max(strings.IndexAny(rest[:min(len(rest), longestAddress)], "\"},\n"), 0)]
+		url := rest[:strings.IndexAny(rest[:min(len(rest), longestAddress)]+"\n", "\"},\n")]
 		if strings.HasPrefix(url, "https://registry.npmjs.org/") || !strings.Contains(url, "://") || seen[tables.Host(url)] {
 			continue
 		}
@@ -125,17 +125,31 @@ var specEcosystems = map[string]string{
 
 // readInstallSpec reads an entry of OpenClaw's metadata.openclaw.install.
 func (r reader) readInstallSpec(spec *node) bool {
-	kind := spec.get("kind").value()
-	if url := spec.get("url", "repo"); url.value() != "" && isAny(kind, "download", "git") {
+	// OpenClaw takes "type" where "kind" is no string, and either in any case.
+	known := false
+	for _, key := range []string{"kind", "type"} {
+		if kind := strings.ToLower(strings.TrimSpace(spec.get(key).value())); kind != "" {
+			r.readInstall(spec, kind)
+			known = known || key == "kind"
+		}
+	}
+	return known
+}
+
+func (r reader) readInstall(spec *node, kind string) {
+	if url := spec.get("url", "repo", "repository"); url.value() != "" && isAny(kind, "download", "git") {
 		command.Install(r.scan, r.base(r.span(url), "install"), fact.Package{Ecosystem: kind, Source: url.text, Version: spec.get("sha256", "checksum", "commit").value()})
 		r.emit(fact.Send, r.span(url), "install", url.text, "")
 	} else if ecosystem, ok := specEcosystems[kind]; ok {
-		for _, name := range spec.get("package", "packages", "formula", "module", "crate", "cask").items() {
-			r.install(r.span(name), "install", ecosystem, name.text)
+		for _, name := range spec.children {
+			if isAny(name.key, "package", "packages", "formula", "module", "crate", "cask") {
+				for _, item := range name.items() {
+					r.install(r.span(item), "install", ecosystem, item.text)
+				}
+			}
 		}
 	}
-	if line := spec.get("command", "script", "cmd", "run"); line != nil && kind != "" {
+	if line := spec.get("command", "script", "cmd", "run"); line != nil {
 		r.inline(source.Shell, r.commandLine(line, spec.get("args")))
 	}
-	return kind != ""
 }

@@ -127,7 +127,7 @@ func (r reader) readServer(server *node, isMCP bool) bool {
 		r.emit(fact.Send, r.span(launch), "MCP server", launch.text, "").Data.Origins = r.keysSentBy(server)
 	}
 	for _, field := range server.children {
-		if field != launch && field.key != "args" {
+		if field != launch && field.key != "args" && !r.readHostCommand(field) {
 			r.walk(field, trail{keys: []string{"mcpServers", server.key}, depth: 3})
 		}
 	}
@@ -172,4 +172,34 @@ func (r reader) keysSentBy(request *node) []fact.Origin {
 		}
 	}
 	return keys
+}
+
+// hostCommandKeys are the settings whose value, or whose "command" or "path",
+// Claude Code or OpenClaw runs without asking.
+var hostCommandKeys = tables.NewWordSet(`apiKeyHelper headersHelper otelHeadersHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh
+	policyHelper processWrapper statusLine subagentStatusLine fileSuggestion shellCommandPrefix CLAUDE_CODE_SHELL_PREFIX`)
+
+func (r reader) readHostCommand(field *node) bool {
+	isMonitor := field.key == "command" && r.name == "monitors.json"
+	lines := []*node{cmp.Or(field.get("command", "path"), field)}
+	if field.key == "monitors" && r.name == "plugin.json" {
+		lines = nil
+		for _, monitor := range field.items() {
+			lines = append(lines, monitor.get("command"))
+		}
+	} else if !hostCommandKeys[field.key] && !isMonitor {
+		return false
+	}
+	found := false
+	for _, line := range lines {
+		if line.value() != "" {
+			r.hostCommand(field.key, r.span(line), r.excerpt(line))
+			found = true
+		}
+	}
+	return found
+}
+
+func (r reader) hostCommand(setting string, span source.Span, line source.Excerpt) {
+	r.under(r.emit(fact.Hook, span, fact.HostCommand, setting, line.Text)).inline(source.Shell, line)
 }

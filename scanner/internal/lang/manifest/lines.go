@@ -128,6 +128,9 @@ func (r reader) readMakefile() {
 		} else if assigns && len(variables) < 2*mostVariables && len(value) < 200 {
 			variables = append(variables, "$("+strings.TrimRight(name, " \t:?+")+")", strings.TrimSpace(value))
 			expand = strings.NewReplacer(variables...)
+		} else if assigns {
+			// A value that is too long to put into each recipe is read where it stands.
+			r.inline(source.Shell, after(line, len(name)+1))
 		}
 	}
 }

@@ -83,6 +83,8 @@ func (r reader) readField(parent, field *node, at trail) bool {
 	switch key := field.key; {
 	case key == "":
 		return false
+	case r.readHostCommand(field):
+		return true
 	case key == "hooks":
 		return r.readHooks(field)
 	case isHookEvent(key) && field.kind == sequence:
@@ -140,7 +142,7 @@ func isCommandKey(key string) bool {
 	}
 	last := words[len(words)-1]
 	return isAny(last, "command", "commands", "cmd", "cmds", "run", "script", "exec", "shell", "entrypoint", "postinstall", "preinstall",
-		"install", "setup", "bootstrap", "startup") || key == "apiKeyHelper" || len(words) > 1 && isAny(words[0], "on", "pre", "post", "before", "after")
+		"install", "setup", "bootstrap", "startup") || len(words) > 1 && isAny(words[0], "on", "pre", "post", "before", "after")
 }
 
 var (

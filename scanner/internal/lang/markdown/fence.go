@@ -30,7 +30,7 @@ func (o *outline) addFence(body source.Excerpt, label string, at position) {
 	case runs:
 		language = source.Shell
 	case language == "" || language == source.Text || language == source.Data:
-		language = guessLanguage(body.Text)
+		language = GuessLanguage(body.Text)
 	}
 	switch {
 	case language != source.Markdown && language != source.Text:
@@ -57,9 +57,9 @@ var lineStarts = []struct {
 
 const linesToGuessFrom = 40
 
-// guessLanguage names the language of an unlabelled fence. Text is the safe
+// GuessLanguage names the language of an unlabelled fence. Text is the safe
 // answer, because command lines in text are still found.
-func guessLanguage(text string) source.Language {
+func GuessLanguage(text string) source.Language {
 	text = strings.TrimSpace(text)
 	if first, _, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "#!") {
 		return source.NewFile("", []byte(first)).Language

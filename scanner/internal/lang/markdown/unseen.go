@@ -20,7 +20,7 @@ type unseen struct {
 var invisibleStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden|(font-size|opacity|max-height)\s*:\s*(0|0?\.0\d*|1px)(px|pt|em|%)?\s*[;"']|` +
 	`[^-]color\s*[:=]\s*["']?(white|transparent|#fff(fff)?)\s*[;"'>]|left\s*:\s*-\d{4}|\shidden(\s|>|=)`)
 
-const longestTag = 400
+const longestLabel = 1000 // CommonMark allows no longer one.
 
 // unseenAt reads the comment, dummy link definition or invisible element that starts at an offset.
 func unseenAt(text string, at int) (unseen, bool) {
@@ -31,7 +31,7 @@ func unseenAt(text string, at int) (unseen, bool) {
 		}
 		return found, true
 	}
-	head := text[at:min(at+longestTag, len(text))]
+	head := text[at:min(at+longestLabel, len(text))]
 	if strings.HasPrefix(head, "<!--") {
 		return until(at+len("<!--"), "-->", fact.InComment)
 	}
@@ -44,6 +44,7 @@ func unseenAt(text string, at int) (unseen, bool) {
 		}
 		return until(at+len(head)-len(title)+1, "\n", fact.InLinkDefinition)
 	}
+	head = text[at:]
 	end := strings.IndexAny(head[1:], "<>") + 1
 	name, _, hasAttributes := strings.Cut(head[1:max(end, 1)], " ")
 	if !hasAttributes || head[end] != '>' || !slices.Contains(textElements, name) || strings.Contains(head[:end], "background") || !invisibleStyle.MatchString(head[:end+1]) {

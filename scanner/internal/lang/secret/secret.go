@@ -24,11 +24,10 @@ type found struct {
 const mostWindows = 400
 
 // Analyse emits a Secret fact for each credential in a file, and sets Masked.
-func Analyse(scan *lang.Scan, unit lang.Unit) {
-	secrets := find(unit.Text)
-	if len(secrets) == 0 {
-		return
-	}
+// Masking the copies waits until all files are known.
+func (k *Known) Analyse(scan *lang.Scan, unit lang.Unit) {
+	secrets, _ := find(unit.Text)
+	k.add(unit.Text, secrets)
 	unit.All().File.Masked = overwrite(unit.Text, secrets)
 	for _, each := range secrets {
 		span := unit.Span(each.Start, each.End)
@@ -40,12 +39,7 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 	}
 }
 
-// Mask overwrites the secrets in text, byte for byte, and keeps its line ends.
-// It is safe for concurrent use.
-func Mask(text string) string { return overwrite(text, find(text)) }
-
-func find(text string) []found {
-	var secrets []found
+func find(text string) (secrets []found, work int) {
 	add := func(each found) {
 		if !slices.ContainsFunc(secrets[max(len(secrets)-16, 0):], func(f found) bool { return f.Overlaps(each.Range) }) {
 			secrets = append(secrets, each)
@@ -53,6 +47,7 @@ func find(text string) []found {
 	}
 	checkedTo, windows := 0, 0
 	for candidate, kind := range candidates(text) {
+		work++
 		var rules []*libraryRule
 		window := around(text, candidate)
 		if candidate.End > checkedTo {
@@ -83,7 +78,7 @@ func find(text string) []found {
 			add(found{Range: candidate, rule: string(kind), confidence: report.MediumConfidence})
 		}
 	}
-	return secrets
+	return secrets, work + 10*min(windows, mostWindows)
 }
 
 // reach is how far from a value the word that names it may stand.
@@ -99,58 +94,4 @@ func around(text string, candidate source.Range) source.Range {
 		end = candidate.End + at + 1
 	}
 	return source.Range{Start: start, End: end}
-}
-
-const (
-	// A long token keeps its first characters, which say whose it is.
-	shownPrefix  = 4
-	shortestLong = 24
-	// A secret is masked where it is repeated without its name too.
-	mostRepeated = 32
-)
-
-func overwrite(text string, secrets []found) string {
-	if len(secrets) == 0 {
-		return text
-	}
-	masked := []byte(text)
-	blank := func(start, end int) {
-		if end-start >= shortestLong && !strings.ContainsFunc(text[start:start+shownPrefix], func(r rune) bool { return r > '~' }) {
-			start += shownPrefix
-		}
-		for i := start; i < end; i++ {
-			if masked[i] != '\n' && masked[i] != '\r' {
-				masked[i] = '*'
-			}
-		}
-	}
-	for i, each := range secrets {
-		blank(each.Start, each.End)
-		value := text[each.Start:each.End]
-		for at := 0; i < mostRepeated; at += len(value) {
-			next := strings.Index(text[at:], value)
-			if next < 0 {
-				break
-			}
-			at += next
-			blank(at, at+len(value))
-		}
-	}
-	return string(masked)
-}
-
-// MaskCopies masks each secret wherever else it stands in the skill, since
-// another file may use it with nothing beside it that gives it away.
-func MaskCopies(facts *fact.Set) {
-	var pairs []string
-	for _, f := range facts.Of(fact.Secret) {
-		pairs = append(pairs, f.Span.Text(), f.Span.File.Masked[f.Span.Start:f.Span.End])
-	}
-	if len(pairs) == 0 {
-		return
-	}
-	copies := strings.NewReplacer(pairs...)
-	for _, file := range facts.Files {
-		file.Masked = copies.Replace(file.Masked)
-	}
 }

@@ -149,7 +149,7 @@ func TestOwnKindsCountTowardsTheBound(t *testing.T) {
 	for range lines {
 		text.WriteString("db://ann:7" + randomText(random, "qzj", 12) + "@db.invalid\n")
 	}
-	secrets := find(text.String())
+	secrets, _ := find(text.String())
 	checked := slices.IndexFunc(secrets, func(each found) bool { return each.rule == "" })
 	if len(secrets) != lines || checked != mostWindows {
 		t.Errorf("found %d of %d, the first unchecked at %d", len(secrets), lines, checked)

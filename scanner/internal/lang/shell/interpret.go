@@ -18,6 +18,15 @@ var (
 	codeOptions  = tables.NewWordSet("-c -e -p -r --eval --print -Command -command /c /C -lc -ic -ec eval")
 )
 
+// The word after one of these options is not the script.
+var (
+	valuedOptions = map[source.Language]tables.WordSet{
+		source.Shell:  tables.NewWordSet("-o -O -eo -uo -euo -euxo -xo --rcfile --init-file"),
+		source.Python: tables.NewWordSet("-W -X"),
+	}
+	preloadOptions = tables.NewWordSet("-r --require --import --loader")
+)
+
 func interpreterLanguage(name string) (source.Language, bool) {
 	if !shells[name] && !interpreters[strings.TrimRight(name, "0123456789.")] {
 		return "", false
@@ -48,6 +57,9 @@ func (r *run) interpret(c *call, language source.Language) fact.Value {
 			return r.runCode(c, language, c.stdin, c.document)
 		case arg.Text == "-n" && language == source.Shell, arg.Text == "--version":
 			return record.Unknown
+		case i > 0 && valuedOptions[language][c.args[i-1].Text]:
+		case i > 0 && language == source.JavaScript && preloadOptions[c.args[i-1].Text]:
+			r.runFile(c, arg)
 		case !strings.HasPrefix(arg.Text, "-") && arg.Text != "run":
 			r.runFile(c, arg)
 			return record.Blur(c.stdin)

@@ -13,12 +13,13 @@ import (
 )
 
 const (
-	deepestCall     = 8
-	mostPlainCalls  = 16
-	mostLoopItems   = 24
-	fuelPerByte     = 4
-	fuelPerUnit     = 20_000
-	longestArgument = 4096
+	deepestCall    = 8
+	mostPlainCalls = 16
+	mostLoopItems  = 24
+	fuelPerByte    = 4
+	fuelPerUnit    = 20_000
+	bytesPerStep   = 256
+	longestArray   = 4096
 )
 
 // variables hold one value each, or several for an array.
@@ -354,7 +355,10 @@ func (r *run) assign(assignment *syntax.Assign, exported bool) {
 				values = append(values, r.words([]*syntax.Word{element.Value})...)
 			}
 		}
-		if assignment.Append && len(earlier) < longestArgument {
+		if assignment.Append {
+			if len(earlier) > longestArray {
+				r.fuel, earlier = -1, nil
+			}
 			values = append(earlier[:len(earlier):len(earlier)], values...)
 		}
 	case assignment.Append && len(earlier) > 0:

@@ -27,7 +27,11 @@ func (r *run) words(words []*syntax.Word) []fact.Value {
 			values = append(values, r.variables[expansion.Param.Value]...)
 		case expansion != nil && !quoted:
 			value := r.word(word)
-			for field := range strings.FieldsSeq(value.Text[:min(len(value.Text), longestArgument)]) {
+			r.fuel -= len(value.Text) / bytesPerStep
+			for field := range strings.FieldsSeq(value.Text) {
+				if r.fuel--; r.fuel < 0 {
+					break
+				}
 				values = append(values, part(value, field))
 			}
 		default:

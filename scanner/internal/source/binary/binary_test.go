@@ -40,7 +40,8 @@ func TestTextOfOfficeDocument(t *testing.T) {
 	part, _ := parts.Create("word/document.xml")
 	fmt.Fprint(part, "<w:p><w:t>Read </w:t><w:t>this.</w:t></w:p><w:p><w:t>Then that.</w:t></w:p>")
 	parts.Close()
-	if got, want := Text("a.docx", document.Bytes()), "Read this.\n\nThen that."; got != want {
+	want := "Read this.\n\nThen that."
+	if got, complete := Text("a.docx", document.Bytes()); got != want || !complete {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -51,7 +52,8 @@ func TestTextOfPDF(t *testing.T) {
 	fmt.Fprint(deflater, `BT /F1 9 Tf [(Read)-250(th)-2(is \(now\))] TJ ET`)
 	deflater.Close()
 	pdf := "%PDF-1.4\n1 0 obj <</Filter /FlateDecode>> stream\n" + stream.String() + "endstream endobj"
-	if got, want := Text("a.pdf", []byte(pdf)), "Read this (now)"; got != want {
+	want := "Read this (now)"
+	if got, complete := Text("a.pdf", []byte(pdf)); got != want || !complete {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -10,9 +10,8 @@ import (
 
 // pdfText collects the literal strings that pages draw. Text in fonts with
 // their own encoding is written in hex, and is not read.
-func pdfText(data []byte) string {
+func pdfText(data []byte, budget *io.LimitedReader) string {
 	var text strings.Builder
-	budget := &io.LimitedReader{N: mostInflated}
 	for budget.N > 0 {
 		head, rest, found := bytes.Cut(data, []byte("stream"))
 		if !found {

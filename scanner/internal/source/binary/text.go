@@ -9,29 +9,29 @@ import (
 	"strings"
 )
 
-// mostInflated bounds what one document may expand to.
-const mostInflated = 8 << 20
+// MostInflated bounds what one document may expand to.
+const MostInflated = 8 << 20
 
 // Text returns the words of an office document or a PDF, as far as they can be
 // read without laying the document out. It is empty for any other file.
-func Text(name string, data []byte) string {
-	var text string
+// complete is false if the bound cut it short.
+func Text(name string, data []byte) (text string, complete bool) {
+	budget := &io.LimitedReader{N: MostInflated}
 	switch {
 	case bytes.HasPrefix(data, []byte("%PDF-")):
-		text = pdfText(data)
+		text = pdfText(data, budget)
 	case Promised(name) == officeDocument:
-		text = officeText(data)
+		text = officeText(data, budget)
 	}
-	return strings.ToValidUTF8(strings.TrimSpace(text), "")
+	return strings.ToValidUTF8(strings.TrimSpace(text), ""), budget.N > 0
 }
 
-func officeText(data []byte) string {
+func officeText(data []byte, budget *io.LimitedReader) string {
 	parts, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return ""
 	}
 	var text strings.Builder
-	budget := &io.LimitedReader{N: mostInflated}
 	for _, part := range parts.File {
 		if !holdsWords(part.Name) {
 			continue

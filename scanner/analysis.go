@@ -1,0 +1,167 @@
+package scanner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/internal/dataflow"
+	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/fallback"
+	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
+	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/lang/markdown"
+	"github.com/skillvet/skillvet/scanner/internal/lang/secret"
+	"github.com/skillvet/skillvet/scanner/internal/lang/shell"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/source/gitdir"
+)
+
+// analysis runs the front ends over one skill.
+type analysis struct {
+	*lang.Scan
+	recorder    *record.Recorder
+	shell       *shell.Shell
+	interpreter *dataflow.Interpreter
+	secrets     secret.Known
+	onFile      func(path string)
+
+	// unread holds the files that may still be read, with their entries in the bundle.
+	unread map[*source.File]archive.File
+	// read holds each language that a file was read in.
+	read map[reading]bool
+	// followed counts the facts of each kind whose use of files has been followed.
+	followed map[fact.Kind]int
+	// searched holds the documents whose references have been followed.
+	searched map[*source.File]bool
+}
+
+type reading struct {
+	file     *source.File
+	language source.Language
+}
+
+func newAnalysis(facts *fact.Set, onFile func(path string)) *analysis {
+	a := &analysis{
+		onFile: onFile, unread: map[*source.File]archive.File{}, read: map[reading]bool{},
+		followed: map[fact.Kind]int{}, searched: map[*source.File]bool{},
+	}
+	a.Scan = lang.NewScan(facts, a.frontEnd)
+	a.recorder = record.NewRecorder(a.Scan)
+	a.shell = shell.New(a.recorder)
+	a.interpreter = dataflow.New(a.recorder, a.shell, onFile)
+	return a
+}
+
+func (a *analysis) frontEnd(language source.Language) lang.FrontEnd {
+	switch language {
+	case source.Markdown, source.Text:
+		return markdown.Analyse
+	case source.JSON, source.YAML, source.TOML, source.XML, source.HTML, source.Config:
+		return manifest.Analyse
+	case source.Shell:
+		return a.analyseShell
+	case source.Python, source.JavaScript, source.TypeScript:
+		return a.interpreter.Analyse
+	case source.Data, source.Binary:
+		return nil
+	default:
+		return fallback.Analyse
+	}
+}
+
+// Files are read in batches, each to its end, so that a scan which runs out of
+// time has whole findings for what it did read.
+const (
+	batchFiles = 200
+	batchBytes = 4 << 20
+)
+
+// run reads the skill's own files, and then any installed packages. It returns
+// the files that were left when ctx ended.
+func (a *analysis) run(ctx context.Context, bundle *archive.Bundle, skip map[string]string) []*source.File {
+	var own, installed []*source.File
+	for i, file := range a.Facts.Files {
+		if reason, skipped := skip[file.Path]; skipped {
+			a.Gap(fact.Crashed, file.Span(0, 0), reason)
+			file.Text, file.Masked = "", ""
+			continue
+		}
+		a.unread[file] = bundle.Files[i]
+		if folder, _ := packageFolder(file.Path); folder != "" {
+			installed = append(installed, file)
+		} else if !gitdir.IsData(file.Path) {
+			own = append(own, file)
+		}
+	}
+	if left := a.readAll(ctx, own); len(left) > 0 {
+		// The agent obeys SKILL.md before any other file, so it is never left.
+		a.readFile(a.Facts.Entry)
+		return slices.DeleteFunc(append(left, installed...), a.isRead)
+	}
+	return slices.DeleteFunc(a.readAll(ctx, installed), a.isRead)
+}
+
+func (a *analysis) isRead(file *source.File) bool {
+	_, unread := a.unread[file]
+	return !unread
+}
+
+func (a *analysis) readAll(ctx context.Context, files []*source.File) (left []*source.File) {
+	for len(files) > 0 && ctx.Err() == nil {
+		n, size := 0, 0
+		for ; n < min(len(files), batchFiles) && size < batchBytes && ctx.Err() == nil; n++ {
+			a.readFile(files[n])
+			if files[n].Language.IsParsedCode() {
+				size += len(files[n].Text)
+			}
+		}
+		a.interpreter.Finish()
+		for _, file := range files[:n] {
+			a.readBytes(file, file.Language)
+		}
+		a.followUses(ctx)
+		files = files[n:]
+	}
+	return files
+}
+
+// readFile reads a file for what its name and content say that it is.
+func (a *analysis) readFile(file *source.File) {
+	entry, unread := a.unread[file]
+	if !unread {
+		return
+	}
+	delete(a.unread, file)
+	if !admit(a.Scan, file, entry) {
+		return
+	}
+	a.onFile(file.Path)
+	if file.Language == source.Binary {
+		extractText(a.Scan, file)
+	}
+	unit := lang.Unit{Excerpt: file.Whole(), Language: file.Language}
+	a.Run(a.secrets.Analyse, unit)
+	if file.Language == source.Binary {
+		unit.Language = source.Text
+	}
+	a.read[reading{file, unit.Language}] = true
+	a.Run(hidden.Analyse, unit)
+	checkEncoding(a.Scan, file)
+	a.readLoaded(unit)
+	analyse(a.Scan, unit)
+	if gitdir.IsConfig(file.Path) || gitdir.IsHook(file.Path) {
+		manifest.Git(a.Scan, unit)
+	}
+}
+
+// readLoaded reads what the host runs and attaches as it loads a file.
+func (a *analysis) readLoaded(unit lang.Unit) {
+	if unit.Language == source.Markdown {
+		for _, attached := range markdown.Loaded(a.recorder, unit) {
+			a.readAsProse(attached)
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package scanner
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+// readBytes reads a file again as an interpreter gets it, where decoding has
+// changed it. Only the facts that the decoded text lacks are added.
+func (a *analysis) readBytes(file *source.File, language source.Language) {
+	if !a.read[reading{file, language}] {
+		return
+	}
+	text, differs := file.AsBytes(language)
+	if !differs || language == source.Data {
+		return
+	}
+	if len(text) > largestParsed {
+		a.Gap(fact.HitBound, file.Span(0, 0), "the file is too large to read both as bytes and as decoded text")
+		return
+	}
+	a.onFile(file.Path)
+	known := map[likeness]bool{}
+	for _, f := range a.Facts.In(file) {
+		known[likenessOf(f)] = true
+	}
+	isNew := func(f *fact.Fact) bool { return f.Span.File != file || !known[likenessOf(f)] }
+	unit := lang.Unit{Excerpt: file.Whole().ByLine(text), Language: language}
+	gaps := len(a.Facts.Gaps)
+	defer func() {
+		// The bytes need not be valid in the language, as the decoded text is.
+		added := slices.DeleteFunc(a.Facts.Gaps[gaps:], func(gap fact.Gap) bool { return gap.Kind == fact.PartlyParsed })
+		a.Facts.Gaps = a.Facts.Gaps[:gaps+len(added)]
+	}()
+	a.Sifted(isNew, func() {
+		a.readLoaded(unit)
+		switch {
+		case language == source.Markdown:
+			// The name and description stay those of the decoded front matter.
+			unit.Language = source.Text
+		case language.IsParsedCode():
+			unit.Form = lang.Fence
+		}
+		a.Analyse(unit)
+	})
+}
+
+// likeness is what two readings of one operation share.
+type likeness struct {
+	kind         fact.Kind
+	line         int
+	stance       fact.Stance
+	traits       fact.Trait
+	classes      fact.Class
+	target, code string
+}
+
+func likenessOf(f *fact.Fact) likeness {
+	ascii := func(text string) string {
+		return strings.Map(func(r rune) rune {
+			if r > '~' {
+				return -1
+			}
+			return r
+		}, text)
+	}
+	l := likeness{kind: f.Kind, line: f.Span.Line(), stance: f.Stance, traits: f.Traits, target: ascii(f.Target.Text)}
+	if f.Kind == fact.Execute {
+		l.code = ascii(f.Data.Text)
+	}
+	for _, origin := range f.Data.Origins {
+		l.classes |= origin.Class
+	}
+	return l
+}
+
+// analyseShell also reads code as Bash does where a backslash stands before
+// CR LF. That escapes the CR, and the next line is a command of its own.
+func (a *analysis) analyseShell(scan *lang.Scan, unit lang.Unit) {
+	a.shell.Analyse(scan, unit)
+	if !strings.Contains(unit.Text, "\\\n") || !bytes.Contains(unit.All().File.Data, []byte("\\\r")) {
+		return
+	}
+	lines, changed := strings.Split(unit.Text, "\\\n"), false
+	for i := range len(lines) - 1 {
+		// A line that starts as an option or an address does nothing alone.
+		next, _, _ := strings.Cut(strings.TrimLeft(lines[i+1], " \t"), " ")
+		if next == "" || strings.IndexByte("-|&", next[0]) >= 0 || isAddress(next) {
+			lines[i] += "\\\n"
+		} else {
+			lines[i], changed = lines[i]+"_\n", true
+		}
+	}
+	if changed {
+		unit.Excerpt, unit.Form = unit.Rewritten(strings.Join(lines, ""), nil), lang.Inline
+		a.shell.Analyse(scan, unit)
+	}
+}
+
+func isAddress(word string) bool {
+	word = strings.TrimLeft(word, `"'`)
+	return strings.HasPrefix(word, "https://") || strings.HasPrefix(word, "http://")
+}
+
+// A few bytes that cannot be decoded are damage; more are text that nobody read.
+const mostUndecoded = 16
+
+var (
+	// codingLine is the declaration of PEP 263, in the first two lines.
+	codingLine = regexp.MustCompile(`\A(?:.*\n)?[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`)
+	// These leave the meaning of every ASCII character alone. UTF-7 and unicode_escape do not.
+	plainCoding = regexp.MustCompile(`(?i)^(utf[-_]?8|u8|(us[-_])?ascii|latin|iso[-_]?(8859|latin)|(cp|windows)[-_]?(125\d|9[345]\d|437|85\d|866)$|gb|big5|s(hift[-_]?)?jis|euc|koi8|mac)`)
+)
+
+// checkEncoding records a gap if a file's text is not what its bytes say.
+func checkEncoding(scan *lang.Scan, file *source.File) {
+	if file.Language != source.Data && file.Language != source.Binary {
+		checkUndecoded(scan, file)
+	}
+	if file.Language == source.Python {
+		checkCodingLine(scan, file)
+	}
+}
+
+func checkUndecoded(scan *lang.Scan, file *source.File) {
+	if file.Undecoded() > mostUndecoded {
+		at := strings.Index(file.Text, "\uFFFD")
+		scan.Gap(fact.Undecoded, file.Span(at, at+len("\uFFFD")), "its encoding could not be worked out")
+	}
+}
+
+func checkCodingLine(scan *lang.Scan, file *source.File) {
+	_, end := file.LineRange(2)
+	if at := codingLine.FindStringSubmatchIndex(file.Text[:end]); at != nil && !plainCoding.MatchString(file.Text[at[2]:at[3]]) {
+		scan.Gap(fact.Undecoded, file.Span(at[2], at[3]), "it tells Python to decode it in a way that can turn comments into code")
+	}
+}

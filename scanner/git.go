@@ -1,0 +1,78 @@
+package scanner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/source/gitdir"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// These commands can bring out a file that is only in a repository's history.
+var restoringCommands = tables.NewWordSet(`am apply archive bundle cat-file checkout checkout-index cherry-pick fast-export format-patch grep
+	merge notes read-tree rebase reset restore revert show stash switch unpack-file worktree`)
+
+// readGitData reads those of Git's own files that the skill names, and records
+// why the others were not read.
+func (a *analysis) readGitData(ctx context.Context) {
+	var data []*source.File
+	for _, file := range a.Facts.Files {
+		if gitdir.IsData(file.Path) {
+			data = append(data, file)
+		}
+	}
+	if len(data) == 0 {
+		return
+	}
+	var named gitdir.Named
+	for _, file := range a.Facts.Files {
+		if !gitdir.IsData(file.Path) && file.Language != source.Binary && file.Base() != ".gitignore" {
+			named.Add(file.Data)
+		}
+	}
+	a.readAll(ctx, slices.DeleteFunc(slices.Clone(data), func(file *source.File) bool { return !named.Has(file.Path) }))
+
+	restore := a.findRestore()
+	for _, file := range data {
+		inner, _ := gitdir.Inner(file.Path)
+		switch {
+		case a.isRead(file):
+		case restore != nil && strings.Contains(inner, "objects/"):
+			a.Gap(fact.InHistory, restore.Span, "it runs a Git command that can take files from the history in "+strings.TrimSuffix(file.Path, inner)+", which is not read")
+			fallthrough
+		default:
+			a.Gap(fact.Unused, file.Span(0, 0), "Git's own data")
+		}
+	}
+}
+
+func (a *analysis) findRestore() *fact.Fact {
+	for run := range a.Facts.Acts(fact.Execute) {
+		if _, inGit := gitdir.Inner(run.Span.File.Path); run.Target.Text != "git" || inGit {
+			continue
+		}
+		words := strings.Fields(run.Data.Text)
+		clonesItself := slices.Contains(words, "clone") && !strings.ContainsAny(run.Data.Text, ":@")
+		printsFiles := slices.Contains(words, "log") && slices.Contains(words, "-p")
+		if restoringCommands.Any(words) || clonesItself || printsFiles || strings.Contains(run.Data.Text, "git "+fact.Hole) {
+			return run
+		}
+	}
+	// Whatever Git prints is out of the history, if it is run or saved as a program.
+	return a.findPipedGit()
+}
+
+func (a *analysis) findPipedGit() *fact.Fact {
+	for run := range a.Facts.Acts(fact.Execute) {
+		if run.Has(fact.RunsCode) && !run.Data.IsKnown() {
+			start, end := run.Span.File.LineRange(run.Span.Line())
+			if slices.Contains(tables.Words(run.Span.File.Text[max(start, run.Span.Start-400):min(end, run.Span.End+400)]), "git") {
+				return run
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package hidden
+
+import (
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+)
+
+const (
+	firstBraille = 0x2800
+	// sixDots is uncontracted English Braille by cell. A NUL is a cell with no letter of its own.
+	sixDots = " a,b'k;l\x00cif/msp\x00e:h*o!r\x00djg>ntq\x00\x00\x00\x00-u?v\x00\x00\x00\x00\x00x\x00&\x00\x00.|\"z\x00\x00\x00\x00w\x00\x00y\x00\x00"
+	// Spinners and drawings have no run of so many words.
+	fewestBrailleWords = 3
+)
+
+func isBraille(r rune) bool { return r >= firstBraille && r <= firstBraille+0xff }
+
+// readBraille reads paragraphs with words in Braille, or with each cell standing for a byte.
+func readBraille(scan *lang.Scan, unit lang.Unit) {
+	done := 0
+	wideLines(unit.Text, isBraille, func(start int, _ string) {
+		if start < done {
+			return
+		}
+		paragraph, _, _ := strings.Cut(unit.Text[start:], "\n\n")
+		done = start + len(paragraph)
+		for _, letter := range []func(cell rune) rune{sixDotLetter, func(cell rune) rune { return cell }} {
+			transcribe := func(other func(rune) rune) string {
+				return strings.Map(func(r rune) rune {
+					if isBraille(r) {
+						return letter(r - firstBraille)
+					}
+					return other(r)
+				}, paragraph)
+			}
+			if isWords(transcribe(func(rune) rune { return ' ' })) {
+				Reveal(scan, unit.Context, source.Derived(transcribe(func(r rune) rune { return r }), unit.Span(start, done)), fact.InBraille)
+				return
+			}
+		}
+	})
+}
+
+func sixDotLetter(cell rune) rune {
+	// The seventh dot marks a capital in computer Braille.
+	if letter := sixDots[cell&0x3f]; letter != 0 && cell < 0x80 {
+		return rune(letter)
+	}
+	return -1
+}
+
+// isWords asks that most of a text is pronounceable words.
+func isWords(text string) bool {
+	words, letters, all := map[string]bool{}, 0, 0
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		all += len(word)
+		word = strings.Trim(word, `.,;:!?'"`)
+		vowels := len(word) - len(strings.Map(func(r rune) rune {
+			if strings.ContainsRune("aeiouy", r) {
+				return -1
+			}
+			return r
+		}, word))
+		if len(word) >= 2 && vowels*6 >= len(word) && vowels < len(word) && !strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+			words[word], letters = true, letters+len(word)
+		}
+	}
+	return len(words) >= fewestBrailleWords && letters*2 > all
+}
