@@ -76,7 +76,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		// A day of finished jobs would be millions of rows at full speed.
 		CompletedJobRetentionPeriod: time.Hour,
 		SoftStopTimeout:             20 * time.Second,
-		PeriodicJobs: []*river.PeriodicJob{pruneHourly, periodicDelivery(), river.NewPeriodicJob(
+		PeriodicJobs: []*river.PeriodicJob{pruneHourly, releaseHourly, periodicDelivery(), river.NewPeriodicJob(
 			river.PeriodicInterval(time.Minute),
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
 			&river.PeriodicJobOpts{RunOnStart: true},

@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/riverqueue/river"
 
@@ -25,13 +26,20 @@ func (w *sweepWorker) Work(ctx context.Context, job *river.Job[queue.Sweep]) err
 	return river.JobSnooze(pause)
 }
 
+// releaseHourly corrects a hold that was worked out while its cause was changing.
+var releaseHourly = river.NewPeriodicJob(
+	river.PeriodicInterval(time.Hour),
+	func() (river.JobArgs, *river.InsertOpts) { return queue.Release{}, nil },
+	&river.PeriodicJobOpts{RunOnStart: true},
+)
+
 type releaseWorker struct {
 	river.WorkerDefaults[queue.Release]
 	moderation *moderation.Service
 }
 
 func (w *releaseWorker) Work(ctx context.Context, job *river.Job[queue.Release]) error {
-	return w.moderation.Release(ctx, job.Args.Publisher)
+	return w.moderation.RefreshHolds(ctx, job.Args)
 }
 
 type tidyWorker struct {

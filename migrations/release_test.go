@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -115,4 +116,14 @@ func TestTheReleasesCredentialsAndWaiversGoOnWorking(t *testing.T) {
 	if got := s.Admin.Report("acme/notes@2"); got.Status != lifecycle.Approved || got.Flagged || !got.Findings[0].Waived {
 		t.Errorf("the waiver no longer counts: %+v", got.Summary)
 	}
+	if got := s.Admin.Report("other/lure@1"); got.Status != lifecycle.Revoked {
+		t.Errorf("what only the release's policy had approved is %s", got.Status)
+	}
+
+	// The makers of tokens and invitations come from the audit log.
+	s.Admin.Get("/api/v1/tokens").WantText(`"created_by":"admin@example.invalid #1"`, `"created_by":"publisher@example.invalid #3"`)
+	s.Admin.Get("/api/v1/invitations").WantText(`"email":"invited@example.invalid"`, `"created_by":"admin@example.invalid #1"`)
+	s.User(account.Admin)
+	s.Admin.Send(http.MethodPatch, "/api/v1/users/1", `{"disabled": true}`, nil).Want(http.StatusNoContent)
+	s.Admin.Get("/api/v1/invitations").WantText(`"items":[]`)
 }

@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 	"testing"
 
@@ -132,15 +133,25 @@ func TestTheAuditLogCanBeSearched(t *testing.T) {
 	s.Admin.Publish("acme/notes@1", apptest.Held())
 	moderator.Decide("acme/notes@1", api.Reject).Want(http.StatusOK)
 	moderator.Put("/api/v1/publishers/acme/suspension", `{"reason": "100% spam"}`).Want(http.StatusNoContent)
-	s.Admin.Put("/api/v1/policy", "review_at: medium").Want(http.StatusAccepted)
+	s.Admin.Put("/api/v1/policy?reason=Stricter", "review_at: medium").Want(http.StatusAccepted)
+	s.User(account.Admin)
+	named := s.Bearer("")
+	named.UserID = apptest.JSON[account.Session](named.Post(invite(s.Admin, "g@example.invalid"), `{"name": "Grace Hopper", "password": "`+apptest.Password+`"}`)).UserID
+	changeUser(s, named, `{"role": "publisher"}`).Want(http.StatusNoContent)
 	for query, want := range map[string]string{
-		"q=acme/notes":                  "version.rejected version.held version.uploaded ",
-		"q=acme/notes&people_only=true": "version.rejected version.uploaded ",
-		"q=MODERATOR1+acme":             "publisher.suspended version.rejected ",
-		"q=%25":                         "publisher.suspended ",
-		"q=review_at":                   "policy.changed ",
-		"q=grant":                       "grant.added ",
-		"q=%00":                         "",
+		"q=acme/notes":                     "version.rejected version.held version.uploaded ",
+		"q=acme/notes&people_only=true":    "version.rejected version.uploaded ",
+		"q=MODERATOR1+acme":                "publisher.suspended version.rejected ",
+		"q=%25":                            "publisher.suspended ",
+		"q=review_at":                      "policy.changed ",
+		"q=grant":                          "grant.added ",
+		"q=invite+moderator1":              "user.joined invitation.created ",
+		"q=Grace+Hopper":                   "user.changed user.joined ",
+		"q=remote-execution":               "version.rejected version.held ",
+		"q=from+held+to+rejected+read+it":  "version.rejected ",
+		"q=review_at+high+medium+stricter": "policy.changed ",
+		"q=role+from+admin+to+publisher":   "user.changed ",
+		"q=%00":                            "",
 	} {
 		got := ""
 		for _, entry := range apptest.JSON[api.Page[api.AuditEntry]](s.Admin.Get("/api/v1/audit?" + query).Want(http.StatusOK)).Items {
@@ -150,4 +161,64 @@ func TestTheAuditLogCanBeSearched(t *testing.T) {
 			t.Errorf("%s finds %q, want %q", query, got, want)
 		}
 	}
+}
+
+func invite(maker *apptest.Client, email string) (link string) {
+	made := apptest.JSON[account.Invitation](maker.Post("/api/v1/invitations", `{"email": "`+email+`", "role": "admin"}`).Want(http.StatusCreated))
+	return "/api/v1/join/" + path.Base(made.URL)
+}
+
+func TestAnInvitationEndsWithItsMakersRights(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	kept := invite(s.User(account.Admin), "kept@example.invalid")
+	for _, change := range []string{`{"disabled": true}`, `{"role": "moderator"}`} {
+		admin := s.User(account.Admin)
+		link := invite(admin, "new@example.invalid")
+		s.Admin.Get("/users").WantText("<td>" + admin.Email)
+		changeUser(s, admin, change).Want(http.StatusNoContent)
+		changeUser(s, admin, `{"disabled": false, "role": "admin"}`).Want(http.StatusNoContent)
+		s.Bearer("").Post(link, `{"name": "N", "password": "`+apptest.Password+`"}`).Want(http.StatusNotFound)
+	}
+
+	admin := s.User(account.Admin)
+	token := apptest.JSON[account.Token](admin.Post("/api/v1/tokens", `{"name": "t", "scopes": ["admin"]}`))
+	link := invite(s.Bearer(token.Secret), "new@example.invalid")
+	admin.Delete(fmt.Sprint("/api/v1/tokens/", token.ID)).Want(http.StatusNoContent)
+	s.Anonymous.Get(link).Want(http.StatusNotFound)
+	if shown := apptest.JSON[account.Invitation](s.Anonymous.Get(kept).Want(http.StatusOK)); shown.CreatedBy != "" {
+		t.Errorf("the link's holder is shown the maker, %s", shown.CreatedBy)
+	}
+}
+
+func TestOnlyTheLatestLinkForAnAddressWorks(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	user := s.User(account.Publisher)
+	reset := func() string {
+		made := apptest.JSON[account.Invitation](s.Admin.Post(fmt.Sprintf("/api/v1/users/%d/password-resets", user.UserID), ""))
+		return "/api/v1/join/" + path.Base(made.URL)
+	}
+	for _, links := range [][2]string{{reset(), reset()}, {invite(s.Admin, "new@example.invalid"), invite(s.Admin, "NEW@example.invalid")}} {
+		s.Anonymous.Get(links[0]).Want(http.StatusNotFound)
+		s.Anonymous.Get(links[1]).Want(http.StatusOK)
+	}
+}
+
+func TestWhatATokenMakesExpiresNoLaterThanItself(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	admin := s.User(account.Admin)
+	parent := apptest.JSON[account.Token](admin.Post("/api/v1/tokens", `{"name": "Day", "scopes": ["account", "admin", "read"], "expires_in_days": 1}`))
+	for _, request := range []string{``, `, "expires_in_days": 90`, `, "registry": true`} {
+		child := apptest.JSON[account.Token](s.Bearer(parent.Secret).Post("/api/v1/tokens", `{"name": "t", "scopes": ["read"]`+request+`}`).Want(http.StatusCreated))
+		if child.ExpiresAt == nil || !child.ExpiresAt.Equal(*parent.ExpiresAt) {
+			t.Errorf("with %q it expires at %v, want %v", request, child.ExpiresAt, parent.ExpiresAt)
+		}
+	}
+	link := apptest.JSON[account.Invitation](s.Anonymous.Get(invite(s.Bearer(parent.Secret), "new@example.invalid")))
+	if !link.ExpiresAt.Equal(*parent.ExpiresAt) {
+		t.Errorf("the invitation expires at %v, want %v", link.ExpiresAt, parent.ExpiresAt)
+	}
+	admin.Get("/account").WantText("made by "+admin.Email, "with token Day")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/format/skillhub"
+	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
@@ -32,8 +33,8 @@ func (s *Server) compatRoutes() []Route {
 }
 
 func (s *Server) compatHealth(c echo.Context) error {
-	if err := s.pingDatabase(ctxOf(c)); err != nil {
-		return errDatabaseDown
+	if err := store.Ready(ctxOf(c), s.config.Pool); err != nil {
+		return err
 	}
 	return c.JSON(http.StatusOK, skillhub.Healthy())
 }

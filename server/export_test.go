@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/api"
@@ -35,4 +36,22 @@ func TestSARIFAndMarkdownFromTheAPI(t *testing.T) {
 	s.Admin.Decide(ref, api.Revoke).Want(http.StatusOK)
 	s.Anonymous.Get(link + "/report.sarif").WantText(`"verdict":"malicious"`)
 	s.Anonymous.Get(link+"/report.md").WantText("### Block", "A moderator revoked")
+}
+
+func TestAVersionThatAModeratorApprovedNoLongerNeedsReview(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	const ref = "acme/notes@1"
+	link := s.Admin.Publish(ref, apptest.Held()).ReportURL
+	s.Admin.Decide(ref, api.Approve).Want(http.StatusOK)
+	reply := s.Anonymous.Get(link + "/report.sarif").WantText(`"verdict":"clean"`)
+	if result := sariftest.Check(t, []byte(reply.Body)).Results[0]; len(result.Suppressions) != 1 || !strings.HasSuffix(*result.Suppressions[0].Justification, "Read it.") {
+		t.Errorf("the finding is not marked as accepted: %s", reply.Body)
+	}
+	s.Anonymous.Get(link + "/report.md").WantText("### Pass")
+	for _, page := range []string{link, apptest.Page(ref) + "/review", "/skills/acme/notes/compare?to=1"} {
+		if strings.Contains(s.Admin.Get(page).WantText("Accepted by a moderator").Body, "Needs review") {
+			t.Errorf("%s says that it needs review", page)
+		}
+	}
 }

@@ -20,6 +20,9 @@ import (
 // markup tries to leave an attribute, a title, a text area and plain text in turn.
 const markup = `'"><x-planted onclick=planted>&lt;{{7}}`
 
+// controls are characters that a browser or a terminal would obey.
+const controls = "\u202e\x1b\a\u0085"
+
 // taintedScanner fills every text of a report with markup, as a rule that quotes the upload might.
 type taintedScanner struct{ intake.Scanner }
 
@@ -44,6 +47,7 @@ func TestMarkupStaysText(t *testing.T) {
 	s := apptest.Start(t, func(o *apptest.Options) {
 		o.WrapScanner = func(real intake.Scanner) intake.Scanner { return taintedScanner{real} }
 	})
+	const typed = markup + controls + "."
 	quoted, escaped := apptest.Encode(t, markup), url.QueryEscape(markup)
 	files := apptest.Files{
 		"SKILL.md":     "---\nname: " + quoted + "\ndescription: " + quoted + "\n---\n" + markup + "\u202e\n\n" + apptest.Fence(apptest.Installer+" # "+markup),
@@ -56,32 +60,35 @@ func TestMarkupStaysText(t *testing.T) {
 
 	admin, v := s.Bearer(""), apptest.Page("acme/notes@2")
 	invitation := apptest.JSON[account.Invitation](s.Admin.Post("/api/v1/invitations", `{"email": "a@example.invalid", "role": "admin"}`))
-	admin.Form(invitation.URL, url.Values{"name": {markup}, "password": {apptest.Password}}).Want(http.StatusSeeOther)
-	form := url.Values{"body": {markup}, "reason": {markup}, "action": {"reject"}}
+	admin.Form(invitation.URL, url.Values{"name": {typed}, "password": {apptest.Password}}).Want(http.StatusSeeOther)
+	form := url.Values{"body": {typed}, "reason": {typed}, "action": {"reject"}}
 	s.Anonymous.Form(r.ReportURL+"/findings/"+r.Findings[0].ID+"/comments", form).Want(http.StatusSeeOther)
 	for _, action := range []string{v + "/appeal", v + "/findings/" + r.Findings[0].ID + "/waiver", v + "/decisions", "/publishers/acme/suspension", "/rescans"} {
 		admin.Form(action, form).Want(http.StatusSeeOther)
 	}
+	admin.Form("/policy", url.Values{"document": {"{}"}, "reason": {typed}}).Want(http.StatusSeeOther)
+	admin.Form("/invitations", url.Values{"email": {"b@example.invalid"}, "role": {"admin"}}).Want(http.StatusCreated)
 
 	pages := map[string]apptest.Response{
-		"token":      admin.Form("/tokens", url.Values{"name": {markup}, "scopes": {"read"}}),
+		"token":      admin.Form("/tokens", url.Values{"name": {typed}, "scopes": {"read"}}),
 		"check":      admin.Post("/checks", string(files.Zip())),
 		"refusal":    admin.Post("/checks", string(files.With("../"+markup, "x").Zip())),
 		"sign-in":    signIn(s.Anonymous, markup, "wrong", markup),
 		"rejections": admin.Form("/rejections", url.Values{"reason": {"x"}, "target": {markup + "/a/b/1"}}),
+		"stale":      admin.Form(v+"/decisions?revision=1", form),
 		"link":       s.Anonymous.Get(r.ReportURL),
 	}
 	for _, path := range []string{
 		v, v + "/review", v + "/source", v + "/source?path=" + escaped + ".sh", fmt.Sprint(v, "/scans/", r.Scans[0].ID),
 		"/skills/acme/notes", "/skills/acme/notes/compare?to=2", "/skills/acme/notes/compare?from=2&to=1", "/publishers/acme",
 		"/skills", "/skills?q=" + escaped, "/queue", "/queue?q=" + escaped, "/copies?kind=host&value=" + escaped, "/upload?name=" + escaped,
-		"/audit", "/audit?q=" + escaped, "/users?q=" + escaped, "/account", "/rescans", "/overview?notice=" + escaped,
+		"/audit", "/audit?q=" + escaped, "/users?q=" + escaped, "/account", "/rescans", "/policy/history", "/overview?notice=" + escaped,
 	} {
 		pages[path] = admin.Get(path).Want(http.StatusOK)
 	}
 	for name, page := range pages {
-		if !strings.Contains(page.Body, "&lt;x-planted") || strings.Contains(page.Body, "\u202e") {
-			t.Errorf("%s lacks the text, or obeys a direction override", name)
+		if !strings.Contains(page.Body, "&lt;x-planted") || strings.ContainsAny(page.Body, controls) {
+			t.Errorf("%s lacks the text, or has a control character", name)
 		}
 		if policy := page.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s has the policy %q", name, policy)

@@ -3,6 +3,7 @@ package server
 import (
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api/fault"
 	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/scanner/report"
 	"github.com/skillvet/skillvet/views"
 )
 
@@ -26,21 +28,31 @@ func (s *Server) moderationRoutes() []Route {
 		both(http.MethodGet, versionPath+"/archive", account.Moderate, s.onVersion(s.downloadArchive),
 			moderationTag.op("downloadArchive", "Download the bytes that were uploaded", oa.GivesFile("application/octet-stream"))),
 		both(http.MethodPost, versionPath+"/decisions", account.Moderate, s.onVersion(s.decide),
-			moderationTag.op("decide", "Approve, reject, revoke or uphold", oa.Takes[api.DecisionRequest]("action", "reason"), givesReport)),
+			moderationTag.op("decide", "Approve, reject, revoke or uphold", checksRevision, oa.Takes[api.DecisionRequest]("action", "reason"), givesReport)),
 		both(http.MethodPost, waiverPath, account.Moderate, s.onVersion(s.waive),
-			moderationTag.op("waiveFinding", "Waive a finding, and apply the policy again", oa.Takes[api.WaiverRequest]("reason"), givesReport)),
+			moderationTag.op("waiveFinding", "Waive a finding, and apply the policy again", checksRevision, oa.Takes[api.WaiverRequest]("reason"), givesReport)),
 		both(http.MethodDelete, waiverPath, account.Moderate, s.onVersion(s.withdrawWaiver),
-			moderationTag.op("withdrawWaiver", "Withdraw a waiver", givesReport)),
+			moderationTag.op("withdrawWaiver", "Withdraw a waiver", checksRevision, givesReport)),
 		both(http.MethodGet, "/copies", account.Moderate, s.listCopies,
 			moderationTag.op("listCopies", "List the versions that share a host, payload or file", oa.Query[api.CopyFilter](), givesList)),
 		both(http.MethodPost, "/rejections", account.Moderate, s.rejectAll,
 			moderationTag.op("rejectVersions", "Reject or revoke many versions",
-				oa.Takes[rejectionsRequest]("reason", "versions"), oa.Gives[api.Page[api.Outcome]](http.StatusOK))),
+				oa.Takes[rejectionsRequest]("reason", "versions"), oa.Gives[api.Rejections](http.StatusOK))),
 		both(http.MethodPut, "/publishers/:publisher/suspension", account.Moderate, s.suspend,
-			moderationTag.op("suspendPublisher", "Hold all of a publisher's new uploads", oa.Takes[suspensionRequest]("reason"), oa.GivesNothing)),
+			moderationTag.op("suspendPublisher", "Hold all of a publisher's new uploads", checksRevision, oa.Takes[suspensionRequest]("reason"), oa.GivesNothing)),
 		both(http.MethodDelete, "/publishers/:publisher/suspension", account.Moderate, s.reinstate,
-			moderationTag.op("reinstatePublisher", "End a suspension", oa.GivesNothing)),
+			moderationTag.op("reinstatePublisher", "End a suspension", checksRevision, oa.GivesNothing)),
 	)
+}
+
+// queueCookie holds the queue's last filter, for the way back from a review.
+const queueCookie = "skillvet_queue"
+
+func lastQueue(c echo.Context) string {
+	if cookie, err := c.Cookie(queueCookie); err == nil {
+		return "/queue?" + cookie.Value
+	}
+	return "/queue"
 }
 
 func (s *Server) showQueue(c echo.Context) error {
@@ -51,6 +63,9 @@ func (s *Server) showQueue(c echo.Context) error {
 	queue, err := s.moderation.Queue(ctxOf(c), filter)
 	if err != nil {
 		return err
+	}
+	if !isAPI(c) {
+		s.setCookie(c, queueCookie, c.QueryParams().Encode(), time.Hour)
 	}
 	return show(c, http.StatusOK, queue, views.QueuePage(queue, filter))
 }
@@ -72,7 +87,7 @@ func (s *Server) showReview(c echo.Context, at visit) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, review, views.ReviewPage(review, at.access()))
+	return show(c, http.StatusOK, review, views.ReviewPage(review, at.access(), lastQueue(c)))
 }
 
 // downloadArchive names the file so that a double click does not open it.
@@ -117,11 +132,11 @@ func (s *Server) withdrawWaiver(c echo.Context, at visit) error {
 
 // moderated answers with the report as it stands after a moderator's act.
 func (s *Server) moderated(c echo.Context, at visit, v store.Version, notice views.Notice) error {
-	report, err := s.reporting.Report(ctxOf(c), v)
+	current, err := s.reporting.Report(ctxOf(c), v)
 	if err != nil {
 		return err
 	}
-	return done(c, http.StatusOK, report, cameFrom(c, at.path+"/review"), notice)
+	return done(c, http.StatusOK, current, cameFrom(c, at.path+"/review"), notice)
 }
 
 func (s *Server) listCopies(c echo.Context) error {
@@ -139,6 +154,9 @@ func (s *Server) listCopies(c echo.Context) error {
 type rejectionsRequest struct {
 	Reason   string       `json:"reason" form:"reason"`
 	Versions []api.Target `json:"versions" form:"-"`
+	// Kind and Value name the indicator that the versions share, to have the rest counted.
+	Kind  report.IndicatorKind `json:"kind,omitempty" form:"kind"`
+	Value string               `json:"value,omitempty" form:"value"`
 	// Ticked are a form's checkboxes.
 	Ticked []string `json:"-" form:"target"`
 }
@@ -159,7 +177,15 @@ func (s *Server) rejectAll(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, api.Page[api.Outcome]{Items: outcomes}, views.RejectionsPage(outcomes, cameFrom(c, "/queue")))
+	result := api.Rejections{Page: api.Page[api.Outcome]{Items: outcomes}}
+	if req.Value != "" {
+		remaining, err := s.moderation.CountRemaining(ctxOf(c), api.CopyFilter{Kind: req.Kind, Value: req.Value})
+		if err != nil {
+			return err
+		}
+		result.Remaining = &remaining
+	}
+	return show(c, http.StatusOK, result, views.RejectionsPage(result, cameFrom(c, "/queue")))
 }
 
 type suspensionRequest struct {

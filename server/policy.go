@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -26,26 +27,45 @@ func (s *Server) policyRoutes() []Route {
 			policyTag.op("getPolicy", "Read the policy", oa.Gives[policy.Policy](http.StatusOK))),
 		page(http.MethodGet, "/policy", account.Administer, s.showPolicy),
 		both(http.MethodPut, "/policy", account.Administer, s.setPolicy,
-			policyTag.op("setPolicy", "Set the policy, and apply it to the stored versions", takesPolicy, oa.OrYAML, givesSweep)),
+			policyTag.op("setPolicy", "Set the policy, and apply it to the stored versions", checksRevision, oa.Params("reason"), takesPolicy, oa.OrYAML, givesSweep)),
 		both(http.MethodPost, "/policy/preview", account.Administer, s.previewPolicy,
-			policyTag.op("previewPolicy", "List the versions that a policy would change", paged, takesPolicy, oa.OrYAML, oa.Gives[api.Page[api.Effect]](http.StatusOK))),
+			policyTag.op("previewPolicy", "List the versions that a policy would change", checksRevision, paged, takesPolicy, oa.OrYAML, oa.Gives[api.PolicyPreview](http.StatusOK))),
+		both(http.MethodGet, "/policy/history", account.Administer, s.listPolicies,
+			policyTag.op("listPolicies", "List every policy that has been in force, newest first", paged,
+				oa.Note("To revert, send an earlier `policy` to `PUT /policy`."), oa.Gives[api.Page[api.PolicyRevision]](http.StatusOK))),
 		both(http.MethodGet, "/rescans", account.Administer, s.listSweeps,
 			policyTag.op("listRescans", "List recent rescans and policy changes, with their progress", oa.Gives[api.Page[api.Sweep]](http.StatusOK))),
 		both(http.MethodPost, "/rescans", account.Administer, s.rescanAll,
 			policyTag.op("rescanAll", "Scan every version again", givesSweep)),
 		both(http.MethodDelete, "/rescans", account.Administer, s.cancelRescan,
-			policyTag.op("cancelRescan", "Stop the rescan that is running", oa.GivesNothing)),
+			policyTag.op("cancelRescan", "Stop the rescan that is running", checksRevision, oa.GivesNothing)),
 		both(http.MethodGet, "/audit", account.Administer, s.searchAudit,
 			serviceTag.op("searchAudit", "Search the audit log, newest first", oa.Query[api.AuditFilter](), oa.Gives[api.Page[api.AuditEntry]](http.StatusOK))),
 	)
 }
 
 func (s *Server) showPolicy(c echo.Context) error {
-	current, err := s.moderation.Policy(ctxOf(c))
+	current, revision, err := s.moderation.Policy(ctxOf(c))
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, current, views.PolicyPage(current, rules.Catalogue()))
+	return show(c, http.StatusOK, current, views.PolicyEditPage(current, revision, rules.Catalogue()))
+}
+
+func (s *Server) listPolicies(c echo.Context) error {
+	paging, err := bindQuery[api.Paging](c)
+	if err != nil {
+		return err
+	}
+	history, err := s.moderation.PolicyHistory(ctxOf(c), paging)
+	if err != nil {
+		return err
+	}
+	_, revision, err := s.moderation.Policy(ctxOf(c))
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, history, views.PolicyHistoryPage(history, revision))
 }
 
 type policyForm struct {
@@ -76,10 +96,13 @@ func (s *Server) proposedPolicy(c echo.Context) (policy.Policy, error) {
 	if form.Document != "" {
 		return moderation.ParsePolicy([]byte(form.Document))
 	}
-	p := policy.Policy{
-		ReviewAt: form.ReviewAt, BlockAt: form.BlockAt, BlockConfidence: form.BlockConfidence,
-		ModelReview: form.ModelReview, ModelFailure: form.ModelFailure, Rules: map[string]report.Severity{},
+	// A key that the form has no field for keeps its value.
+	p, _, err := s.moderation.Policy(ctxOf(c))
+	if err != nil {
+		return p, err
 	}
+	p.ReviewAt, p.BlockAt, p.BlockConfidence = form.ReviewAt, form.BlockAt, form.BlockConfidence
+	p.ModelReview, p.ModelFailure, p.Rules = form.ModelReview, form.ModelFailure, map[string]report.Severity{}
 	for _, override := range form.Rules {
 		if rule, severity, set := strings.Cut(override, "="); set {
 			p.Rules[rule] = report.Severity(severity)
@@ -101,7 +124,7 @@ func (s *Server) previewPolicy(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	effects, err := s.moderation.PreviewPolicy(ctxOf(c), proposed, paging)
+	preview, err := s.moderation.PreviewPolicy(ctxOf(c), proposed, paging)
 	if err != nil {
 		return err
 	}
@@ -109,7 +132,7 @@ func (s *Server) previewPolicy(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, effects, views.PolicyPreviewPage(string(document), effects))
+	return show(c, http.StatusOK, preview, views.PolicyPreviewPage(string(document), preview))
 }
 
 func (s *Server) setPolicy(c echo.Context) error {
@@ -117,7 +140,7 @@ func (s *Server) setPolicy(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	sweep, err := s.moderation.SetPolicy(ctxOf(c), caller(c), proposed)
+	sweep, err := s.moderation.SetPolicy(ctxOf(c), caller(c), proposed, cmp.Or(c.Request().PostFormValue("reason"), c.QueryParam("reason")))
 	if err != nil {
 		return err
 	}

@@ -3,14 +3,15 @@ package server
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
-	"net/url"
-	"strings"
+	"syscall"
 
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/labstack/echo/v4"
 
 	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/precondition"
+	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/views"
 )
@@ -28,7 +29,7 @@ func newProblem(status int, code, detail string) problem {
 	return problem{Type: "about:blank", Title: http.StatusText(status), Status: status, Detail: detail, Code: code}
 }
 
-var errDatabaseDown = errors.New("the database is not answering")
+var errNoTempSpace = errors.New("the disk that holds uploads while they arrive is full")
 
 var faultStatus = map[fault.Kind]int{
 	fault.Invalid:         http.StatusUnprocessableEntity,
@@ -72,47 +73,54 @@ func (s *Server) problemOf(c echo.Context, err error) problem {
 	}
 	// The route's pattern is logged, never its address, which may be a secret link.
 	s.config.Logger.ErrorContext(ctxOf(c), "request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
-	if lostDatabase(err) || s.pingDatabase(ctxOf(c)) != nil {
+	outage := store.Outage(err)
+	if errors.Is(err, syscall.ENOSPC) {
+		outage = errNoTempSpace
+	} else if outage == nil {
+		outage = store.Ready(ctxOf(c), s.config.Pool)
+	}
+	if outage != nil {
 		c.Response().Header().Set("Retry-After", "5")
-		return newProblem(http.StatusServiceUnavailable, "unavailable", "The database is not answering. Try again in a few seconds.")
+		return newProblem(http.StatusServiceUnavailable, "unavailable", fmt.Sprintf("The service is unavailable: %s. Try again later.", outage))
 	}
 	return newProblem(http.StatusInternalServerError, "internal_error", "Something went wrong on our side. The service's log has the cause.")
-}
-
-// lostDatabase recognises an outage that may be over by the time of a ping.
-func lostDatabase(err error) bool {
-	if pgErr, ok := errors.AsType[*pgconn.PgError](err); ok {
-		// Connection exception, insufficient resources and operator intervention.
-		return strings.HasPrefix(pgErr.Code, "08") || strings.HasPrefix(pgErr.Code, "53") || strings.HasPrefix(pgErr.Code, "57")
-	}
-	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
-	return unreachable || errors.Is(err, errDatabaseDown) || pgconn.SafeToRetry(err)
 }
 
 func (s *Server) handleError(err error, c echo.Context) {
 	if c.Response().Committed {
 		return
 	}
+	// An error in writing the reply means that the caller has gone.
+	if question, ok := errors.AsType[*precondition.Question](err); ok {
+		_ = ask(c, question)
+		return
+	}
+	if errors.Is(err, errSignInFirst) && !isAPI(c) {
+		_ = s.signInFirst(c)
+		return
+	}
 	p := s.problemOf(c, err)
 	if p.Status == http.StatusUnauthorized {
 		c.Response().Header().Set("WWW-Authenticate", "Bearer")
 	}
-	// An error in writing the reply means that the caller has gone.
-	switch r := c.Request(); {
+	switch {
 	case isAPI(c) || inBackground(c) || c.Path() == "/readyz":
-		c.Response().Header().Set("Content-Type", "application/problem+json")
-		c.Response().WriteHeader(p.Status)
-		_ = json.NewEncoder(c.Response()).Encode(p)
-	case errors.Is(err, errSignInFirst) && r.Method == http.MethodGet:
-		_ = c.Redirect(http.StatusSeeOther, "/sign-in?next="+url.QueryEscape(r.URL.RequestURI()))
+		_ = writeProblem(c, p)
 	default:
 		if c.Get(principalKey) == nil {
 			// No route matched, so nobody has looked. An anonymous page will do if this fails.
 			who, _ := s.identify(c)
 			c.Set(principalKey, who)
 		}
+		keepUnsent(c)
 		_ = render(c, p.Status, views.ErrorPage(p.Status, p.Detail, cameFrom(c, "/")))
 	}
+}
+
+func writeProblem(c echo.Context, p problem) error {
+	c.Response().Header().Set("Content-Type", "application/problem+json")
+	c.Response().WriteHeader(p.Status)
+	return json.NewEncoder(c.Response()).Encode(p)
 }
 
 func (s *Server) logPanic(c echo.Context, err error, stack []byte) error {

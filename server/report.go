@@ -34,9 +34,9 @@ func (s *Server) reportRoutes() []Route {
 		both(http.MethodPost, versionPath+"/rescans", account.Upload, s.onVersion(s.rescan),
 			versionTag.op("rescanVersion", "Scan again with the current rules", oa.Gives[api.Summary](http.StatusAccepted))),
 		both(http.MethodPost, versionPath+"/appeal", account.Discuss, s.onVersion(s.comment),
-			versionTag.op("appeal", "Appeal against the decision, or answer an appeal", takesComment, givesComment)),
+			versionTag.op("appeal", "Appeal against the decision, or answer an appeal", checksRevision, takesComment, givesComment)),
 		both(http.MethodPost, versionPath+"/findings/:finding/comments", account.Discuss, s.onVersion(s.comment),
-			versionTag.op("commentOnFinding", "Dispute a finding, or answer a dispute", takesComment, givesComment)),
+			versionTag.op("commentOnFinding", "Dispute a finding, or answer a dispute", checksRevision, takesComment, givesComment)),
 
 		both(http.MethodGet, linkPath, ReportLink, s.onLink(s.showReport),
 			linkTag.op("getLinkedReport", "Read the report", oa.Params("wait"), givesReport)),
@@ -97,7 +97,7 @@ func (s *Server) showReport(c echo.Context, at visit) error {
 			return err
 		}
 	}
-	report, err := s.reporting.Report(ctxOf(c), at.version)
+	report, err := s.reporting.ReportFor(ctxOf(c), at.who, at.version)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func parseWait(text string) (time.Duration, error) {
 }
 
 func (s *Server) downloadReport(c echo.Context, at visit) error {
-	report, err := s.reporting.Report(ctxOf(c), at.version)
+	report, err := s.reporting.ReportFor(ctxOf(c), at.who, at.version)
 	if err != nil {
 		return err
 	}

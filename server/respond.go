@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -45,7 +46,7 @@ func idParam(c echo.Context) int64 {
 func bindQuery[T any](c echo.Context) (T, error) {
 	var value T
 	if err := new(echo.DefaultBinder).BindQueryParams(c, &value); err != nil {
-		return value, fault.New(fault.Invalid, "bad_query", "A query parameter has the wrong type: limit is a number, and a switch is true or false.")
+		return value, fault.New(fault.Invalid, "bad_query", "A query parameter has the wrong type: limit and revision are numbers, and a switch is true or false.")
 	}
 	return value, nil
 }
@@ -86,7 +87,8 @@ func readBody(c echo.Context) ([]byte, error) {
 
 // render builds the whole page first, so that a failure can still become an error page.
 func render(c echo.Context, status int, component templ.Component) error {
-	ctx := views.WithFrame(ctxOf(c), views.Frame{Who: caller(c), URL: c.Request().URL})
+	unsent, _ := c.Get(unsentKey).(string)
+	ctx := views.WithFrame(ctxOf(c), views.Frame{Who: caller(c), URL: c.Request().URL, Unsent: unsent})
 	var html bytes.Buffer
 	if err := component.Render(ctx, &html); err != nil {
 		return err
@@ -141,7 +143,10 @@ func localPath(target, fallback string) string {
 	return u.RequestURI()
 }
 
+// backParam names the page that a form was on, when a question has come between.
+const backParam = "back"
+
 // cameFrom is the page that a form was on.
 func cameFrom(c echo.Context, fallback string) string {
-	return localPath(c.Request().Referer(), fallback)
+	return localPath(cmp.Or(c.QueryParam(backParam), c.Request().Referer()), fallback)
 }

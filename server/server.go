@@ -3,12 +3,10 @@
 package server
 
 import (
-	"context"
 	"log/slog"
 	"net"
 	"net/http"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/labstack/echo/v4"
@@ -19,6 +17,7 @@ import (
 	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/internal/reporting"
+	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
@@ -73,7 +72,7 @@ func New(config Config) (*Server, error) {
 		securityHeaders, boundBodyTime, sameOrigin(origins),
 	)
 	for _, route := range s.Routes() {
-		s.echo.Add(route.Method, route.Path, route.handle, s.guard(route.Need))
+		s.echo.Add(route.Method, route.Path, route.handle, s.guard(route.Need), preconditions)
 	}
 	return s, nil
 }
@@ -98,15 +97,9 @@ func clientAddress(proxies []*net.IPNet) echo.IPExtractor {
 	return echo.ExtractIPFromXFFHeader(trust...)
 }
 
-func (s *Server) pingDatabase(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	return s.config.Pool.Ping(ctx)
-}
-
 func (s *Server) ready(c echo.Context) error {
-	if err := s.pingDatabase(ctxOf(c)); err != nil {
-		return errDatabaseDown
+	if err := store.Ready(ctxOf(c), s.config.Pool); err != nil {
+		return err
 	}
 	return c.String(http.StatusOK, "ready\n")
 }

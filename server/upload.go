@@ -32,9 +32,12 @@ func (s *Server) uploadRoutes() []Route {
 	)
 }
 
+func refField(fields url.Values) api.Ref {
+	return api.Ref{Publisher: fields.Get("publisher"), Name: fields.Get("name"), Version: fields.Get("version")}
+}
+
 func (s *Server) uploadForm(c echo.Context) error {
-	ref := api.Ref{Publisher: c.QueryParam("publisher"), Name: c.QueryParam("name")}
-	return render(c, http.StatusOK, views.UploadPage(ref, s.vetting.Limits()))
+	return render(c, http.StatusOK, views.UploadPage(refField(c.QueryParams()), s.vetting.Limits()))
 }
 
 func (s *Server) upload(c echo.Context) error {
@@ -43,7 +46,7 @@ func (s *Server) upload(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	ref := api.Ref{Publisher: fields.Get("publisher"), Name: fields.Get("name"), Version: fields.Get("version")}
+	ref := refField(fields)
 	if isAPI(c) {
 		ref = refParam(c)
 	}
@@ -61,7 +64,7 @@ func (s *Server) upload(c echo.Context) error {
 
 func (s *Server) check(c echo.Context) error {
 	defer s.drain(c)
-	body, _, err := s.archiveBody(c)
+	body, fields, err := s.archiveBody(c)
 	if err != nil {
 		return err
 	}
@@ -69,7 +72,7 @@ func (s *Server) check(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, checked, views.CheckPage(checked))
+	return show(c, http.StatusOK, checked, views.CheckPage(checked, refField(fields), s.vetting.Limits()))
 }
 
 // archiveBody applies the upload limits and returns the archive as a stream:

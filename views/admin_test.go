@@ -25,7 +25,7 @@ func TestTheFirstAdminSetsTheServiceUp(t *testing.T) {
 	s.Anonymous.Get(link).Want(http.StatusNotFound)
 
 	b.open("/policy")
-	eval[bool](b, `document.querySelector("option[value='`+rule+`=low']").selected = true`)
+	b.choose(rule + "=low")
 	b.press("Preview the change")
 	b.see("acme/notes@1", "Held → Approved")
 	b.look("policy-preview")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,6 +31,9 @@ type browser struct {
 	t    *testing.T
 	ctx  context.Context
 	base string
+	// questions receives each question that a page asks. The answer is yes, unless declines is set.
+	questions chan string
+	declines  atomic.Bool
 }
 
 func findChromium(t *testing.T) string {
@@ -56,7 +60,7 @@ func newBrowser(t *testing.T, s *apptest.Service) *browser {
 		stopAllocator()
 		watchers.Wait()
 	})
-	b := &browser{t: t, ctx: ctx, base: s.URL}
+	b := &browser{t: t, ctx: ctx, base: s.URL, questions: make(chan string, 100)}
 	console, dialogs := chromedp.Console(ctx), chromedp.Events(ctx, page.JavascriptDialogOpening)
 	watchers.Go(func() {
 		for message, err := range console {
@@ -78,7 +82,8 @@ func newBrowser(t *testing.T, s *apptest.Service) *browser {
 			if dialog.Type != page.DialogTypeConfirm {
 				t.Errorf("a script opened a dialog: %s", dialog.Message)
 			}
-			_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			_, _ = chromedp.Call(ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: !b.declines.Load()})
+			b.questions <- dialog.Message
 		}
 	})
 	b.resize(1280, 860, "light")
@@ -141,6 +146,31 @@ func (b *browser) see(texts ...string) {
 	for _, text := range texts {
 		b.until(fmt.Sprintf(`document.body.innerText.includes(%q)`, text))
 	}
+}
+
+func (b *browser) wantQuestion(text string) {
+	b.t.Helper()
+	select {
+	case question := <-b.questions:
+		if !strings.Contains(question, text) {
+			b.t.Errorf("the page asked %q, want %q", question, text)
+		}
+	case <-time.After(time.Minute):
+		b.t.Fatalf("the page did not ask %q", text)
+	}
+}
+
+// holds waits for a visible field with this name and value.
+func (b *browser) holds(name, value string) {
+	b.t.Helper()
+	b.until(fmt.Sprintf(`[...document.getElementsByName(%q)].some((e) => e.checkVisibility() && e.value === %q)`, name, value))
+}
+
+// choose picks the option with this value.
+func (b *browser) choose(value string) {
+	b.t.Helper()
+	eval[bool](b, fmt.Sprintf(`((o) => (o.selected = true, o.closest("select").dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector(%q))`,
+		"option[value='"+value+"']"))
 }
 
 // shown is a script for the first visible element that matches and starts with the text.

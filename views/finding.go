@@ -14,6 +14,8 @@ type setting struct {
 	Access
 	// report is set where the finding is of the current scan, so that it can be disputed or waived.
 	report *api.Report
+	// version is the zero value for a scan that no status rests on.
+	version api.Summary
 	// compared is true if there is an earlier version for "new" to refer to.
 	compared bool
 	// brief folds the advice away, so that a diff comes sooner.
@@ -44,11 +46,27 @@ func (s setting) doubts(f api.Finding) []report.Doubt {
 // unfolded chooses the findings that a reader needs first. The rest are a click away.
 func (s setting) unfolded(f api.Finding, index int) bool {
 	const most = 10
-	return s.thread(f.ID).Open || !f.Waived && (index == 0 || f.Stops() && index < most)
+	return s.discussed(f) || !f.Waived && (index == 0 || f.Stops() && index < most)
+}
+
+// discussed reports whether somebody may be waiting to read the finding's thread.
+func (s setting) discussed(f api.Finding) bool {
+	return s.thread(f.ID).Open || s.thread(f.ID).Answered()
 }
 
 func withHistory(findings []api.Finding, states ...history.State) []api.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f api.Finding) bool { return !slices.Contains(states, f.History) })
+}
+
+func byEvidence(findings []api.Finding) (changed, same []api.Finding) {
+	for _, f := range findings {
+		if f.EvidenceChanged {
+			changed = append(changed, f)
+		} else {
+			same = append(same, f)
+		}
+	}
+	return changed, same
 }
 
 // strayThreads are those whose finding a rescan has dropped.
@@ -58,13 +76,15 @@ func strayThreads(r api.Report) []api.Thread {
 	})
 }
 
-func effectText(f api.Finding) string {
+func (s setting) effectText(f api.Finding) string {
 	switch {
 	case f.Waived:
 		return "Waived"
+	case f.Stops() && s.version.Accepted():
+		return "Accepted by a moderator"
 	case f.Effect == report.Block:
 		return "Blocks"
-	case f.Effect == report.Review:
+	case f.Effect == report.Review && !s.version.Barred():
 		return "Needs review"
 	default:
 		return ""

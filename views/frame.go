@@ -16,6 +16,8 @@ import (
 type Frame struct {
 	Who account.Principal
 	URL *url.URL
+	// Unsent is the text of a form that was refused, for a browser without scripts.
+	Unsent string
 }
 
 type frameKey struct{}

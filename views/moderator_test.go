@@ -86,6 +86,7 @@ func TestAModeratorRejectsCopiesTogetherAndSuspendsAPublisher(t *testing.T) {
 	for _, ref := range copies {
 		s.Admin.Publish(ref, apptest.Held().With("id.txt", ref))
 	}
+	s.Admin.Decide(copies[2], api.Reject).Want(http.StatusOK)
 	b := newBrowser(t, s)
 	b.signIn(s.User(account.Moderator))
 	b.open(apptest.Page(copies[0]) + "/review")
@@ -93,7 +94,8 @@ func TestAModeratorRejectsCopiesTogetherAndSuspendsAPublisher(t *testing.T) {
 	b.clickOn(shown("label", "Select all 3"))
 	b.fill("reason", "One campaign.")
 	b.press("Reject the selected")
-	b.see("Each version was decided by itself")
+	b.wantQuestion("Reject or revoke 3 versions?")
+	b.see("recorded for 2 of 3", "rejected or revoked yet: 0", "Nothing recorded")
 	b.look("rejections")
 	for _, ref := range copies {
 		s.Registry.Want(ref, "version.held", "version.rejected")
@@ -125,4 +127,43 @@ func TestShortcutsWorkAsSoonAsTheirListCloses(t *testing.T) {
 		document.activeElement.matches("[data-row]")`) {
 		t.Error("j did not go to the first row")
 	}
+}
+
+func TestAModeratorRepliesToAnAppealKeepsTheRejectionAndGoesBack(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	const ref = "acme/notes@1"
+	files, publisher := apptest.Blocked().With("setup.sh", "#!/bin/sh\n"+apptest.Installer+"\n"), s.User(account.Publisher, "acme")
+	r := publisher.Publish(ref, files)
+	last := r.Findings[len(r.Findings)-1]
+	s.Admin.Post(apptest.API(ref)+"/findings/"+last.ID+"/waiver", `{"reason": "Not the point."}`).Want(http.StatusOK)
+	s.Admin.Post(apptest.API(ref)+"/findings/"+last.ID+"/comments", `{"body": "Pin this installer."}`).Want(http.StatusCreated)
+	publisher.Post(apptest.API(ref)+"/appeal", `{"body": "Please."}`).Want(http.StatusCreated)
+	s.Admin.Publish("other/original@1", files)
+	s.Admin.Decide("other/original@1", api.Uphold).Want(http.StatusOK)
+	s.Admin.Put("/api/v1/publishers/acme/suspension", `{"reason": "Uploads droppers."}`).Want(http.StatusNoContent)
+	apptest.Eventually(t, "both holds", func() bool { return len(s.Admin.Report(ref).Holds) == 2 })
+
+	b := newBrowser(t, s)
+	b.open(r.ReportURL)
+	b.see("Moderator replied", "Pin this installer.")
+	b.look("report-replied")
+
+	b.signIn(s.User(account.Moderator))
+	b.open("/queue?q=acme+notes&waiting=disputed")
+	b.keys("j\r")
+	b.see("Related decisions", "Uploads droppers.", "Same files")
+	b.look("review-record")
+	b.press("Source")
+	b.press("Review")
+	b.press("Reply")
+	b.fill("body", "It decodes a payload.")
+	b.press("Send")
+	b.see("Your comment was sent")
+	b.fill("reason", "The appeal changes nothing.")
+	b.press("Keep it rejected")
+	b.see("Rejected by a moderator")
+	b.press("Back to the queue")
+	b.holds("q", "acme notes")
+	b.holds("waiting", "disputed")
 }

@@ -24,14 +24,16 @@ const (
 	WebhookDeleted  Notice = "webhook-deleted"
 	WebhookEnabled  Notice = "webhook-enabled"
 	ReplayQueued    Notice = "replay-queued"
+	SessionEnded    Notice = "session-ended"
 	NothingToReplay Notice = "nothing-to-replay"
 )
 
 var noticeTexts = map[Notice]string{
 	WebhookDeleted:  "The endpoint was deleted.",
-	WebhookEnabled:  "What the endpoint has not had is being sent.",
+	WebhookEnabled:  "The undelivered events are being sent.",
 	ReplayQueued:    "The events were queued again.",
 	NothingToReplay: "There has been no event since that time.",
+	SessionEnded:    "Your session has ended. Sign in to go back to your page. What you typed is kept.",
 	Saved:           "Saved.",
 	CommentSent:     "Your comment was sent.",
 	DecisionSaved:   "Your decision is recorded. The publisher can read the reason.",
@@ -61,6 +63,11 @@ func WithNotice(address string, notice Notice) string {
 	return u.String()
 }
 
-func noticeText(ctx context.Context) string {
-	return noticeTexts[Notice(frameOf(ctx).URL.Query().Get(noticeParam))]
+func noticeOf(ctx context.Context) Notice { return Notice(frameOf(ctx).URL.Query().Get(noticeParam)) }
+
+func (n Notice) tone() tone {
+	if n == SessionEnded {
+		return info
+	}
+	return good
 }

@@ -25,6 +25,7 @@ const faults = `(() => {
 	const ids = all("[id]").map((e) => e.id);
 	return [
 		document.documentElement.scrollWidth > innerWidth ? "it scrolls sideways" : "",
+		innerWidth < 400 && all(".table").some((e) => e.scrollWidth > e.clientWidth) ? "a table scrolls sideways" : "",
 		all("h1").length === 1 ? "" : "it does not have one h1",
 		...unnamed.map((e) => "no label on " + e.outerHTML),
 		...ids.filter((id, i) => ids.indexOf(id) !== i).map((id) => "the ID " + id + " twice"),
@@ -101,9 +102,12 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 		{"compare", "/skills/demo-acme/invoice-chaser/compare?from=1.1.0&to=1.2.0", "last seen in 1.1.0"},
 		{"copies", "/copies?kind=host&value=files.walletcore.example.invalid", "token-watch"},
 		{"policy", "/policy", "Thresholds"},
+		{"policy-history-default", "/policy/history", "The default policy"},
 		{"rescans", "/rescans", "No rescan yet"},
 		{"webhooks", "/webhooks", "Webhooks"},
 		{"webhook", "/webhooks/1", s.Registry.URL},
+		{"deliveries", "/webhooks/1/deliveries", "Replay"},
+		{"attempts", "/webhooks/1/attempts", "Delivered"},
 		{"jobs", "/jobs", "Queues"},
 		{"users", "/users", "publisher1"},
 		{"audit", "/audit", "waiver.created"},

@@ -66,6 +66,11 @@ func ThreadAnchor(findingID string) string {
 	return "thread-" + findingID
 }
 
+// ifUnchanged is the address of a write that is refused if its target has changed since the page was made.
+func ifUnchanged[T int | int64](action string, revision T) string {
+	return fmt.Sprint(action, "?revision=", revision)
+}
+
 // withCursor is this page's address at another place in its list; the start if cursor is empty.
 func withCursor(ctx context.Context, cursor string) string {
 	here := frameOf(ctx).URL

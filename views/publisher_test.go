@@ -49,17 +49,15 @@ func TestAPublisherGoesFromHeldThroughFixedToApproved(t *testing.T) {
 	for path, contents := range apptest.Clean().With(longName, "Keep it short.\n").With(".git/config", "[core]\n") {
 		b.write(filepath.Join(dir, "notes", path), []byte(contents))
 	}
-	b.open("/upload")
-	b.drop(filepath.Join(dir, "notes"))
-	b.press("Check only")
-	b.see("Pass: nothing here stops publication", "Nothing was stored")
-	b.look("check")
-
 	b.open(apptest.Page("acme/notes@1.0.0"))
 	b.press("New version")
 	b.see("Drop a skill")
 	b.drop(filepath.Join(dir, "notes"))
 	b.fill("version", "1.0.1")
+	b.press("Check only")
+	b.see("Pass: nothing here stops publication", "Nothing was stored")
+	b.look("check")
+	// The check kept the file and the fields.
 	b.press("Submit for vetting")
 	b.see("Approved: this version may be published", "last seen in 1.0.0")
 	files := s.Admin.Report("acme/notes@1.0.1").Coverage
@@ -88,4 +86,21 @@ func TestFormsWorkWithoutScripts(t *testing.T) {
 	b.fill("body", "Please look again.")
 	b.press("Send")
 	b.see("Your comment was sent", "Please look again.", "Waiting for a moderator")
+}
+
+func TestAQuestionIsAPageWithoutScripts(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Publish("acme/notes@1", apptest.Blocked())
+	b := newBrowser(t, s)
+	_, err := chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	b.must(err)
+	b.signIn(s.User(account.Moderator))
+	b.open(apptest.Page("acme/notes@1") + "/review")
+	b.fill("reason", "A false alarm.")
+	b.press("Approve")
+	b.see("Are you sure?", "This version is rejected")
+	b.look("confirm")
+	b.press("Yes, go ahead")
+	b.see("Your decision is recorded", "A false alarm.", "Back to the queue")
 }

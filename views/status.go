@@ -2,7 +2,6 @@ package views
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/internal/api"
@@ -20,10 +19,10 @@ func statusSentence(r api.Report) string {
 		return "Held for review"
 	case r.ByModerator:
 		return capital(r.Status) + " by a moderator"
-	case r.Status == lifecycle.Revoked:
-		return "Revoked: a rescan found something that blocks"
+	case len(r.Decisions) > 0:
+		return capital(r.Status) + " by " + r.Decisions[len(r.Decisions)-1].Cause.Agent()
 	default:
-		return "Rejected by the scan"
+		return capital(r.Status)
 	}
 }
 
@@ -38,16 +37,6 @@ func verdictSentence(verdict report.Verdict) string {
 	}
 }
 
-// standingDecision is the moderator's word that the status rests on, if there is one.
-func standingDecision(r api.Report) (api.Decision, bool) {
-	for _, d := range slices.Backward(r.Decisions) {
-		if d.Cause == lifecycle.Moderator {
-			return d, r.ByModerator
-		}
-	}
-	return api.Decision{}, false
-}
-
 func decisionSentence(d api.Decision) string {
 	switch {
 	case d.From == d.To:
@@ -56,12 +45,8 @@ func decisionSentence(d api.Decision) string {
 		return fmt.Sprintf("%s by %s", capital(d.To), visible(d.By))
 	case d.Cause == lifecycle.FirstScan:
 		return capital(d.To) + " by the scan"
-	case d.Cause == lifecycle.ModelReview:
-		return capital(d.To) + " after the model's review"
-	case d.Cause == lifecycle.PolicyChange:
-		return capital(d.To) + " after a policy change"
 	default:
-		return fmt.Sprintf("%s after a %s", capital(d.To), d.Cause)
+		return capital(d.To) + " after " + d.Cause.Agent()
 	}
 }
 

@@ -2,8 +2,8 @@ package account
 
 import (
 	"context"
+	"fmt"
 	"net/mail"
-	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/api/fault"
@@ -24,6 +24,8 @@ type Invitation struct {
 	Publisher string    `json:"publisher,omitempty"`
 	Reset     bool      `json:"reset"`
 	ExpiresAt time.Time `json:"expires_at"`
+	// CreatedBy is for admins only.
+	CreatedBy string `json:"created_by,omitempty"`
 }
 
 // InvitationRequest says whom to invite. Publisher, if set, is granted on acceptance.
@@ -41,7 +43,7 @@ type Acceptance struct {
 }
 
 var (
-	errInvitation = fault.New(fault.NotFound, "bad_invitation", "This link has expired or was already used. Ask an admin for a new one.")
+	errInvitation = fault.New(fault.NotFound, "bad_invitation", "This link has expired, was withdrawn or was already used. Ask an admin for a new one.")
 	errEmailTaken = fault.New(fault.Conflict, "email_taken", "An account with that address exists. Reset its password instead.")
 )
 
@@ -83,12 +85,18 @@ func (s *Service) InviteToReset(ctx context.Context, who Principal, userID int64
 	return s.invite(ctx, who, store.InsertInvitationParams{Email: user.Email, Role: user.Role, UserID: &user.ID})
 }
 
+// invite ends any earlier link for the same address, so that only the latest works.
 func (s *Service) invite(ctx context.Context, who Principal, params store.InsertInvitationParams) (Invitation, error) {
 	secret, hash := newSecret("")
-	params.SecretHash, params.ExpiresAt = hash, time.Now().Add(invitationLifetime)
+	params.SecretHash, params.ExpiresAt = hash, *who.limitExpiry(new(time.Now().Add(invitationLifetime)))
+	params.CreatedBy, params.CreatorID, params.CreatorTokenID = store.Text(who.Actor), optional(who.UserID), optional(who.TokenID)
 	var invitation Invitation
 	err := s.inTx(ctx, func(q *store.Queries) error {
 		if err := ensurePublisher(ctx, q, orEmpty(params.Publisher)); err != nil {
+			return err
+		}
+		replaced, err := q.DeleteReplacedInvitations(ctx, params.Email)
+		if err != nil {
 			return err
 		}
 		row, err := q.InsertInvitation(ctx, params)
@@ -96,9 +104,9 @@ func (s *Service) invite(ctx context.Context, who Principal, params store.Insert
 			return err
 		}
 		invitation = invitationOf(row)
-		detail := strings.TrimSpace(row.Role + " " + invitation.Publisher)
-		if invitation.Reset {
-			detail = "password reset"
+		detail := "Made " + describeInvitation(row) + "."
+		if replaced > 0 {
+			detail += " It replaces an earlier link."
 		}
 		return q.Audit(ctx, who.Actor, "invitation.created", row.Email, detail)
 	})
@@ -123,7 +131,7 @@ func (s *Service) WithdrawInvitation(ctx context.Context, who Principal, id int6
 		if err != nil {
 			return store.OrMissing(err, "invitation")
 		}
-		return q.Audit(ctx, who.Actor, "invitation.withdrawn", row.Email, "")
+		return q.Audit(ctx, who.Actor, "invitation.withdrawn", row.Email, "Withdrew "+describeInvitation(row)+", which "+row.CreatedBy+" had made.")
 	})
 }
 
@@ -133,6 +141,7 @@ func (s *Service) LookUpInvitation(ctx context.Context, secret string) (Invitati
 	if store.Missing(err) {
 		err = errInvitation
 	}
+	row.CreatedBy = ""
 	return invitationOf(row), err
 }
 
@@ -193,7 +202,7 @@ func join(ctx context.Context, q *store.Queries, invitation store.Invitation, fo
 	if err := closeSetup(ctx, q, Role(user.Role)); err != nil {
 		return Session{}, err
 	}
-	if err := q.Audit(ctx, label(user), "user.joined", label(user), strings.TrimSpace(user.Role+" "+orEmpty(invitation.Publisher))); err != nil {
+	if err := q.Audit(ctx, label(user), "user.joined", label(user), "Accepted "+describeInvitation(invitation)+", which "+invitation.CreatedBy+" had made."); err != nil {
 		return Session{}, err
 	}
 	return startSession(ctx, q, user)
@@ -215,9 +224,20 @@ func parseEmail(text string) (string, error) {
 	return address.Address, nil
 }
 
+func describeInvitation(row store.Invitation) string {
+	switch {
+	case row.UserID != nil:
+		return "a password reset link"
+	case row.Publisher != nil:
+		return fmt.Sprintf("an invite to join as %s for %s", row.Role, *row.Publisher)
+	default:
+		return "an invite to join as " + row.Role
+	}
+}
+
 func invitationOf(row store.Invitation) Invitation {
 	return Invitation{
 		ID: row.ID, Email: row.Email, Role: Role(row.Role), Publisher: orEmpty(row.Publisher),
-		Reset: row.UserID != nil, ExpiresAt: row.ExpiresAt,
+		Reset: row.UserID != nil, ExpiresAt: row.ExpiresAt, CreatedBy: row.CreatedBy,
 	}
 }

@@ -5,6 +5,7 @@ package account
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 // Role is the kind of caller. It bounds the caller's scopes.
@@ -77,6 +78,16 @@ type Principal struct {
 	Grants []string `json:"publishers,omitempty"`
 	// Only confines a token to one publisher.
 	Only string `json:"only_publisher,omitempty"`
+	// ExpiresAt is when the caller's token expires.
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+}
+
+// limitExpiry keeps what a token makes from outliving it. A nil time is never.
+func (p Principal) limitExpiry(wanted *time.Time) *time.Time {
+	if wanted == nil || p.ExpiresAt != nil && p.ExpiresAt.Before(*wanted) {
+		return p.ExpiresAt
+	}
+	return wanted
 }
 
 // System is the service acting by itself.

@@ -52,13 +52,14 @@ func hashSecret(secret string) []byte {
 
 // label names a user in the audit log. An address alone would not do, because
 // a provider's user can share it with a local one.
-func label(user store.User) string { return fmt.Sprintf("%s #%d", user.Email, user.ID) }
+func label(user store.User) string { return fmt.Sprintf("%s #%d (%s)", user.Email, user.ID, user.Name) }
 
-func optional(s string) *string {
-	if s == "" {
+func optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
 		return nil
 	}
-	return &s
+	return &value
 }
 
 func orEmpty(s *string) string {

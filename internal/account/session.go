@@ -95,7 +95,7 @@ func replacePassword(ctx context.Context, q *store.Queries, user store.User, has
 	if err := q.DeleteResetLinksOf(ctx, user.ID); err != nil {
 		return Session{}, err
 	}
-	if err := q.Audit(ctx, label(user), "user.password_changed", label(user), ""); err != nil {
+	if err := q.Audit(ctx, label(user), "user.password_changed", label(user), "Set a new password, which ended the account's other sessions."); err != nil {
 		return Session{}, err
 	}
 	return startSession(ctx, q, user)

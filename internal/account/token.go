@@ -1,15 +1,18 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -22,6 +25,7 @@ type Token struct {
 	Owner      string     `json:"owner,omitempty"`
 	Scopes     []Scope    `json:"scopes"`
 	Publisher  string     `json:"publisher,omitempty"`
+	CreatedBy  string     `json:"created_by,omitempty"`
 	CreatedAt  time.Time  `json:"created_at"`
 	ExpiresAt  *time.Time `json:"expires_at,omitempty"`
 	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
@@ -66,7 +70,7 @@ func (s *Service) FromToken(ctx context.Context, secret string) (Principal, erro
 			return Principal{}, err
 		}
 	}
-	who.TokenID, who.Only = token.ID, orEmpty(token.Publisher)
+	who.TokenID, who.Only, who.ExpiresAt = token.ID, orEmpty(token.Publisher), token.ExpiresAt
 	who.Actor += " with " + tokenLabel(token)
 	// A demoted user's old tokens shrink with the role.
 	who.Scopes = slices.DeleteFunc(who.Role.Scopes(), func(scope Scope) bool {
@@ -78,7 +82,7 @@ func (s *Service) FromToken(ctx context.Context, secret string) (Principal, erro
 	return who, nil
 }
 
-// CreateToken makes a token that can do no more than the caller.
+// CreateToken makes a token that can do no more than the caller, and lasts no longer.
 func (s *Service) CreateToken(ctx context.Context, who Principal, req TokenRequest) (Token, error) {
 	name, err := input.Line("name", req.Name)
 	if err != nil {
@@ -92,7 +96,7 @@ func (s *Service) CreateToken(ctx context.Context, who Principal, req TokenReque
 		return Token{}, err
 	}
 	secret, hash := newSecret("skv_")
-	params := store.InsertTokenParams{SecretHash: hash, Name: name, Publisher: optional(req.Publisher), ExpiresAt: expiry}
+	params := store.InsertTokenParams{SecretHash: hash, Name: name, Publisher: optional(req.Publisher), ExpiresAt: who.limitExpiry(expiry), CreatedBy: store.Text(who.Actor)}
 	if !req.Registry {
 		params.UserID = &who.UserID
 	}
@@ -107,7 +111,7 @@ func (s *Service) CreateToken(ctx context.Context, who Principal, req TokenReque
 		if row, err = q.InsertToken(ctx, params); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "token.created", tokenLabel(row), fmt.Sprint("scopes ", row.Scopes, " ", req.Publisher))
+		return q.Audit(ctx, who.Actor, "token.created", tokenLabel(row), describeToken(row))
 	})
 	token := tokenOf(row)
 	token.Secret = secret
@@ -166,7 +170,10 @@ func (s *Service) RevokeToken(ctx context.Context, who Principal, id int64) erro
 		if err != nil {
 			return store.OrMissing(err, "token")
 		}
-		return q.Audit(ctx, who.Actor, "token.revoked", tokenLabel(token), "")
+		if err := precondition.Confirm(ctx, "Whatever uses this token will stop working. Revoke it?"); err != nil {
+			return err
+		}
+		return q.Audit(ctx, who.Actor, "token.revoked", tokenLabel(token), describeToken(token)+" Made by "+token.CreatedBy+".")
 	})
 }
 
@@ -174,10 +181,21 @@ func tokenLabel(token store.APIToken) string {
 	return fmt.Sprintf("token %s #%d", token.Name, token.ID)
 }
 
+func describeToken(token store.APIToken) string {
+	kind, expiry := "Personal", "never expires"
+	if token.UserID == nil {
+		kind = "Registry"
+	}
+	if token.ExpiresAt != nil {
+		expiry = "expires on " + token.ExpiresAt.UTC().Format(time.DateOnly)
+	}
+	return fmt.Sprintf("%s token with the scopes %s, for %s. It %s.", kind, strings.Join(token.Scopes, ", "), cmp.Or(orEmpty(token.Publisher), "any publisher"), expiry)
+}
+
 func tokenOf(row store.APIToken) Token {
 	token := Token{
 		ID: row.ID, Name: row.Name, Publisher: orEmpty(row.Publisher),
-		CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, LastUsedAt: row.LastUsedAt,
+		CreatedBy: row.CreatedBy, CreatedAt: row.CreatedAt, ExpiresAt: row.ExpiresAt, LastUsedAt: row.LastUsedAt,
 	}
 	for _, scope := range row.Scopes {
 		token.Scopes = append(token.Scopes, Scope(scope))

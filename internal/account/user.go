@@ -1,14 +1,18 @@
 package account
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -21,6 +25,7 @@ type User struct {
 	Publishers []string  `json:"publishers"`
 	Disabled   bool      `json:"disabled"`
 	CreatedAt  time.Time `json:"created_at"`
+	Revision   int       `json:"revision"`
 	// OIDCSubject is the provider's ID for the user, or empty for a local account.
 	OIDCSubject string `json:"oidc_subject,omitempty"`
 }
@@ -42,7 +47,7 @@ func (s *Service) Users(ctx context.Context, search string, paging api.Paging) (
 		u := row.User
 		return User{
 			ID: u.ID, Email: u.Email, Name: u.Name, Role: Role(u.Role), Publishers: row.Publishers,
-			Disabled: u.DisabledAt != nil, CreatedAt: u.CreatedAt, OIDCSubject: orEmpty(u.OIDCSubject),
+			Disabled: u.DisabledAt != nil, CreatedAt: u.CreatedAt, Revision: int(u.Revision), OIDCSubject: orEmpty(u.OIDCSubject),
 		}
 	}, func(row store.ListUsersRow) string { return api.IDCursor(row.User.ID) }), err
 }
@@ -64,9 +69,9 @@ func (s *Service) ChangeUser(ctx context.Context, who Principal, id int64, chang
 		if err != nil {
 			return err
 		}
-		user, err := q.GetUser(ctx, id)
+		user, err := reviseUser(ctx, q, id)
 		if err != nil {
-			return store.OrMissing(err, "user")
+			return err
 		}
 		role, disabled := Role(user.Role), user.DisabledAt != nil
 		if change.Role != "" {
@@ -81,19 +86,58 @@ func (s *Service) ChangeUser(ctx context.Context, who Principal, id int64, chang
 		if slices.Equal(admins, []int64{id}) && (role != Admin || disabled) {
 			return fault.New(fault.Conflict, "last_admin", "This is the only admin. Make another first.")
 		}
+		if id == who.UserID && (role != Admin || disabled) {
+			if err := precondition.Confirm(ctx, "This is your own account. You will stop being an admin, and cannot undo that yourself. Go ahead?"); err != nil {
+				return err
+			}
+		}
 		if err := q.UpdateUser(ctx, string(role), disabled, id); err != nil {
 			return err
 		}
-		if disabled {
-			err = q.DeleteSessionsOf(ctx, id)
-		} else {
-			err = closeSetup(ctx, q, role)
-		}
+		ended, err := endAccess(ctx, q, id, role, disabled)
 		if err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "user.changed", label(user), fmt.Sprintf("role %s, disabled %t", role, disabled))
+		return q.Audit(ctx, who.Actor, "user.changed", label(user), describeUserChange(user, role, disabled, ended))
 	})
+}
+
+// reviseUser locks an account for a change, unless the caller saw an older revision of it.
+func reviseUser(ctx context.Context, q *store.Queries, id int64) (store.User, error) {
+	user, err := q.ReviseUser(ctx, id)
+	if err != nil {
+		return user, store.OrMissing(err, "user")
+	}
+	return user, precondition.Unchanged(ctx, int(user.Revision-1), "This account changed after you opened the page.")
+}
+
+// endAccess ends what depended on the account's former state, and counts the invitations among that.
+func endAccess(ctx context.Context, q *store.Queries, id int64, role Role, disabled bool) (invitations int64, err error) {
+	if role == Admin && !disabled {
+		return 0, closeSetup(ctx, q, role)
+	}
+	if disabled {
+		if err := errors.Join(q.DeleteSessionsOf(ctx, id), q.DeleteResetLinksOf(ctx, id)); err != nil {
+			return 0, err
+		}
+	}
+	return q.DeleteInvitationsBy(ctx, id)
+}
+
+func describeUserChange(was store.User, role Role, disabled bool, invitations int64) string {
+	var sentences []string
+	if role != Role(was.Role) {
+		sentences = append(sentences, fmt.Sprintf("Changed the role from %s to %s.", was.Role, role))
+	}
+	if disabled && was.DisabledAt == nil {
+		sentences = append(sentences, "Disabled the account.")
+	} else if !disabled && was.DisabledAt != nil {
+		sentences = append(sentences, "Enabled the account.")
+	}
+	if invitations > 0 {
+		sentences = append(sentences, fmt.Sprintf("That ended %s that it had made.", api.Count(int(invitations), "invite")))
+	}
+	return cmp.Or(strings.Join(sentences, " "), "Nothing changed.")
 }
 
 // Grant lets an account act for a publisher, which need not exist yet.
@@ -122,14 +166,14 @@ func (s *Service) changeGrant(ctx context.Context, who Principal, id int64, publ
 		return err
 	}
 	return s.inTx(ctx, func(q *store.Queries) error {
-		user, err := q.GetUser(ctx, id)
+		user, err := reviseUser(ctx, q, id)
 		if err != nil {
-			return store.OrMissing(err, "user")
+			return err
 		}
 		if err := write(q); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, action, label(user), publisher)
+		return q.Audit(ctx, who.Actor, action, label(user), "Publisher "+publisher)
 	})
 }
 

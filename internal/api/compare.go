@@ -1,6 +1,8 @@
 package api
 
 import (
+	"time"
+
 	"github.com/skillvet/skillvet/internal/vetting/filediff"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -25,6 +27,18 @@ type Comparison struct {
 type Review struct {
 	Report  Report     `json:"report"`
 	Changes Comparison `json:"changes"`
+	Record  Record     `json:"record"`
+}
+
+// Record is what moderators have decided that bears on a version. It is read
+// on each request, so it includes what they did after the upload.
+type Record struct {
+	SuspendedAt     *time.Time `json:"publisher_suspended_at,omitempty"`
+	SuspendedReason string     `json:"publisher_suspended_reason,omitempty"`
+	// Copies have the same files, and Versions are of the same skill. A moderator
+	// rejected or revoked each. Either list has at most ten.
+	Copies   []Summary `json:"rejected_copies"`
+	Versions []Summary `json:"rejected_versions"`
 }
 
 // Source is one file of a version, and the list of the others.

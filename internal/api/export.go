@@ -10,7 +10,7 @@ import (
 
 // Export is the report as the scanner's formats take it, with the reason for
 // each waived finding by its index. Those formats have no status, so the
-// verdict is never better than the status: a revoked version does not read as a pass.
+// verdict follows it: a revoked version reads as blocked, and one that a moderator accepted as a pass.
 func (r Report) Export() (rep report.Report, waivers map[int]string, err error) {
 	rep = report.Report{
 		Verdict: r.Verdict, Reasons: slices.Concat(r.Reasons, r.Holds), Failure: r.Failure, Name: r.SkillName, Description: r.SkillDescription,
@@ -24,6 +24,8 @@ func (r Report) Export() (rep report.Report, waivers map[int]string, err error) 
 		if r.ByModerator {
 			rep.Reasons = append(rep.Reasons, "A moderator "+string(r.Status)+" this version.")
 		}
+	case r.Accepted():
+		rep.Verdict, rep.Reasons = report.Pass, nil
 	case r.Status != lifecycle.Approved && r.Verdict == report.Pass:
 		rep.Verdict = report.Review
 	}
@@ -34,6 +36,9 @@ func (r Report) Export() (rep report.Report, waivers map[int]string, err error) 
 			waivers[i] = f.Waiver.Reason
 		} else if f.Waived {
 			waivers[i] = "Waived by a moderator."
+		} else if f.Stops() && r.Accepted() {
+			decision, _ := r.StandingDecision()
+			waivers[i] = "A moderator approved this version: " + decision.Reason
 		}
 	}
 	return rep, waivers, nil

@@ -41,7 +41,7 @@ const (
 // QueueFilter narrows the queue.
 type QueueFilter struct {
 	Paging
-	// Search is a part of "publisher/name@version" or of the worst finding's title.
+	// Search is a list of words, all of which must appear in the version's row.
 	Search   string          `query:"q"`
 	Category report.Category `query:"category"`
 	Waiting  Waiting         `query:"waiting"`
@@ -79,9 +79,18 @@ type Target struct {
 type Outcome struct {
 	Ref
 	Status lifecycle.Status `json:"status,omitempty"`
+	// Action is the decision that was recorded. There is none if it was refused, or if a moderator had stopped the version already.
+	Action Action `json:"action,omitempty"`
 	// Refused says why the version was left as it was.
 	Refused string `json:"refused,omitempty"`
 }
 
 // Target is the status that the action leads to; empty for Uphold and for an unknown action.
 func (a Action) Target() lifecycle.Status { return actionTargets[a] }
+
+// Rejections is the answer to a bulk rejection.
+type Rejections struct {
+	Page[Outcome]
+	// Remaining counts the copies that no moderator has stopped, if the request named their indicator.
+	Remaining *int `json:"remaining,omitempty"`
+}

@@ -128,3 +128,18 @@ type Checked struct {
 	Verdict report.Verdict `json:"verdict"`
 	Analysis
 }
+
+// StandingDecision is the moderator's decision that the status rests on, if there is one.
+func (r Report) StandingDecision() (Decision, bool) {
+	for _, d := range slices.Backward(r.Decisions) {
+		if d.Cause == lifecycle.Moderator {
+			return d, r.ByModerator
+		}
+	}
+	return Decision{}, false
+}
+
+// Answered reports whether a moderator wrote the thread's last comment.
+func (t Thread) Answered() bool {
+	return len(t.Comments) > 0 && t.Comments[len(t.Comments)-1].ByModerator
+}

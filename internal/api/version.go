@@ -33,7 +33,7 @@ func (r Ref) Validate() error {
 // SkillFilter narrows the list of skills.
 type SkillFilter struct {
 	Paging
-	// Search is a part of "publisher/name".
+	// Search is a list of words, all of which must appear in "publisher/name".
 	Search    string `query:"q"`
 	Publisher string `query:"publisher"`
 	// Status is that of the latest version.
@@ -76,6 +76,7 @@ type Summary struct {
 	Counts   Counts          `json:"counts"`
 	// Flagged is an approved version with a finding that a moderator has yet to see.
 	Flagged    bool       `json:"flagged"`
+	FlagReason string     `json:"flag_reason,omitempty"`
 	Disputed   bool       `json:"disputed"`
 	Rescanning bool       `json:"rescanning"`
 	QueuedAt   *time.Time `json:"queued_at,omitempty"`
@@ -96,7 +97,7 @@ func (v Summary) Actions() []Action {
 			actions = append(actions, action)
 		}
 	}
-	if v.QueuedAt != nil && v.Status != lifecycle.Held {
+	if v.Status != lifecycle.Pending && v.Status != lifecycle.Held {
 		actions = append(actions, Uphold)
 	}
 	return actions
@@ -107,5 +108,14 @@ type Publisher struct {
 	Name            string     `json:"name"`
 	SuspendedAt     *time.Time `json:"suspended_at,omitempty"`
 	SuspendedReason string     `json:"suspended_reason,omitempty"`
+	Revision        int        `json:"revision"`
 	Page[Summary]
 }
+
+// Accepted reports whether a moderator has approved the version with all the findings that it has.
+func (v Summary) Accepted() bool {
+	return v.Status == lifecycle.Approved && v.ByModerator && !v.Flagged
+}
+
+// Barred reports whether a moderator has rejected or revoked the version.
+func (v Summary) Barred() bool { return v.ByModerator && v.Status != lifecycle.Approved }

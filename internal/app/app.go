@@ -111,6 +111,7 @@ func connect(ctx context.Context, config Config) (*pgxpool.Pool, error) {
 		settings.MaxConns = int32(min(12+2*config.Scan.Size, maxConnections))
 	}
 	settings.ConnConfig.ConnectTimeout = cmp.Or(settings.ConnConfig.ConnectTimeout, 5*time.Second)
+	settings.ConnConfig.Tracer = &store.DiskWatch{}
 	// Without it, a database that has gone silent would hold requests until TCP gives up.
 	settings.PingTimeout = cmp.Or(settings.PingTimeout, settings.ConnConfig.ConnectTimeout)
 	if !strings.Contains(config.DatabaseURL, "idle_in_transaction_session_timeout") {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/telemetry/metrics"
 )
 
@@ -18,10 +19,8 @@ func (a *App) Monitor(ctx context.Context, listener net.Listener) error {
 	routes.Handle("GET /metrics", metrics.Handler(a.Pool))
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
-		defer cancel()
-		if a.Pool.Ping(ctx) != nil {
-			http.Error(w, "the database is not answering", http.StatusServiceUnavailable)
+		if err := store.Ready(r.Context(), a.Pool); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		_, _ = io.WriteString(w, "ready\n")

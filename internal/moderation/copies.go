@@ -9,6 +9,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -41,31 +42,58 @@ func (s *Service) RejectAll(ctx context.Context, who account.Principal, targets 
 	if err != nil {
 		return nil, err
 	}
+	if err := precondition.Confirm(ctx, "Reject or revoke %s? Each can then be approved again only one at a time.", api.Count(len(targets), "version")); err != nil {
+		return nil, err
+	}
 	outcomes := make([]api.Outcome, len(targets))
 	for i, target := range targets {
 		v, err := s.core.Find(ctx, who, target.Ref)
+		var action api.Action
 		if err == nil {
-			v, err = s.moderate(ctx, who, v, target.Revision, func(c *vetting.Change) error { return s.stop(ctx, c, who, reason) })
+			v, err = s.moderate(ctx, who, v, target.Revision, func(c *vetting.Change) error {
+				if action = stopAction(c.Version); action == "" {
+					return nil
+				}
+				return s.decide(ctx, c, who, action, reason)
+			})
 		}
 		outcomes[i] = api.Outcome{Ref: target.Ref, Status: v.Status}
 		if refusal, ok := errors.AsType[*fault.Error](err); ok {
 			outcomes[i].Refused = refusal.Message
 		} else if err != nil {
 			return nil, err
+		} else {
+			outcomes[i].Action = action
 		}
 	}
 	return outcomes, nil
 }
 
-func (s *Service) stop(ctx context.Context, c *vetting.Change, who account.Principal, reason string) error {
+// stopAction is empty for a version that a moderator has stopped already.
+func stopAction(v store.Version) api.Action {
 	switch {
-	case c.Version.Status == lifecycle.Held:
-		return s.decide(ctx, c, who, api.Reject, reason)
-	case c.Version.Status == lifecycle.Approved:
-		return s.decide(ctx, c, who, api.Revoke, reason)
-	case !c.Version.ByModerator:
-		return s.decide(ctx, c, who, api.Uphold, reason)
+	case v.Status == lifecycle.Held:
+		return api.Reject
+	case v.Status == lifecycle.Approved:
+		return api.Revoke
+	case !v.ByModerator:
+		return api.Uphold
 	default:
-		return nil
+		return ""
+	}
+}
+
+// CountRemaining counts the versions with an indicator that no moderator has rejected or revoked.
+func (s *Service) CountRemaining(ctx context.Context, filter api.CopyFilter) (remaining int, err error) {
+	for {
+		page, err := s.Copies(ctx, filter)
+		for _, v := range page.Items {
+			if !v.Barred() {
+				remaining++
+			}
+		}
+		if filter.Cursor = page.Next; err != nil || page.Next == "" {
+			return remaining, err
+		}
 	}
 }

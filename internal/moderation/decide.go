@@ -8,6 +8,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -31,12 +32,15 @@ func (s *Service) moderate(ctx context.Context, who account.Principal, v store.V
 		if c.Version.Status == lifecycle.Pending {
 			return api.ErrPending
 		}
-		if revision != 0 && revision != int(c.Version.Revision) {
-			return fault.New(fault.Conflict, "stale_revision",
-				"This version changed after you opened it, and is now %s. Nothing was saved: reload it and look again.", c.Version.Status)
+		if err := checkRevision(precondition.WithRevision(ctx, revision), c.Version); err != nil {
+			return err
 		}
 		return edit(c)
 	})
+}
+
+func checkRevision(ctx context.Context, v store.Version) error {
+	return precondition.Unchanged(ctx, int(v.Revision), "This version changed after you opened it, and is now %s.", v.Status)
 }
 
 // Decide approves, rejects or revokes a version, or upholds its status.
@@ -66,6 +70,11 @@ func (s *Service) decide(ctx context.Context, c *vetting.Change, who account.Pri
 			return err
 		}
 	}
+	if action == api.Approve && c.Version.Status != lifecycle.Held {
+		if err := precondition.Confirm(ctx, "This version is %s. Approve it, so that it may be published?", c.Version.Status); err != nil {
+			return err
+		}
+	}
 	// A decision answers whatever was open.
 	c.Version.Disputed = false
 	if err := c.Queries.CloseThreads(ctx, c.Version.ID); err != nil {
@@ -75,10 +84,10 @@ func (s *Service) decide(ctx context.Context, c *vetting.Change, who account.Pri
 		return c.Move(ctx, to, lifecycle.Moderator, who, reason)
 	}
 	if !c.Version.ByModerator {
-		c.Version.ByModerator, c.Version.StatusAt = true, time.Now()
+		c.Version.ByModerator, c.Version.StatusAt, c.Version.Holds = true, time.Now(), []string{}
 	}
 	if c.Version.Status == lifecycle.Approved {
-		c.Version.ApprovedScanID, c.Version.Flagged = c.Version.ScanID, false
+		c.Version.ApprovedScanID, c.Version.Flagged, c.Version.FlagReason = c.Version.ScanID, false, ""
 	}
 	c.Version.Revision++
 	return c.RecordDecision(ctx, c.Version.Status, lifecycle.Moderator, who, "version.upheld", reason)

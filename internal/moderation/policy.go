@@ -4,23 +4,35 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/store"
-	"github.com/skillvet/skillvet/internal/vetting"
-	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/policy"
-	"github.com/skillvet/skillvet/scanner/report"
 )
 
-// Policy returns the policy in force.
-func (s *Service) Policy(ctx context.Context) (policy.Policy, error) {
-	p, _, err := s.core.CurrentPolicy(ctx, s.q)
-	return p, err
+// A policy's revision is one above its ID, since the default has no row and a revision is never zero.
+func policyRevision(id int64) int { return int(id) + 1 }
+
+// Policy returns the policy in force, and its revision.
+func (s *Service) Policy(ctx context.Context) (policy.Policy, int, error) {
+	p, id, err := s.core.CurrentPolicy(ctx, s.q)
+	return p, policyRevision(id), err
+}
+
+// unchangedPolicy is Policy for a write.
+func (s *Service) unchangedPolicy(ctx context.Context, q *store.Queries) (policy.Policy, int, error) {
+	p, id, err := s.core.CurrentPolicy(ctx, q)
+	if err == nil {
+		err = precondition.Unchanged(ctx, policyRevision(id), "The policy changed after you opened it.")
+	}
+	return p, policyRevision(id), err
 }
 
 // ParsePolicy reads what `skillvet scan --policy` reads.
@@ -32,22 +44,36 @@ func ParsePolicy(text []byte) (policy.Policy, error) {
 	return p, nil
 }
 
-// SetPolicy puts a policy in force, and starts a sweep that applies it to the stored versions.
-func (s *Service) SetPolicy(ctx context.Context, who account.Principal, p policy.Policy) (api.Sweep, error) {
+// SetPolicy puts a policy in force, and starts a sweep that applies it to the stored versions. The reason is optional.
+func (s *Service) SetPolicy(ctx context.Context, who account.Principal, p policy.Policy, reason string) (sweep api.Sweep, err error) {
+	if strings.TrimSpace(reason) == "" {
+		reason = ""
+	} else if reason, err = input.Text("reason", reason); err != nil {
+		return sweep, err
+	}
+	if err := s.confirmPolicy(ctx, p); err != nil {
+		return sweep, err
+	}
 	body, err := json.Marshal(p)
 	if err != nil {
-		return api.Sweep{}, err
+		return sweep, err
 	}
-	var sweep api.Sweep
 	err = s.core.InTx(ctx, func(tx pgx.Tx, q *store.Queries) error {
-		id, err := q.InsertPolicy(ctx, body, who.Actor)
+		if err := q.LockPolicies(ctx); err != nil {
+			return err
+		}
+		old, _, err := s.unchangedPolicy(ctx, q)
 		if err != nil {
 			return err
 		}
-		if err := q.Audit(ctx, who.Actor, "policy.changed", fmt.Sprint("policy #", id), string(body)); err != nil {
+		id, err := q.InsertPolicy(ctx, body, who.Actor, reason)
+		if err != nil {
 			return err
 		}
-		if _, err := q.CancelSweep(ctx, string(api.PolicySweep)); err != nil {
+		if err := q.Audit(ctx, who.Actor, "policy.changed", fmt.Sprint("policy revision ", policyRevision(id)), describeChange(old, p, reason)); err != nil {
+			return err
+		}
+		if _, err := q.CancelSweep(ctx, string(api.PolicySweep)); err != nil && !store.Missing(err) {
 			return err
 		}
 		sweep, err = s.startSweep(ctx, tx, who, api.PolicySweep)
@@ -56,59 +82,38 @@ func (s *Service) SetPolicy(ctx context.Context, who account.Principal, p policy
 	return sweep, err
 }
 
-// PreviewPolicy lists the versions whose verdict, status or place in the queue
-// a policy would change. A page looks at a bounded number of candidates, so it
-// may be short, or even empty, and still have a next one.
-func (s *Service) PreviewPolicy(ctx context.Context, proposed policy.Policy, paging api.Paging) (api.Page[api.Effect], error) {
-	const candidatesPerPage = 1000
-	page := api.Page[api.Effect]{Items: []api.Effect{}}
-	before, err := paging.Before()
+// confirmPolicy asks before a policy lifts a rejection or revokes an approval.
+func (s *Service) confirmPolicy(ctx context.Context, p policy.Policy) error {
+	if !precondition.Asks(ctx) {
+		return nil
+	}
+	preview, err := s.PreviewPolicy(ctx, p, api.Paging{})
 	if err != nil {
-		return page, err
+		return err
 	}
-	grades, err := s.regraded(ctx, proposed)
-	if err != nil || len(grades) == 0 {
-		return page, err
+	var effects []string
+	if n := preview.Totals.ReleasedRejected; n > 0 {
+		effects = append(effects, "approves "+api.Count(n, "rejected version"))
 	}
-	candidates, err := s.q.ListVersionsWithGrades(ctx, before, grades, candidatesPerPage+1)
-	if err != nil {
-		return page, err
+	if n := preview.Totals.Revoked; n > 0 {
+		effects = append(effects, "revokes "+api.Count(n, "approved version"))
 	}
-	for i, v := range candidates {
-		if i == candidatesPerPage || len(page.Items) == paging.Size() {
-			page.Next = api.IDCursor(candidates[i-1].ID)
-			break
-		}
-		scan, err := vetting.LoadScan(ctx, s.q, *v.ScanID)
-		if err != nil {
-			return page, err
-		}
-		after := v
-		judgement, err := vetting.Assess(ctx, s.q, &after, scan, proposed)
-		if err != nil {
-			return page, err
-		}
-		after.Status = lifecycle.Next(vetting.StateOf(v), judgement, lifecycle.PolicyChange)
-		if after.Verdict != v.Verdict || after.Status != v.Status || after.Flagged != v.Flagged {
-			page.Items = append(page.Items, api.Effect{Summary: s.core.Summarise(v), NewVerdict: after.Verdict, NewStatus: after.Status, NewQueued: vetting.NeedsModerator(after)})
-		}
+	if !preview.Totals.Complete {
+		effects = append(effects, "may approve or revoke versions that the preview did not reach")
 	}
-	return page, nil
+	if len(effects) == 0 {
+		return nil
+	}
+	return precondition.Confirm(ctx, "This policy %s. Put it in force?", strings.Join(effects, ", and "))
 }
 
-// regraded lists the combinations of rule, severity and confidence that the proposal treats differently.
-func (s *Service) regraded(ctx context.Context, proposed policy.Policy) ([]string, error) {
-	current, _, err := s.core.CurrentPolicy(ctx, s.q)
-	if err != nil {
-		return nil, err
+func describeChange(old, next policy.Policy, reason string) string {
+	lines := []string{reason}
+	for _, change := range settingChanges(old, next) {
+		lines = append(lines, change.String())
 	}
-	rows, err := s.q.ListFindingGrades(ctx)
-	var grades []string
-	for _, row := range rows {
-		f := report.Finding{Rule: row.Rule, Category: row.Category, Severity: row.Severity, Confidence: row.Confidence, Model: row.Model}
-		if current.Judge(f) != proposed.Judge(f) || current.Severity(f) != proposed.Severity(f) {
-			grades = append(grades, fmt.Sprintf("%s %s %s", f.Rule, f.Severity, f.Confidence))
-		}
+	if len(lines) == 1 {
+		lines = append(lines, "No setting changed.")
 	}
-	return grades, err
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

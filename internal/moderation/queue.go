@@ -3,7 +3,6 @@ package moderation
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/api"
@@ -21,7 +20,7 @@ func (s *Service) Queue(ctx context.Context, filter api.QueueFilter) (api.Page[a
 		return api.Page[api.Queued]{}, fault.New(fault.Invalid, "bad_filter", "waiting is held, disputed or flagged.")
 	}
 	params := store.ListQueueParams{
-		AfterPriority: -1, Search: store.Text(strings.TrimSpace(filter.Search)),
+		AfterPriority: -1, Patterns: store.Words(filter.Search),
 		Category: store.Text(string(filter.Category)), Waiting: string(filter.Waiting), PageSize: filter.Fetch(),
 	}
 	if filter.Cursor != "" {

@@ -10,6 +10,7 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
@@ -45,6 +46,9 @@ func (s *Service) Sweeps(ctx context.Context) ([]api.Sweep, error) {
 
 // RescanAll starts to scan every version again with the current rules.
 func (s *Service) RescanAll(ctx context.Context, who account.Principal) (api.Sweep, error) {
+	if err := precondition.Confirm(ctx, "An approved version with a new blocking finding will be revoked. Rescan everything?"); err != nil {
+		return api.Sweep{}, err
+	}
 	var sweep api.Sweep
 	err := s.core.InTx(ctx, func(tx pgx.Tx, q *store.Queries) (err error) {
 		if sweep, err = s.startSweep(ctx, tx, who, api.RescanSweep); err != nil {
@@ -58,12 +62,17 @@ func (s *Service) RescanAll(ctx context.Context, who account.Principal) (api.Swe
 // CancelRescan stops the rescan of everything. What it has done stays done.
 func (s *Service) CancelRescan(ctx context.Context, who account.Principal) error {
 	return s.core.InTx(ctx, func(_ pgx.Tx, q *store.Queries) error {
-		if cancelled, err := q.CancelSweep(ctx, string(api.RescanSweep)); err != nil {
-			return err
-		} else if cancelled == 0 {
+		sweep, err := q.CancelSweep(ctx, string(api.RescanSweep))
+		if store.Missing(err) {
 			return fault.New(fault.Conflict, "no_change", "No rescan is running.")
+		} else if err != nil {
+			return err
 		}
-		return q.Audit(ctx, who.Actor, "rescan.cancelled", "all versions", "")
+		if err := precondition.Unchanged(ctx, int(sweep.ID), "That rescan has ended, and %s has started another.", sweep.StartedBy); err != nil {
+			return err
+		}
+		detail := fmt.Sprintf("Stopped after %d of %d versions. %s had started it.", sweep.Done, sweep.Total, sweep.StartedBy)
+		return q.Audit(ctx, who.Actor, "rescan.cancelled", "all versions", detail)
 	})
 }
 

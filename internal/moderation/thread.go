@@ -30,6 +30,13 @@ func (s *Service) Comment(ctx context.Context, who account.Principal, v store.Ve
 		if err := s.checkThread(ctx, c, findingID, byModerator); err != nil {
 			return err
 		}
+		if byModerator {
+			// An answer takes the thread off the queue, so it must not cover a comment that was not read.
+			if err := checkRevision(ctx, c.Version); err != nil {
+				return err
+			}
+		}
+		c.Version.Revision++
 		threadID, err := c.Queries.PutThread(ctx, v.ID, findingID, !byModerator)
 		if err != nil {
 			return err
@@ -41,7 +48,13 @@ func (s *Service) Comment(ctx context.Context, who account.Principal, v store.Ve
 		if c.Version.Disputed, err = c.Queries.AnyOpenThread(ctx, v.ID); err != nil {
 			return err
 		}
-		return c.Audit(ctx, who, commentAction(findingID, byModerator), body)
+		detail := body
+		if scan, err := vetting.LoadScan(ctx, c.Queries, *c.Version.ScanID); err != nil {
+			return err
+		} else if i := slices.Index(scan.IDs, findingID); i >= 0 {
+			detail += "\nOn " + describeFinding(scan.Findings[i])
+		}
+		return c.Audit(ctx, who, commentAction(findingID, byModerator), detail)
 	})
 	return api.Comment{Author: row.Author, ByModerator: row.ByModerator, Body: row.Body, At: row.CreatedAt}, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // Waive clears a finding for every version of the skill that has the same
@@ -50,7 +51,7 @@ func (s *Service) Waive(ctx context.Context, who account.Principal, v store.Vers
 		if err != nil {
 			return err
 		}
-		if err := c.Audit(ctx, who, "waiver.created", fmt.Sprintf("%s at %s:%d: %s", f.Rule, f.Path, f.Line, reason)); err != nil {
+		if err := c.Audit(ctx, who, "waiver.created", describeFinding(f)+": "+reason); err != nil {
 			return err
 		}
 		if err := c.Queries.CloseThread(ctx, v.ID, findingID); err != nil {
@@ -108,7 +109,7 @@ func (s *Service) endWaiver(ctx context.Context, c *vetting.Change, waiver store
 	if ended, err := c.Queries.EndWaiver(ctx, waiver.ID); err != nil || ended == 0 {
 		return err
 	}
-	if err := c.Audit(ctx, who, action, waiver.Rule+" in "+waiver.Path); err != nil {
+	if err := c.Audit(ctx, who, action, fmt.Sprintf("%s in %s, which %s had waived: %s", waiver.Rule, waiver.Path, waiver.CreatedBy, waiver.Reason)); err != nil {
 		return err
 	}
 	return c.RejudgeSkill(ctx, waiver.Rule, who)
@@ -122,4 +123,8 @@ func (s *Service) finding(ctx context.Context, c *vetting.Change, id string) (ve
 		err = fault.Missing("finding")
 	}
 	return scan, i, err
+}
+
+func describeFinding(f report.Finding) string {
+	return fmt.Sprintf("%s at %s:%d", f.Rule, f.Path, f.Line)
 }

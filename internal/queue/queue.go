@@ -61,8 +61,11 @@ func (Sweep) Kind() string { return "sweep" }
 // InsertOpts implements river.JobArgsWithInsertOpts.
 func (Sweep) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Sweeps} }
 
-// Release judges a reinstated publisher's held versions again.
+// Release brings holds up to date: those that a decision on one version can
+// change, or else a publisher's, or else all.
 type Release struct {
+	// VersionID has its own key, because "version_id" marks a job that scans the version.
+	VersionID int64  `json:"decided_version_id,omitempty"`
 	Publisher string `json:"publisher"`
 }
 

@@ -3,13 +3,10 @@ package reporting
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/store"
 )
-
-var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
 
 // Audit searches the audit log, newest first.
 func (s *Service) Audit(ctx context.Context, filter api.AuditFilter) (api.Page[api.AuditEntry], error) {
@@ -17,10 +14,7 @@ func (s *Service) Audit(ctx context.Context, filter api.AuditFilter) (api.Page[a
 	if err != nil {
 		return api.Page[api.AuditEntry]{}, err
 	}
-	patterns := []string{"%"}
-	for word := range strings.FieldsSeq(strings.ToLower(store.Text(filter.Search))) {
-		patterns = append(patterns, "%"+likeEscaper.Replace(word)+"%")
-	}
+	patterns := append(store.Words(filter.Search), "%")
 	longest := slices.MaxFunc(patterns, func(a, b string) int { return len(a) - len(b) })
 	rows, err := s.q.SearchAudit(ctx, store.SearchAuditParams{
 		Before: before, PeopleOnly: filter.PeopleOnly, Longest: longest, Patterns: patterns, PageSize: filter.Fetch(),

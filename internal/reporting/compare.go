@@ -42,8 +42,27 @@ func (s *Service) Review(ctx context.Context, v store.Version) (review api.Revie
 	if review.Changes, err = s.compare(ctx, base, v); err != nil {
 		return review, err
 	}
+	if review.Record, err = s.record(ctx, v); err != nil {
+		return review, err
+	}
 	review.Report, err = s.Report(ctx, v)
 	return review, err
+}
+
+func (s *Service) record(ctx context.Context, v store.Version) (api.Record, error) {
+	publisher, err := s.q.GetPublisher(ctx, v.Publisher)
+	if err != nil {
+		return api.Record{}, err
+	}
+	copies, err := s.q.ListBarredCopies(ctx, v.ContentDigest, v.ID)
+	if err != nil {
+		return api.Record{}, err
+	}
+	versions, err := s.q.ListBarredOfSkill(ctx, v.SkillID, v.ID)
+	return api.Record{
+		SuspendedAt: publisher.SuspendedAt, SuspendedReason: publisher.SuspendedReason,
+		Copies: s.core.PageOf(api.Paging{}, copies).Items, Versions: s.core.PageOf(api.Paging{}, versions).Items,
+	}, err
 }
 
 // Siblings names the latest 200 versions of the same skill, newest first.

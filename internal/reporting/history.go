@@ -104,7 +104,7 @@ func (s *Service) applyLastStep(ctx context.Context, line timeline, findings []a
 			}
 			f := vetting.FindingOf(scan.IDs[ref.Finding], scan.Findings[ref.Finding], p)
 			f.History, f.LastSeen = state, source.Version
-			// A report link opens one version, so it shows no source from another.
+			// Its lines are those of another version.
 			f.Snippet, f.Related = nil, f.Related[:0]
 			gone = append(gone, f)
 		}

@@ -39,7 +39,7 @@ func (s *Service) Publisher(ctx context.Context, who account.Principal, name str
 		return api.Publisher{}, store.OrMissing(err, "publisher")
 	}
 	skills, err := s.Skills(ctx, who, api.SkillFilter{Paging: paging, Publisher: name})
-	return api.Publisher{Name: row.Name, SuspendedAt: row.SuspendedAt, SuspendedReason: row.SuspendedReason, Page: skills}, err
+	return api.Publisher{Name: row.Name, SuspendedAt: row.SuspendedAt, SuspendedReason: row.SuspendedReason, Revision: int(row.Revision), Page: skills}, err
 }
 
 // Skills lists the skills that the caller may see, by their latest version, newest first.
@@ -57,7 +57,7 @@ func (s *Service) Skills(ctx context.Context, who account.Principal, filter api.
 	}
 	rows, err := s.q.ListSkills(ctx, store.ListSkillsParams{
 		Before: before, Everyone: everyone, Publishers: publishers, PageSize: filter.Fetch(),
-		Search: store.Text(strings.TrimSpace(filter.Search)), Status: store.Text(string(filter.Status)),
+		Patterns: store.Words(filter.Search), Status: store.Text(string(filter.Status)),
 	})
 	return s.core.PageOf(filter.Paging, rows), err
 }

@@ -31,6 +31,30 @@ func (q *Queries) DeleteGrant(ctx context.Context, userID int64, publisher strin
 	return result.RowsAffected(), nil
 }
 
+const deleteInvitationsBy = `-- name: DeleteInvitationsBy :execrows
+DELETE FROM invitations WHERE creator_id = $1::bigint
+`
+
+func (q *Queries) DeleteInvitationsBy(ctx context.Context, userID int64) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteInvitationsBy, userID)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
+const deleteReplacedInvitations = `-- name: DeleteReplacedInvitations :execrows
+DELETE FROM invitations WHERE email <> '' AND lower(email) = lower($1)
+`
+
+func (q *Queries) DeleteReplacedInvitations(ctx context.Context, email string) (int64, error) {
+	result, err := q.db.Exec(ctx, deleteReplacedInvitations, email)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
+}
+
 const deleteResetLinksOf = `-- name: DeleteResetLinksOf :exec
 DELETE FROM invitations WHERE user_id = $1::bigint
 `
@@ -68,7 +92,7 @@ func (q *Queries) DeleteSetupInvitations(ctx context.Context) error {
 }
 
 const getInvitation = `-- name: GetInvitation :one
-SELECT id, secret_hash, email, role, publisher, user_id, expires_at FROM invitations WHERE secret_hash = $1 AND expires_at > now()
+SELECT id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id FROM invitations WHERE secret_hash = $1 AND id IN (SELECT o.id FROM open_invitations o)
 `
 
 func (q *Queries) GetInvitation(ctx context.Context, secretHash []byte) (Invitation, error) {
@@ -82,12 +106,15 @@ func (q *Queries) GetInvitation(ctx context.Context, secretHash []byte) (Invitat
 		&i.Publisher,
 		&i.UserID,
 		&i.ExpiresAt,
+		&i.CreatedBy,
+		&i.CreatorID,
+		&i.CreatorTokenID,
 	)
 	return i, err
 }
 
 const getLiveToken = `-- name: GetLiveToken :one
-SELECT id, secret_hash, name, user_id, scopes, publisher, expires_at, last_used_at, revoked_at, created_at FROM api_tokens
+SELECT id, secret_hash, name, user_id, scopes, publisher, expires_at, last_used_at, revoked_at, created_at, created_by FROM api_tokens
 WHERE secret_hash = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now())
 `
 
@@ -105,12 +132,13 @@ func (q *Queries) GetLiveToken(ctx context.Context, secretHash []byte) (APIToken
 		&i.LastUsedAt,
 		&i.RevokedAt,
 		&i.CreatedAt,
+		&i.CreatedBy,
 	)
 	return i, err
 }
 
 const getLocalUser = `-- name: GetLocalUser :one
-SELECT id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at FROM users WHERE lower(email) = lower($1) AND oidc_subject IS NULL
+SELECT id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at, revision FROM users WHERE lower(email) = lower($1) AND oidc_subject IS NULL
 `
 
 func (q *Queries) GetLocalUser(ctx context.Context, email string) (User, error) {
@@ -126,12 +154,13 @@ func (q *Queries) GetLocalUser(ctx context.Context, email string) (User, error) 
 		&i.OIDCSubject,
 		&i.DisabledAt,
 		&i.CreatedAt,
+		&i.Revision,
 	)
 	return i, err
 }
 
 const getOIDCUser = `-- name: GetOIDCUser :one
-SELECT id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at FROM users WHERE oidc_issuer = $1::text AND oidc_subject = $2::text
+SELECT id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at, revision FROM users WHERE oidc_issuer = $1::text AND oidc_subject = $2::text
 `
 
 func (q *Queries) GetOIDCUser(ctx context.Context, issuer string, subject string) (User, error) {
@@ -147,12 +176,13 @@ func (q *Queries) GetOIDCUser(ctx context.Context, issuer string, subject string
 		&i.OIDCSubject,
 		&i.DisabledAt,
 		&i.CreatedAt,
+		&i.Revision,
 	)
 	return i, err
 }
 
 const getSessionUser = `-- name: GetSessionUser :one
-SELECT u.id, u.email, u.name, u.role, u.password_hash, u.oidc_issuer, u.oidc_subject, u.disabled_at, u.created_at FROM sessions s JOIN users u ON u.id = s.user_id WHERE s.secret_hash = $1 AND s.expires_at > now()
+SELECT u.id, u.email, u.name, u.role, u.password_hash, u.oidc_issuer, u.oidc_subject, u.disabled_at, u.created_at, u.revision FROM sessions s JOIN users u ON u.id = s.user_id WHERE s.secret_hash = $1 AND s.expires_at > now()
 `
 
 func (q *Queries) GetSessionUser(ctx context.Context, secretHash []byte) (User, error) {
@@ -168,12 +198,13 @@ func (q *Queries) GetSessionUser(ctx context.Context, secretHash []byte) (User, 
 		&i.OIDCSubject,
 		&i.DisabledAt,
 		&i.CreatedAt,
+		&i.Revision,
 	)
 	return i, err
 }
 
 const getUser = `-- name: GetUser :one
-SELECT id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at FROM users WHERE id = $1
+SELECT id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at, revision FROM users WHERE id = $1
 `
 
 func (q *Queries) GetUser(ctx context.Context, id int64) (User, error) {
@@ -189,6 +220,7 @@ func (q *Queries) GetUser(ctx context.Context, id int64) (User, error) {
 		&i.OIDCSubject,
 		&i.DisabledAt,
 		&i.CreatedAt,
+		&i.Revision,
 	)
 	return i, err
 }
@@ -203,17 +235,20 @@ func (q *Queries) InsertGrant(ctx context.Context, userID int64, publisher strin
 }
 
 const insertInvitation = `-- name: InsertInvitation :one
-INSERT INTO invitations (secret_hash, email, role, publisher, user_id, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6) RETURNING id, secret_hash, email, role, publisher, user_id, expires_at
+INSERT INTO invitations (secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id
 `
 
 type InsertInvitationParams struct {
-	SecretHash []byte
-	Email      string
-	Role       string
-	Publisher  *string
-	UserID     *int64
-	ExpiresAt  time.Time
+	SecretHash     []byte
+	Email          string
+	Role           string
+	Publisher      *string
+	UserID         *int64
+	ExpiresAt      time.Time
+	CreatedBy      string
+	CreatorID      *int64
+	CreatorTokenID *int64
 }
 
 func (q *Queries) InsertInvitation(ctx context.Context, arg InsertInvitationParams) (Invitation, error) {
@@ -224,6 +259,9 @@ func (q *Queries) InsertInvitation(ctx context.Context, arg InsertInvitationPara
 		arg.Publisher,
 		arg.UserID,
 		arg.ExpiresAt,
+		arg.CreatedBy,
+		arg.CreatorID,
+		arg.CreatorTokenID,
 	)
 	var i Invitation
 	err := row.Scan(
@@ -234,6 +272,9 @@ func (q *Queries) InsertInvitation(ctx context.Context, arg InsertInvitationPara
 		&i.Publisher,
 		&i.UserID,
 		&i.ExpiresAt,
+		&i.CreatedBy,
+		&i.CreatorID,
+		&i.CreatorTokenID,
 	)
 	return i, err
 }
@@ -248,8 +289,8 @@ func (q *Queries) InsertSession(ctx context.Context, secretHash []byte, userID i
 }
 
 const insertToken = `-- name: InsertToken :one
-INSERT INTO api_tokens (secret_hash, name, user_id, scopes, publisher, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6) RETURNING id, secret_hash, name, user_id, scopes, publisher, expires_at, last_used_at, revoked_at, created_at
+INSERT INTO api_tokens (secret_hash, name, user_id, scopes, publisher, expires_at, created_by)
+VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id, secret_hash, name, user_id, scopes, publisher, expires_at, last_used_at, revoked_at, created_at, created_by
 `
 
 type InsertTokenParams struct {
@@ -259,6 +300,7 @@ type InsertTokenParams struct {
 	Scopes     []string
 	Publisher  *string
 	ExpiresAt  *time.Time
+	CreatedBy  string
 }
 
 func (q *Queries) InsertToken(ctx context.Context, arg InsertTokenParams) (APIToken, error) {
@@ -269,6 +311,7 @@ func (q *Queries) InsertToken(ctx context.Context, arg InsertTokenParams) (APITo
 		arg.Scopes,
 		arg.Publisher,
 		arg.ExpiresAt,
+		arg.CreatedBy,
 	)
 	var i APIToken
 	err := row.Scan(
@@ -282,13 +325,14 @@ func (q *Queries) InsertToken(ctx context.Context, arg InsertTokenParams) (APITo
 		&i.LastUsedAt,
 		&i.RevokedAt,
 		&i.CreatedAt,
+		&i.CreatedBy,
 	)
 	return i, err
 }
 
 const insertUser = `-- name: InsertUser :one
 INSERT INTO users (email, name, role, password_hash, oidc_issuer, oidc_subject)
-VALUES ($1, $2, $3, $4, $5, $6) RETURNING id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at
+VALUES ($1, $2, $3, $4, $5, $6) RETURNING id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at, revision
 `
 
 type InsertUserParams struct {
@@ -320,6 +364,7 @@ func (q *Queries) InsertUser(ctx context.Context, arg InsertUserParams) (User, e
 		&i.OIDCSubject,
 		&i.DisabledAt,
 		&i.CreatedAt,
+		&i.Revision,
 	)
 	return i, err
 }
@@ -349,7 +394,7 @@ func (q *Queries) ListGrants(ctx context.Context, userID int64) ([]string, error
 }
 
 const listInvitations = `-- name: ListInvitations :many
-SELECT id, secret_hash, email, role, publisher, user_id, expires_at FROM invitations WHERE expires_at > now() AND email <> '' ORDER BY id DESC LIMIT 200
+SELECT id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id FROM invitations WHERE id IN (SELECT o.id FROM open_invitations o) AND email <> '' ORDER BY id DESC LIMIT 200
 `
 
 func (q *Queries) ListInvitations(ctx context.Context) ([]Invitation, error) {
@@ -369,6 +414,9 @@ func (q *Queries) ListInvitations(ctx context.Context) ([]Invitation, error) {
 			&i.Publisher,
 			&i.UserID,
 			&i.ExpiresAt,
+			&i.CreatedBy,
+			&i.CreatorID,
+			&i.CreatorTokenID,
 		); err != nil {
 			return nil, err
 		}
@@ -381,7 +429,7 @@ func (q *Queries) ListInvitations(ctx context.Context) ([]Invitation, error) {
 }
 
 const listTokens = `-- name: ListTokens :many
-SELECT t.id, t.secret_hash, t.name, t.user_id, t.scopes, t.publisher, t.expires_at, t.last_used_at, t.revoked_at, t.created_at, coalesce(u.email, '')::text AS owner
+SELECT t.id, t.secret_hash, t.name, t.user_id, t.scopes, t.publisher, t.expires_at, t.last_used_at, t.revoked_at, t.created_at, t.created_by, coalesce(u.email, '')::text AS owner
 FROM api_tokens t LEFT JOIN users u ON u.id = t.user_id
 WHERE t.id < $1 AND t.revoked_at IS NULL AND ($2::boolean OR t.user_id = $3::bigint)
 ORDER BY t.id DESC LIMIT $4
@@ -424,6 +472,7 @@ func (q *Queries) ListTokens(ctx context.Context, arg ListTokensParams) ([]ListT
 			&i.APIToken.LastUsedAt,
 			&i.APIToken.RevokedAt,
 			&i.APIToken.CreatedAt,
+			&i.APIToken.CreatedBy,
 			&i.Owner,
 		); err != nil {
 			return nil, err
@@ -437,7 +486,7 @@ func (q *Queries) ListTokens(ctx context.Context, arg ListTokensParams) ([]ListT
 }
 
 const listUsers = `-- name: ListUsers :many
-SELECT u.id, u.email, u.name, u.role, u.password_hash, u.oidc_issuer, u.oidc_subject, u.disabled_at, u.created_at, ARRAY(SELECT publisher FROM grants g WHERE g.user_id = u.id ORDER BY 1)::text[] AS publishers
+SELECT u.id, u.email, u.name, u.role, u.password_hash, u.oidc_issuer, u.oidc_subject, u.disabled_at, u.created_at, u.revision, ARRAY(SELECT publisher FROM grants g WHERE g.user_id = u.id ORDER BY 1)::text[] AS publishers
 FROM users u
 WHERE u.id < $1 AND strpos(lower(u.email || ' ' || u.name), lower($2)) > 0
 ORDER BY u.id DESC LIMIT $3
@@ -467,6 +516,7 @@ func (q *Queries) ListUsers(ctx context.Context, before int64, search string, pa
 			&i.User.OIDCSubject,
 			&i.User.DisabledAt,
 			&i.User.CreatedAt,
+			&i.User.Revision,
 			&i.Publishers,
 		); err != nil {
 			return nil, err
@@ -503,10 +553,33 @@ func (q *Queries) LockAdmins(ctx context.Context) ([]int64, error) {
 	return items, nil
 }
 
+const reviseUser = `-- name: ReviseUser :one
+UPDATE users SET revision = revision + 1 WHERE id = $1 RETURNING id, email, name, role, password_hash, oidc_issuer, oidc_subject, disabled_at, created_at, revision
+`
+
+// It also locks the row.
+func (q *Queries) ReviseUser(ctx context.Context, id int64) (User, error) {
+	row := q.db.QueryRow(ctx, reviseUser, id)
+	var i User
+	err := row.Scan(
+		&i.ID,
+		&i.Email,
+		&i.Name,
+		&i.Role,
+		&i.PasswordHash,
+		&i.OIDCIssuer,
+		&i.OIDCSubject,
+		&i.DisabledAt,
+		&i.CreatedAt,
+		&i.Revision,
+	)
+	return i, err
+}
+
 const revokeToken = `-- name: RevokeToken :one
 UPDATE api_tokens SET revoked_at = now()
 WHERE id = $1 AND revoked_at IS NULL AND ($2::boolean OR user_id = $3::bigint)
-RETURNING id, secret_hash, name, user_id, scopes, publisher, expires_at, last_used_at, revoked_at, created_at
+RETURNING id, secret_hash, name, user_id, scopes, publisher, expires_at, last_used_at, revoked_at, created_at, created_by
 `
 
 func (q *Queries) RevokeToken(ctx context.Context, iD int64, everyone bool, userID int64) (APIToken, error) {
@@ -523,6 +596,7 @@ func (q *Queries) RevokeToken(ctx context.Context, iD int64, everyone bool, user
 		&i.LastUsedAt,
 		&i.RevokedAt,
 		&i.CreatedAt,
+		&i.CreatedBy,
 	)
 	return i, err
 }
@@ -537,7 +611,7 @@ func (q *Queries) SetPassword(ctx context.Context, passwordHash string, iD int64
 }
 
 const takeInvitation = `-- name: TakeInvitation :one
-DELETE FROM invitations WHERE id = $1 RETURNING id, secret_hash, email, role, publisher, user_id, expires_at
+DELETE FROM invitations WHERE id = $1 RETURNING id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id
 `
 
 func (q *Queries) TakeInvitation(ctx context.Context, id int64) (Invitation, error) {
@@ -551,6 +625,9 @@ func (q *Queries) TakeInvitation(ctx context.Context, id int64) (Invitation, err
 		&i.Publisher,
 		&i.UserID,
 		&i.ExpiresAt,
+		&i.CreatedBy,
+		&i.CreatorID,
+		&i.CreatorTokenID,
 	)
 	return i, err
 }

@@ -22,7 +22,7 @@ WITH due AS (
     WHERE deliveries.id = (SELECT due.id FROM due)
     RETURNING deliveries.id, event_id, endpoint_id, attempts, queued_at
 )
-SELECT c.id, c.attempts, c.queued_at, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at, ep.id, ep.url, ep.description, ep.secret, ep.old_secret, ep.old_secret_expires_at, ep.from_config, ep.disabled_at, ep.disabled_reason, ep.created_at, ep.failing_since, ep.strikes, ep.last_error, ep.paused_until, ep.waker_job_id, ep.wake_at,
+SELECT c.id, c.attempts, c.queued_at, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at, ep.id, ep.url, ep.description, ep.secret, ep.old_secret, ep.old_secret_expires_at, ep.from_config, ep.disabled_at, ep.disabled_reason, ep.created_at, ep.failing_since, ep.strikes, ep.last_error, ep.paused_until, ep.waker_job_id, ep.wake_at, ep.revision,
        EXISTS (SELECT FROM deliveries o WHERE o.endpoint_id = $1 AND o.state = 'pending'
                AND o.due_at <= now() AND o.id <> c.id) AS more
 FROM claimed c JOIN events ev ON ev.id = c.event_id JOIN webhook_endpoints ep ON ep.id = c.endpoint_id
@@ -67,6 +67,7 @@ func (q *Queries) ClaimDelivery(ctx context.Context, endpointID int64, leaseSeco
 		&i.WebhookEndpoint.PausedUntil,
 		&i.WebhookEndpoint.WakerJobID,
 		&i.WebhookEndpoint.WakeAt,
+		&i.WebhookEndpoint.Revision,
 		&i.More,
 	)
 	return i, err

@@ -52,7 +52,7 @@ func (q *Queries) EnableEndpoint(ctx context.Context, id int64) error {
 }
 
 const getEndpoint = `-- name: GetEndpoint :one
-SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at FROM webhook_endpoints WHERE id = $1
+SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision FROM webhook_endpoints WHERE id = $1
 `
 
 func (q *Queries) GetEndpoint(ctx context.Context, id int64) (WebhookEndpoint, error) {
@@ -75,6 +75,7 @@ func (q *Queries) GetEndpoint(ctx context.Context, id int64) (WebhookEndpoint, e
 		&i.PausedUntil,
 		&i.WakerJobID,
 		&i.WakeAt,
+		&i.Revision,
 	)
 	return i, err
 }
@@ -82,7 +83,7 @@ func (q *Queries) GetEndpoint(ctx context.Context, id int64) (WebhookEndpoint, e
 const insertEndpoint = `-- name: InsertEndpoint :one
 INSERT INTO webhook_endpoints (url, description, secret)
 SELECT $1::text, $2::text, $3::text WHERE (SELECT count(*) FROM webhook_endpoints) < $4::integer
-RETURNING id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at
+RETURNING id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision
 `
 
 type InsertEndpointParams struct {
@@ -117,25 +118,34 @@ func (q *Queries) InsertEndpoint(ctx context.Context, arg InsertEndpointParams) 
 		&i.PausedUntil,
 		&i.WakerJobID,
 		&i.WakeAt,
+		&i.Revision,
 	)
 	return i, err
 }
 
 const listEndpoints = `-- name: ListEndpoints :many
-SELECT e.id, e.url, e.description, e.secret, e.old_secret, e.old_secret_expires_at, e.from_config, e.disabled_at, e.disabled_reason, e.created_at, e.failing_since, e.strikes, e.last_error, e.paused_until, e.waker_job_id, e.wake_at,
+SELECT e.id, e.url, e.description, e.secret, e.old_secret, e.old_secret_expires_at, e.from_config, e.disabled_at, e.disabled_reason, e.created_at, e.failing_since, e.strikes, e.last_error, e.paused_until, e.waker_job_id, e.wake_at, e.revision,
        (SELECT count(*) FROM deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending') AS waiting,
        (SELECT count(*) FROM deliveries d JOIN events ev ON ev.id = d.event_id
-        WHERE d.endpoint_id = e.id AND d.state = 'failed' AND ev.version_id IS NOT NULL) AS given_up
-FROM webhook_endpoints e WHERE $1::bigint IN (0, e.id) ORDER BY e.id
+        WHERE d.endpoint_id = e.id AND d.state = 'failed' AND ev.version_id IS NOT NULL) AS given_up,
+       test.created_at AS test_failed_at, test.error AS test_error
+FROM webhook_endpoints e
+LEFT JOIN delivery_attempts test
+       ON test.id = (SELECT max(a.id) FROM delivery_attempts a WHERE a.endpoint_id = e.id) AND test.error <> ''
+      AND EXISTS (SELECT FROM deliveries d JOIN events ev ON ev.id = d.event_id WHERE d.id = test.delivery_id AND ev.version_id IS NULL)
+WHERE $1::bigint IN (0, e.id) ORDER BY e.id
 `
 
 type ListEndpointsRow struct {
 	WebhookEndpoint WebhookEndpoint
 	Waiting         int64
 	GivenUp         int64
+	TestFailedAt    *time.Time
+	TestError       *string
 }
 
 // An ID of zero lists all.
+// The latest attempt, if that was a test that failed.
 func (q *Queries) ListEndpoints(ctx context.Context, id int64) ([]ListEndpointsRow, error) {
 	rows, err := q.db.Query(ctx, listEndpoints, id)
 	if err != nil {
@@ -162,8 +172,11 @@ func (q *Queries) ListEndpoints(ctx context.Context, id int64) ([]ListEndpointsR
 			&i.WebhookEndpoint.PausedUntil,
 			&i.WebhookEndpoint.WakerJobID,
 			&i.WebhookEndpoint.WakeAt,
+			&i.WebhookEndpoint.Revision,
 			&i.Waiting,
 			&i.GivenUp,
+			&i.TestFailedAt,
+			&i.TestError,
 		); err != nil {
 			return nil, err
 		}
@@ -201,7 +214,7 @@ func (q *Queries) ListWaitingEndpoints(ctx context.Context) ([]int64, error) {
 }
 
 const lockEndpoint = `-- name: LockEndpoint :one
-SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at FROM webhook_endpoints WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision FROM webhook_endpoints WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockEndpoint(ctx context.Context, id int64) (WebhookEndpoint, error) {
@@ -224,6 +237,7 @@ func (q *Queries) LockEndpoint(ctx context.Context, id int64) (WebhookEndpoint, 
 		&i.PausedUntil,
 		&i.WakerJobID,
 		&i.WakeAt,
+		&i.Revision,
 	)
 	return i, err
 }
@@ -289,6 +303,15 @@ ON CONFLICT (from_config) WHERE from_config DO UPDATE SET
 // A new secret is a rotation. Only a new address lifts a disabling.
 func (q *Queries) PutConfigEndpoint(ctx context.Context, uRL string, secret string, oldSecretExpiresAt time.Time) error {
 	_, err := q.db.Exec(ctx, putConfigEndpoint, uRL, secret, oldSecretExpiresAt)
+	return err
+}
+
+const reviseEndpoint = `-- name: ReviseEndpoint :exec
+UPDATE webhook_endpoints SET revision = revision + 1 WHERE id = $1
+`
+
+func (q *Queries) ReviseEndpoint(ctx context.Context, id int64) error {
+	_, err := q.db.Exec(ctx, reviseEndpoint, id)
 	return err
 }
 

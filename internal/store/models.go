@@ -23,6 +23,7 @@ type APIToken struct {
 	LastUsedAt *time.Time
 	RevokedAt  *time.Time
 	CreatedAt  time.Time
+	CreatedBy  string
 }
 
 type Archive struct {
@@ -120,13 +121,16 @@ type Indicator struct {
 }
 
 type Invitation struct {
-	ID         int64
-	SecretHash []byte
-	Email      string
-	Role       string
-	Publisher  *string
-	UserID     *int64
-	ExpiresAt  time.Time
+	ID             int64
+	SecretHash     []byte
+	Email          string
+	Role           string
+	Publisher      *string
+	UserID         *int64
+	ExpiresAt      time.Time
+	CreatedBy      string
+	CreatorID      *int64
+	CreatorTokenID *int64
 }
 
 type ModelAnswer struct {
@@ -149,11 +153,16 @@ type ModelUsage struct {
 	Requests int32
 }
 
+type OpenInvitation struct {
+	ID int64
+}
+
 type Policy struct {
 	ID        int64
 	Body      []byte
 	CreatedBy string
 	CreatedAt time.Time
+	Reason    string
 }
 
 type Publisher struct {
@@ -161,6 +170,7 @@ type Publisher struct {
 	SuspendedAt     *time.Time
 	SuspendedReason string
 	CreatedAt       time.Time
+	Revision        int32
 }
 
 type Scan struct {
@@ -227,6 +237,7 @@ type User struct {
 	OIDCSubject  *string
 	DisabledAt   *time.Time
 	CreatedAt    time.Time
+	Revision     int32
 }
 
 type Version struct {
@@ -265,6 +276,7 @@ type Version struct {
 	Disputed       bool
 	Priority       int32
 	QueuedAt       *time.Time
+	FlagReason     string
 }
 
 type Waiver struct {
@@ -303,6 +315,7 @@ type WebhookEndpoint struct {
 	PausedUntil        *time.Time
 	WakerJobID         int64
 	WakeAt             time.Time
+	Revision           int32
 }
 
 type Worker struct {

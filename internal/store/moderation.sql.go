@@ -359,11 +359,16 @@ func (q *Queries) ListLatestVersions(ctx context.Context, skillIds []int64) ([]L
 }
 
 const listQueue = `-- name: ListQueue :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
 WHERE queued_at IS NOT NULL
   AND (priority, queued_at, id) > ($1::integer, $2::timestamptz, $3::bigint)
-  AND ($4::text = ''
-       OR strpos(lower(publisher || '/' || name || '@' || version || ' ' || headline), lower($4)) > 0)
+  AND (cardinality($4::text[]) = 0 OR lower(concat_ws(' ',
+           publisher || '/' || name || '@' || version, replace(headline, '` + "`" + `', ''), array_to_string(holds, ' '), status, flag_reason,
+           CASE WHEN headline = '' THEN 'no open findings' END, CASE WHEN disputed THEN 'disputed' END,
+           nullif(errors, 0) || ' errors', nullif(warnings, 0) || ' warnings', nullif(notes, 0) || ' notes',
+           (SELECT 'superseded by ' || l.version FROM versions l
+            WHERE l.skill_id = versions.skill_id AND l.id > versions.id ORDER BY l.id DESC LIMIT 1)
+       )) LIKE ALL ($4::text[]))
   AND ($5::text = '' OR $5 = ANY (categories))
   AND CASE $6::text
         WHEN 'held' THEN status = 'held'
@@ -377,18 +382,19 @@ type ListQueueParams struct {
 	AfterPriority int32
 	AfterTime     time.Time
 	AfterID       int64
-	Search        string
+	Patterns      []string
 	Category      string
 	Waiting       string
 	PageSize      int32
 }
 
+// The search covers the text of a row on the Queue page.
 func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version, error) {
 	rows, err := q.db.Query(ctx, listQueue,
 		arg.AfterPriority,
 		arg.AfterTime,
 		arg.AfterID,
-		arg.Search,
+		arg.Patterns,
 		arg.Category,
 		arg.Waiting,
 		arg.PageSize,
@@ -436,6 +442,7 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
 		); err != nil {
 			return nil, err
 		}
@@ -448,7 +455,7 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version
 }
 
 const listVersionsWithRule = `-- name: ListVersionsWithRule :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM versions v
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
 WHERE v.skill_id = $1 AND EXISTS (SELECT 1 FROM findings f WHERE f.scan_id = v.scan_id AND f.rule = $2)
 ORDER BY v.id
 `
@@ -498,6 +505,7 @@ func (q *Queries) ListVersionsWithRule(ctx context.Context, skillID int64, rule 
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
 		); err != nil {
 			return nil, err
 		}
@@ -561,4 +569,15 @@ func (q *Queries) PutThread(ctx context.Context, versionID int64, findingID stri
 	var id int64
 	err := row.Scan(&id)
 	return id, err
+}
+
+const wasWaived = `-- name: WasWaived :one
+SELECT EXISTS (SELECT 1 FROM waivers WHERE skill_id = $1 AND rule = $2 AND evidence = $3)
+`
+
+func (q *Queries) WasWaived(ctx context.Context, skillID int64, rule string, evidence string) (bool, error) {
+	row := q.db.QueryRow(ctx, wasWaived, skillID, rule, evidence)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }

@@ -34,16 +34,29 @@ func (q *Queries) AdvanceSweep(ctx context.Context, arg AdvanceSweepParams) erro
 	return err
 }
 
-const cancelSweep = `-- name: CancelSweep :execrows
-UPDATE sweeps SET cancelled = true, finished_at = now() WHERE kind = $1 AND finished_at IS NULL
+const cancelSweep = `-- name: CancelSweep :one
+UPDATE sweeps SET cancelled = true, finished_at = now() WHERE kind = $1 AND finished_at IS NULL RETURNING id, kind, rule_set, started_by, last_version_id, done_version_id, total, done, changed, failed, cancelled, created_at, finished_at
 `
 
-func (q *Queries) CancelSweep(ctx context.Context, kind string) (int64, error) {
-	result, err := q.db.Exec(ctx, cancelSweep, kind)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+func (q *Queries) CancelSweep(ctx context.Context, kind string) (Sweep, error) {
+	row := q.db.QueryRow(ctx, cancelSweep, kind)
+	var i Sweep
+	err := row.Scan(
+		&i.ID,
+		&i.Kind,
+		&i.RuleSet,
+		&i.StartedBy,
+		&i.LastVersionID,
+		&i.DoneVersionID,
+		&i.Total,
+		&i.Done,
+		&i.Changed,
+		&i.Failed,
+		&i.Cancelled,
+		&i.CreatedAt,
+		&i.FinishedAt,
+	)
+	return i, err
 }
 
 const currentPolicyID = `-- name: CurrentPolicyID :one
@@ -103,11 +116,11 @@ func (q *Queries) GetSweep(ctx context.Context, id int64) (Sweep, error) {
 }
 
 const insertPolicy = `-- name: InsertPolicy :one
-INSERT INTO policies (body, created_by) VALUES ($1, $2) RETURNING id
+INSERT INTO policies (body, created_by, reason) VALUES ($1, $2, $3) RETURNING id
 `
 
-func (q *Queries) InsertPolicy(ctx context.Context, body []byte, createdBy string) (int64, error) {
-	row := q.db.QueryRow(ctx, insertPolicy, body, createdBy)
+func (q *Queries) InsertPolicy(ctx context.Context, body []byte, createdBy string, reason string) (int64, error) {
+	row := q.db.QueryRow(ctx, insertPolicy, body, createdBy, reason)
 	var id int64
 	err := row.Scan(&id)
 	return id, err
@@ -140,6 +153,36 @@ func (q *Queries) ListFindingGrades(ctx context.Context) ([]ListFindingGradesRow
 			&i.Severity,
 			&i.Confidence,
 			&i.Model,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listPolicies = `-- name: ListPolicies :many
+SELECT id, body, created_by, created_at, reason FROM policies WHERE id < $1 ORDER BY id DESC LIMIT $2
+`
+
+func (q *Queries) ListPolicies(ctx context.Context, before int64, pageSize int32) ([]Policy, error) {
+	rows, err := q.db.Query(ctx, listPolicies, before, pageSize)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Policy{}
+	for rows.Next() {
+		var i Policy
+		if err := rows.Scan(
+			&i.ID,
+			&i.Body,
+			&i.CreatedBy,
+			&i.CreatedAt,
+			&i.Reason,
 		); err != nil {
 			return nil, err
 		}
@@ -190,15 +233,28 @@ func (q *Queries) ListSweeps(ctx context.Context) ([]Sweep, error) {
 }
 
 const listVersionsWithGrades = `-- name: ListVersionsWithGrades :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM versions v
-WHERE v.id < $1 AND EXISTS (
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
+WHERE v.id < $1 AND v.scan_id IS NOT NULL AND (EXISTS (
     SELECT 1 FROM findings f
     WHERE f.scan_id = v.scan_id AND f.rule || ' ' || f.severity || ' ' || f.confidence = ANY ($2::text[]))
-ORDER BY v.id DESC LIMIT $3
+  OR $3::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
+ORDER BY v.id DESC LIMIT $4
 `
 
-func (q *Queries) ListVersionsWithGrades(ctx context.Context, before int64, grades []string, pageSize int32) ([]Version, error) {
-	rows, err := q.db.Query(ctx, listVersionsWithGrades, before, grades, pageSize)
+type ListVersionsWithGradesParams struct {
+	Before        int64
+	Grades        []string
+	FailedReviews bool
+	PageSize      int32
+}
+
+func (q *Queries) ListVersionsWithGrades(ctx context.Context, arg ListVersionsWithGradesParams) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listVersionsWithGrades,
+		arg.Before,
+		arg.Grades,
+		arg.FailedReviews,
+		arg.PageSize,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -242,6 +298,7 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, before int64, grad
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
 		); err != nil {
 			return nil, err
 		}
@@ -253,8 +310,17 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, before int64, grad
 	return items, nil
 }
 
+const lockPolicies = `-- name: LockPolicies :exec
+SELECT pg_advisory_xact_lock('policies'::regclass::oid::bigint)
+`
+
+func (q *Queries) LockPolicies(ctx context.Context) error {
+	_, err := q.db.Exec(ctx, lockPolicies)
+	return err
+}
+
 const nextVersion = `-- name: NextVersion :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE id > $1 AND id <= $2 ORDER BY id LIMIT 1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE id > $1 AND id <= $2 ORDER BY id LIMIT 1
 `
 
 func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Version, error) {
@@ -296,6 +362,7 @@ func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Ver
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }

@@ -19,7 +19,7 @@ func (q *Queries) EnsurePublisher(ctx context.Context, name string) error {
 }
 
 const getPublisher = `-- name: GetPublisher :one
-SELECT name, suspended_at, suspended_reason, created_at FROM publishers WHERE name = $1
+SELECT name, suspended_at, suspended_reason, created_at, revision FROM publishers WHERE name = $1
 `
 
 func (q *Queries) GetPublisher(ctx context.Context, name string) (Publisher, error) {
@@ -30,20 +30,35 @@ func (q *Queries) GetPublisher(ctx context.Context, name string) (Publisher, err
 		&i.SuspendedAt,
 		&i.SuspendedReason,
 		&i.CreatedAt,
+		&i.Revision,
 	)
 	return i, err
 }
 
-const setSuspension = `-- name: SetSuspension :execrows
-UPDATE publishers
-SET suspended_at = CASE WHEN $1::boolean THEN now() END, suspended_reason = $2
-WHERE name = $3 AND (suspended_at IS NOT NULL) <> $1::boolean
+const lockPublisher = `-- name: LockPublisher :one
+SELECT name, suspended_at, suspended_reason, created_at, revision FROM publishers WHERE name = $1 FOR NO KEY UPDATE
 `
 
-func (q *Queries) SetSuspension(ctx context.Context, suspended bool, reason string, name string) (int64, error) {
-	result, err := q.db.Exec(ctx, setSuspension, suspended, reason, name)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected(), nil
+func (q *Queries) LockPublisher(ctx context.Context, name string) (Publisher, error) {
+	row := q.db.QueryRow(ctx, lockPublisher, name)
+	var i Publisher
+	err := row.Scan(
+		&i.Name,
+		&i.SuspendedAt,
+		&i.SuspendedReason,
+		&i.CreatedAt,
+		&i.Revision,
+	)
+	return i, err
+}
+
+const setSuspension = `-- name: SetSuspension :exec
+UPDATE publishers
+SET suspended_at = CASE WHEN $1::boolean THEN now() END, suspended_reason = $2, revision = revision + 1
+WHERE name = $3
+`
+
+func (q *Queries) SetSuspension(ctx context.Context, suspended bool, reason string, name string) error {
+	_, err := q.db.Exec(ctx, setSuspension, suspended, reason, name)
+	return err
 }

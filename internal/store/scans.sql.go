@@ -96,7 +96,7 @@ func (q *Queries) InsertScan(ctx context.Context, arg InsertScanParams) (int64, 
 }
 
 const listCopies = `-- name: ListCopies :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM indicators i JOIN versions v ON v.id = i.version_id
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM indicators i JOIN versions v ON v.id = i.version_id
 WHERE i.kind = $1 AND i.value = $2 AND i.version_id < $3
 ORDER BY i.version_id DESC LIMIT $4
 `
@@ -158,6 +158,7 @@ func (q *Queries) ListCopies(ctx context.Context, arg ListCopiesParams) ([]Versi
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
 		); err != nil {
 			return nil, err
 		}
@@ -272,6 +273,30 @@ func (q *Queries) ListScanCoverage(ctx context.Context, scanIds []int64) ([]List
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listScanRules = `-- name: ListScanRules :many
+SELECT DISTINCT rule FROM findings WHERE scan_id = $1 ORDER BY rule
+`
+
+func (q *Queries) ListScanRules(ctx context.Context, scanID int64) ([]string, error) {
+	rows, err := q.db.Query(ctx, listScanRules, scanID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []string{}
+	for rows.Next() {
+		var rule string
+		if err := rows.Scan(&rule); err != nil {
+			return nil, err
+		}
+		items = append(items, rule)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ package store
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -38,4 +39,15 @@ func (q *Queries) Audit(ctx context.Context, actor, action, target, detail strin
 	return q.InsertAudit(ctx, InsertAuditParams{
 		Actor: Text(actor), Action: action, Target: Text(target), Detail: Text(detail),
 	})
+}
+
+var likeEscaper = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+
+// Words turns a search into one lower-case pattern for each word, for LIKE ALL.
+func Words(search string) []string {
+	patterns := []string{}
+	for word := range strings.FieldsSeq(strings.ToLower(Text(search))) {
+		patterns = append(patterns, "%"+likeEscaper.Replace(word)+"%")
+	}
+	return patterns
 }

@@ -70,7 +70,7 @@ SELECT
             WHERE b.skill_id = $4 AND b.id < $3
               AND b.by_moderator AND b.status IN ('rejected', 'revoked')
               AND NOT EXISTS (SELECT 1 FROM versions a
-                              WHERE a.skill_id = b.skill_id AND a.id > b.id AND a.status_at > b.status_at
+                              WHERE a.skill_id = b.skill_id AND a.id > b.id AND a.id < $3 AND a.status_at > b.status_at
                                 AND a.by_moderator AND a.status = 'approved')) AS follows_barred
 `
 
@@ -88,7 +88,8 @@ type FindHoldsRow struct {
 }
 
 // A rejection holds the skill's later uploads until a moderator approves one.
-// Holding only the very next would let a second upload slip past.
+// Holding only the very next would let a second upload slip past. That approval
+// says nothing of the uploads before it, so they stay held.
 func (q *Queries) FindHolds(ctx context.Context, arg FindHoldsParams) (FindHoldsRow, error) {
 	row := q.db.QueryRow(ctx, findHolds,
 		arg.Publisher,
@@ -129,7 +130,7 @@ func (q *Queries) GetSkill(ctx context.Context, publisher string, name string) (
 }
 
 const getVersion = `-- name: GetVersion :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE publisher = $1 AND name = $2 AND version = $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE publisher = $1 AND name = $2 AND version = $3
 `
 
 func (q *Queries) GetVersion(ctx context.Context, publisher string, name string, version string) (Version, error) {
@@ -171,12 +172,13 @@ func (q *Queries) GetVersion(ctx context.Context, publisher string, name string,
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }
 
 const getVersionByID = `-- name: GetVersionByID :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE id = $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE id = $1
 `
 
 func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error) {
@@ -218,12 +220,13 @@ func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error)
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }
 
 const getVersionByToken = `-- name: GetVersionByToken :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE report_token = $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE report_token = $1
 `
 
 func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Version, error) {
@@ -265,6 +268,7 @@ func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Ve
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }
@@ -312,7 +316,7 @@ const insertVersion = `-- name: InsertVersion :one
 INSERT INTO versions (skill_id, publisher, name, version, digest, content_digest, size,
                       report_token, uploaded_by, uploader_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at
+RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason
 `
 
 type InsertVersionParams struct {
@@ -378,12 +382,13 @@ func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (V
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }
 
 const lastApproved = `-- name: LastApproved :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 AND status = 'approved'
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE skill_id = $1 AND id < $2 AND status = 'approved'
 ORDER BY id DESC LIMIT 1
 `
 
@@ -426,50 +431,40 @@ func (q *Queries) LastApproved(ctx context.Context, skillID int64, before int64)
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }
 
-const listDecisions = `-- name: ListDecisions :many
-SELECT id, version_id, from_status, to_status, cause, actor, reason, scan_id, created_at FROM decisions WHERE version_id = $1 ORDER BY id
+const lastDecision = `-- name: LastDecision :one
+SELECT id, version_id, from_status, to_status, cause, actor, reason, scan_id, created_at FROM decisions WHERE version_id = $1 ORDER BY id DESC LIMIT 1
 `
 
-func (q *Queries) ListDecisions(ctx context.Context, versionID int64) ([]Decision, error) {
-	rows, err := q.db.Query(ctx, listDecisions, versionID)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	items := []Decision{}
-	for rows.Next() {
-		var i Decision
-		if err := rows.Scan(
-			&i.ID,
-			&i.VersionID,
-			&i.FromStatus,
-			&i.ToStatus,
-			&i.Cause,
-			&i.Actor,
-			&i.Reason,
-			&i.ScanID,
-			&i.CreatedAt,
-		); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
+func (q *Queries) LastDecision(ctx context.Context, versionID int64) (Decision, error) {
+	row := q.db.QueryRow(ctx, lastDecision, versionID)
+	var i Decision
+	err := row.Scan(
+		&i.ID,
+		&i.VersionID,
+		&i.FromStatus,
+		&i.ToStatus,
+		&i.Cause,
+		&i.Actor,
+		&i.Reason,
+		&i.ScanID,
+		&i.CreatedAt,
+	)
+	return i, err
 }
 
-const listHeldOfPublisher = `-- name: ListHeldOfPublisher :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE publisher = $1 AND status = 'held' AND holds <> '{}' ORDER BY id
+const listBarredCopies = `-- name: ListBarredCopies :many
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+WHERE content_digest = $1 AND id <> $2 AND by_moderator AND status IN ('rejected', 'revoked')
+ORDER BY id LIMIT 10
 `
 
-func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]Version, error) {
-	rows, err := q.db.Query(ctx, listHeldOfPublisher, publisher)
+func (q *Queries) ListBarredCopies(ctx context.Context, contentDigest string, iD int64) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listBarredCopies, contentDigest, iD)
 	if err != nil {
 		return nil, err
 	}
@@ -513,6 +508,104 @@ func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listBarredOfSkill = `-- name: ListBarredOfSkill :many
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+WHERE skill_id = $1 AND id <> $2 AND by_moderator AND status IN ('rejected', 'revoked')
+ORDER BY id DESC LIMIT 10
+`
+
+func (q *Queries) ListBarredOfSkill(ctx context.Context, skillID int64, iD int64) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listBarredOfSkill, skillID, iD)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Version{}
+	for rows.Next() {
+		var i Version
+		if err := rows.Scan(
+			&i.ID,
+			&i.SkillID,
+			&i.Publisher,
+			&i.Name,
+			&i.Version,
+			&i.Digest,
+			&i.ContentDigest,
+			&i.Size,
+			&i.ReportToken,
+			&i.UploadedBy,
+			&i.UploaderID,
+			&i.CreatedAt,
+			&i.Status,
+			&i.ByModerator,
+			&i.StatusAt,
+			&i.Sequence,
+			&i.Revision,
+			&i.Rescanning,
+			&i.ScanID,
+			&i.PolicyID,
+			&i.Waived,
+			&i.Verdict,
+			&i.Reasons,
+			&i.Holds,
+			&i.Headline,
+			&i.Severity,
+			&i.Categories,
+			&i.Errors,
+			&i.Warnings,
+			&i.Notes,
+			&i.ApprovedScanID,
+			&i.Flagged,
+			&i.Disputed,
+			&i.Priority,
+			&i.QueuedAt,
+			&i.FlagReason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listDecisions = `-- name: ListDecisions :many
+SELECT id, version_id, from_status, to_status, cause, actor, reason, scan_id, created_at FROM decisions WHERE version_id = $1 ORDER BY id
+`
+
+func (q *Queries) ListDecisions(ctx context.Context, versionID int64) ([]Decision, error) {
+	rows, err := q.db.Query(ctx, listDecisions, versionID)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Decision{}
+	for rows.Next() {
+		var i Decision
+		if err := rows.Scan(
+			&i.ID,
+			&i.VersionID,
+			&i.FromStatus,
+			&i.ToStatus,
+			&i.Cause,
+			&i.Actor,
+			&i.Reason,
+			&i.ScanID,
+			&i.CreatedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -525,10 +618,10 @@ func (q *Queries) ListHeldOfPublisher(ctx context.Context, publisher string) ([]
 }
 
 const listSkills = `-- name: ListSkills :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at FROM skills s JOIN versions v ON v.id = s.latest_version_id
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM skills s JOIN versions v ON v.id = s.latest_version_id
 WHERE s.latest_version_id < $1
   AND ($2::boolean OR s.publisher = ANY ($3::text[]))
-  AND ($4::text = '' OR strpos(lower(s.publisher || '/' || s.name), lower($4)) > 0)
+  AND lower(s.publisher || '/' || s.name) LIKE ALL ($4::text[])
   AND ($5::text = '' OR v.status = $5)
 ORDER BY s.latest_version_id DESC LIMIT $6
 `
@@ -537,7 +630,7 @@ type ListSkillsParams struct {
 	Before     int64
 	Everyone   bool
 	Publishers []string
-	Search     string
+	Patterns   []string
 	Status     string
 	PageSize   int32
 }
@@ -548,7 +641,7 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 		arg.Before,
 		arg.Everyone,
 		arg.Publishers,
-		arg.Search,
+		arg.Patterns,
 		arg.Status,
 		arg.PageSize,
 	)
@@ -595,6 +688,135 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUndecided = `-- name: ListUndecided :many
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+WHERE id > $1 AND $2::text IN ('', publisher)
+  AND (NOT by_moderator AND status IN ('held', 'rejected') OR holds <> '{}')
+ORDER BY id LIMIT 500
+`
+
+// The versions that can have a hold, or that show one. An empty publisher lists all.
+func (q *Queries) ListUndecided(ctx context.Context, after int64, publisher string) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listUndecided, after, publisher)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Version{}
+	for rows.Next() {
+		var i Version
+		if err := rows.Scan(
+			&i.ID,
+			&i.SkillID,
+			&i.Publisher,
+			&i.Name,
+			&i.Version,
+			&i.Digest,
+			&i.ContentDigest,
+			&i.Size,
+			&i.ReportToken,
+			&i.UploadedBy,
+			&i.UploaderID,
+			&i.CreatedAt,
+			&i.Status,
+			&i.ByModerator,
+			&i.StatusAt,
+			&i.Sequence,
+			&i.Revision,
+			&i.Rescanning,
+			&i.ScanID,
+			&i.PolicyID,
+			&i.Waived,
+			&i.Verdict,
+			&i.Reasons,
+			&i.Holds,
+			&i.Headline,
+			&i.Severity,
+			&i.Categories,
+			&i.Errors,
+			&i.Warnings,
+			&i.Notes,
+			&i.ApprovedScanID,
+			&i.Flagged,
+			&i.Disputed,
+			&i.Priority,
+			&i.QueuedAt,
+			&i.FlagReason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listUndecidedRelatives = `-- name: ListUndecidedRelatives :many
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+WHERE NOT by_moderator AND status IN ('held', 'rejected') AND (skill_id = $1 OR content_digest = $2)
+ORDER BY id
+`
+
+func (q *Queries) ListUndecidedRelatives(ctx context.Context, skillID int64, contentDigest string) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listUndecidedRelatives, skillID, contentDigest)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Version{}
+	for rows.Next() {
+		var i Version
+		if err := rows.Scan(
+			&i.ID,
+			&i.SkillID,
+			&i.Publisher,
+			&i.Name,
+			&i.Version,
+			&i.Digest,
+			&i.ContentDigest,
+			&i.Size,
+			&i.ReportToken,
+			&i.UploadedBy,
+			&i.UploaderID,
+			&i.CreatedAt,
+			&i.Status,
+			&i.ByModerator,
+			&i.StatusAt,
+			&i.Sequence,
+			&i.Revision,
+			&i.Rescanning,
+			&i.ScanID,
+			&i.PolicyID,
+			&i.Waived,
+			&i.Verdict,
+			&i.Reasons,
+			&i.Holds,
+			&i.Headline,
+			&i.Severity,
+			&i.Categories,
+			&i.Errors,
+			&i.Warnings,
+			&i.Notes,
+			&i.ApprovedScanID,
+			&i.Flagged,
+			&i.Disputed,
+			&i.Priority,
+			&i.QueuedAt,
+			&i.FlagReason,
 		); err != nil {
 			return nil, err
 		}
@@ -607,7 +829,7 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 }
 
 const listVersions = `-- name: ListVersions :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64, pageSize int32) ([]Version, error) {
@@ -655,6 +877,7 @@ func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64,
 			&i.Disputed,
 			&i.Priority,
 			&i.QueuedAt,
+			&i.FlagReason,
 		); err != nil {
 			return nil, err
 		}
@@ -701,10 +924,10 @@ UPDATE versions SET
     scan_id = $7, policy_id = $8, waived = $9, verdict = $10,
     reasons = $11, holds = $12, headline = $13, severity = $14, categories = $15,
     errors = $16, warnings = $17, notes = $18,
-    approved_scan_id = $19, flagged = $20, disputed = $21, priority = $22,
-    queued_at = CASE WHEN $23::boolean THEN coalesce(queued_at, now()) END
-WHERE id = $24
-RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at
+    approved_scan_id = $19, flagged = $20, flag_reason = $21, disputed = $22, priority = $23,
+    queued_at = CASE WHEN $24::boolean THEN coalesce(queued_at, now()) END
+WHERE id = $25
+RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason
 `
 
 type SaveVersionParams struct {
@@ -728,6 +951,7 @@ type SaveVersionParams struct {
 	Notes          int32
 	ApprovedScanID *int64
 	Flagged        bool
+	FlagReason     string
 	Disputed       bool
 	Priority       int32
 	Queued         bool
@@ -756,6 +980,7 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		arg.Notes,
 		arg.ApprovedScanID,
 		arg.Flagged,
+		arg.FlagReason,
 		arg.Disputed,
 		arg.Priority,
 		arg.Queued,
@@ -798,6 +1023,7 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		&i.Disputed,
 		&i.Priority,
 		&i.QueuedAt,
+		&i.FlagReason,
 	)
 	return i, err
 }

@@ -6,11 +6,13 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/skillvet/skillvet/internal/account"
+	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/internal/webhook"
@@ -70,10 +72,14 @@ func (c *Change) Move(ctx context.Context, to lifecycle.Status, cause lifecycle.
 	if err := c.RecordDecision(ctx, to, cause, who, "version."+string(to), reason); err != nil {
 		return err
 	}
-	v.Status, v.ByModerator, v.StatusAt, v.Flagged = to, cause == lifecycle.Moderator, time.Now(), false
+	v.Status, v.ByModerator, v.StatusAt = to, cause == lifecycle.Moderator, time.Now()
+	v.Flagged, v.FlagReason = false, ""
 	v.Sequence++
 	if to == lifecycle.Approved {
-		v.ApprovedScanID, v.Holds = v.ScanID, []string{}
+		v.ApprovedScanID = v.ScanID
+	}
+	if to == lifecycle.Approved || v.ByModerator {
+		v.Holds = []string{}
 	}
 	if err := c.write(ctx); err != nil {
 		return err
@@ -93,7 +99,29 @@ func (c *Change) RecordDecision(ctx context.Context, to lifecycle.Status, cause 
 	if err != nil {
 		return err
 	}
-	return c.Audit(ctx, who, action, reason)
+	if cause == lifecycle.Moderator {
+		// The decision can start or end a hold on the skill's other versions, and on copies.
+		if _, err := c.s.Jobs.InsertTx(ctx, c.Tx, queue.Release{VersionID: c.Version.ID}, nil); err != nil {
+			return err
+		}
+	}
+	move := fmt.Sprintf("From %s to %s, by %s.", c.Version.Status, to, cause.Agent())
+	if to == c.Version.Status {
+		move = fmt.Sprintf("Kept it %s.", to)
+	}
+	return c.auditWithRules(ctx, who, action, strings.TrimSpace(reason+"\n"+move))
+}
+
+// auditWithRules also names the rules that the version's scan matched, so that a search for one finds the entry.
+func (c *Change) auditWithRules(ctx context.Context, who account.Principal, action, detail string) error {
+	if v := c.Version; v.Severity != "" || len(v.Waived) > 0 {
+		rules, err := c.Queries.ListScanRules(ctx, *v.ScanID)
+		if err != nil {
+			return err
+		}
+		detail += "\nRules: " + strings.Join(rules, ", ")
+	}
+	return c.Audit(ctx, who, action, detail)
 }
 
 // Audit logs an act on the version.
@@ -115,7 +143,7 @@ func (c *Change) write(ctx context.Context) error {
 		return nil
 	}
 	v, old := c.Version, c.saved
-	if StateOf(v) != StateOf(old) || v.Verdict != old.Verdict || v.Flagged != old.Flagged || (v.Disputed && !old.Disputed) ||
+	if StateOf(v) != StateOf(old) || v.Verdict != old.Verdict || v.FlagReason != old.FlagReason ||
 		!reflect.DeepEqual(v.ScanID, old.ScanID) || !slices.Equal(v.Waived, old.Waived) || !slices.Equal(v.Holds, old.Holds) {
 		v.Revision++
 	}
@@ -124,7 +152,7 @@ func (c *Change) write(ctx context.Context) error {
 		Sequence: v.Sequence, Revision: v.Revision, Rescanning: v.Rescanning,
 		ScanID: v.ScanID, PolicyID: v.PolicyID, Waived: v.Waived, Verdict: v.Verdict, Reasons: v.Reasons, Holds: v.Holds,
 		Headline: v.Headline, Severity: v.Severity, Categories: v.Categories, Errors: v.Errors, Warnings: v.Warnings, Notes: v.Notes,
-		ApprovedScanID: v.ApprovedScanID, Flagged: v.Flagged, Disputed: v.Disputed,
+		ApprovedScanID: v.ApprovedScanID, Flagged: v.Flagged, FlagReason: v.FlagReason, Disputed: v.Disputed,
 		Priority: queuePriority(v), Queued: NeedsModerator(v),
 	})
 	if err != nil {

@@ -27,7 +27,7 @@ func (s *Service) Summarise(v store.Version) api.Summary {
 		Sequence: int(v.Sequence), Revision: int(v.Revision), ByModerator: v.ByModerator, Size: v.Size, UploadedAt: v.CreatedAt,
 		Holds: v.Holds, Headline: v.Headline, Severity: v.Severity,
 		Counts:  api.Counts{Errors: int(v.Errors), Warnings: int(v.Warnings), Notes: int(v.Notes)},
-		Flagged: v.Flagged, Disputed: v.Disputed, Rescanning: v.Rescanning, QueuedAt: v.QueuedAt,
+		Flagged: v.Flagged, FlagReason: v.FlagReason, Disputed: v.Disputed, Rescanning: v.Rescanning, QueuedAt: v.QueuedAt,
 	}
 }
 

@@ -15,13 +15,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
-// The holds name no other version, which may be another publisher's.
-const (
-	holdSuspended = "The publisher is suspended."
-	holdCopy      = "Its files are the same as those of a version that a moderator rejected or revoked."
-	holdSuccessor = "A moderator rejected or revoked an earlier version of this skill."
-)
-
 // Rejudge applies the current policy and waivers to the version's stored scan.
 func (c *Change) Rejudge(ctx context.Context, cause lifecycle.Cause, who account.Principal) error {
 	if c.Version.ScanID == nil {
@@ -51,7 +44,7 @@ func (c *Change) Judge(ctx context.Context, scan Scan, cause lifecycle.Cause, wh
 		return c.Move(ctx, to, cause, who, reason)
 	}
 	if c.Version.Flagged && !wasFlagged {
-		return c.Audit(ctx, who, "version.flagged", reason)
+		return c.auditWithRules(ctx, who, "version.flagged", c.Version.FlagReason+".\n"+reason)
 	}
 	return nil
 }
@@ -76,13 +69,18 @@ func Assess(ctx context.Context, q *store.Queries, v *store.Version, scan Scan, 
 	summarise(v, report.Report{Findings: live, Failure: scan.Failure, ModelReview: scan.ModelReview}, p)
 
 	judgement := lifecycle.Judgement{Verdict: v.Verdict}
-	v.Holds = []string{}
+	if v.Holds, err = FindHolds(ctx, q, *v); err != nil {
+		return judgement, err
+	}
+	judgement.Hold = len(v.Holds) > 0 || AwaitsModel(scan.Report)
 	switch {
 	case v.Status == lifecycle.Approved:
-		v.Flagged, judgement.NewBlock, err = reviewApproval(ctx, q, *v, scan, waivers, p)
-	case !v.ByModerator && v.Status != lifecycle.Revoked:
-		v.Holds, err = FindHolds(ctx, q, *v)
-		judgement.Hold = len(v.Holds) > 0 || AwaitsModel(scan.Report)
+		var doubt approvalDoubt
+		doubt, err = reviewApproval(ctx, q, *v, scan, waivers, p)
+		v.Flagged, v.FlagReason = doubt.flag != "", doubt.flag
+		judgement.NewBlock, judgement.Reversal = doubt.newBlock, doubt.reversal
+	case v.Status == lifecycle.Held && v.Verdict == report.Block:
+		judgement.Reversal, err = movedByPolicy(ctx, q, *v)
 	}
 	return judgement, err
 }
@@ -133,53 +131,6 @@ func summarise(v *store.Version, live report.Report, p policy.Policy) {
 	} else if p.HoldsForModel(live.ModelReview) && v.Errors == 0 {
 		v.Headline = "The model's review did not finish"
 	}
-}
-
-// FindHolds lists the reasons that the version needs a moderator, whatever its findings are.
-func FindHolds(ctx context.Context, q *store.Queries, v store.Version) ([]string, error) {
-	found, err := q.FindHolds(ctx, store.FindHoldsParams{Publisher: v.Publisher, ContentDigest: v.ContentDigest, ID: v.ID, SkillID: v.SkillID})
-	holds := []string{}
-	if found.Suspended {
-		holds = append(holds, holdSuspended)
-	}
-	if found.CopiesBarred {
-		holds = append(holds, holdCopy)
-	}
-	if found.FollowsBarred {
-		holds = append(holds, holdSuccessor)
-	}
-	return holds, err
-}
-
-// reviewApproval compares an approved version's scan with the one that it was
-// approved on. It reports whether a moderator should look, and whether a
-// blocking finding is new. One that a moderator has seen is never new.
-func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan Scan, waivers []store.Waiver, p policy.Policy) (flagged, newBlock bool, err error) {
-	if v.Verdict == report.Pass {
-		return false, false, nil
-	}
-	approved := scan
-	if *v.ApprovedScanID != *v.ScanID {
-		if approved, err = LoadScan(ctx, q, *v.ApprovedScanID); err != nil {
-			return false, false, err
-		}
-	}
-	for i, f := range scan.Findings {
-		verdict := p.Judge(f)
-		if verdict == report.Pass || slices.Contains(v.Waived, scan.IDs[i]) {
-			continue
-		}
-		old := approved.find(scan.IDs[i], f)
-		worse := old < 0 || f.Severity.Rank() > approved.Findings[old].Severity.Rank() ||
-			f.Confidence.Rank() > approved.Findings[old].Confidence.Rank()
-		seen := old >= 0 && (v.ByModerator || slices.ContainsFunc(waivers, func(w store.Waiver) bool {
-			was := approved.Findings[old]
-			return w.Rule == was.Rule && w.Evidence == was.Evidence && w.TextHash == was.TextHash
-		}))
-		flagged = flagged || worse || !v.ByModerator
-		newBlock = newBlock || (verdict == report.Block && worse && !seen)
-	}
-	return flagged, newBlock, nil
 }
 
 // AwaitsModel reports whether a language model has yet to finish with the scan.

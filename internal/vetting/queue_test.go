@@ -2,6 +2,7 @@ package vetting_test
 
 import (
 	"net/http"
+	"net/url"
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
@@ -30,6 +31,8 @@ func TestTheQueueIsOrderedByRiskThenAge(t *testing.T) {
 	s.wantList("/api/v1/queue?waiting=held&q=ACME/", "acme/older@1", "acme/newer@1")
 	s.wantList("/api/v1/queue?waiting=disputed", "acme/appealed@1")
 	s.wantList("/api/v1/queue?waiting=flagged&category=T04&q=newer+rule", "acme/published@1")
+	s.wantList("/api/v1/queue?q=acme+/+older+1", "acme/older@1")
+	s.wantList("/api/v1/queue?q=disputed+rejected", "acme/appealed@1")
 	s.wantList("/api/v1/queue?category=T07")
 	s.wantList("/api/v1/queue?q=%25")
 	s.wantList("/api/v1/skills?limit=1&status=approved", "acme/fine@1", "acme/published@1")
@@ -54,6 +57,18 @@ func TestTheQueueSaysWhichVersionsAreSuperseded(t *testing.T) {
 	if queue := list[api.Queued](s.Admin, "/api/v1/queue?"); queue[0].SupersededBy != "2" || queue[1].SupersededBy != "" {
 		t.Errorf("the queue is %+v", queue)
 	}
+}
+
+func TestQueueSearchFindsEachRowByAllOfItsText(t *testing.T) {
+	s := start(t)
+	s.rules(func(r *report.Report) { r.Findings[0].Title = "Pipes `curl` into a shell" })
+	s.publish("acme/notes@1", apptest.Held(), lifecycle.Held)
+	s.rules(nil)
+	s.Admin.Put("/api/v1/publishers/acme/suspension", `{"reason": "Spam."}`).Want(http.StatusNoContent)
+	s.publish("acme/notes@2", apptest.Clean(), lifecycle.Held)
+	s.wantList("/api/v1/queue?q="+url.QueryEscape("Held acme / notes 1 Pipes curl into a shell Superseded by 2 1 error"), "acme/notes@1")
+	s.wantList("/api/v1/queue?q="+url.QueryEscape("notes@2 The publisher is suspended."), "acme/notes@2")
+	s.wantList("/api/v1/skills?q="+url.QueryEscape("acme / notes"), "acme/notes@2")
 }
 
 func TestADisputeWaitsUntilAModeratorAnswersOrDecides(t *testing.T) {
@@ -103,8 +118,14 @@ func TestCopiesAreFoundAndStoppedTogether(t *testing.T) {
 		targets = append(targets, api.Target{Ref: v.Ref, Revision: v.Revision})
 	}
 	s.decide("three/changed@1", api.Approve)
-	outcomes := apptest.JSON[api.Page[api.Outcome]](s.Admin.Post("/api/v1/rejections",
-		`{"reason": "One campaign.", "versions": `+apptest.Encode(t, targets)+`}`).Want(http.StatusOK)).Items
+	rejectAll := func(targets ...api.Target) api.Rejections {
+		return apptest.JSON[api.Rejections](s.Admin.Post("/api/v1/rejections",
+			`{"reason": "One campaign.", "kind": "host", "value": "get.example.invalid", "versions": `+apptest.Encode(t, targets)+`}`).Want(http.StatusOK))
+	}
+	outcomes := rejectAll(targets...).Items
+	if again := rejectAll(api.Target{Ref: found.Ref}); again.Items[0].Action != "" || *again.Remaining != 1 || outcomes[0].Action != "" || outcomes[1].Action != api.Revoke {
+		t.Errorf("after %+v, the same again gives %+v with %d remaining", outcomes, again.Items, *again.Remaining)
+	}
 	if outcomes[0].Refused == "" || outcomes[1].Status != lifecycle.Revoked || outcomes[2].Status != lifecycle.Rejected {
 		t.Errorf("the outcomes are %+v", outcomes)
 	}

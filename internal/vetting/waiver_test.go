@@ -58,6 +58,10 @@ func TestWhenAWaiverEndsTheVersionStaysApprovedAndJoinsTheQueue(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.wantQueue("acme/withdrawn@1", "acme/expired@1")
+	s.wantList("/api/v1/queue?q=waiver+ended", "acme/withdrawn@1", "acme/expired@1")
+	if page := s.Admin.Get(apptest.Page("acme/withdrawn@1") + "/review").WantText("Waiver ended").Body; strings.Contains(page, "New finding") {
+		t.Error("the finding is called new")
+	}
 	s.publish("acme/expired@2", apptest.Held(), lifecycle.Held)
 
 	s.setPolicy(severityPolicy(withdrawn.Findings[0].Rule, report.Critical))

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -41,9 +42,12 @@ type Endpoint struct {
 	FailingSince   *time.Time `json:"failing_since,omitempty"`
 	LastError      string     `json:"last_error,omitempty"`
 	PausedUntil    *time.Time `json:"paused_until,omitempty"`
-	Waiting        int        `json:"waiting"`
-	GivenUp        int        `json:"given_up"`
-	CreatedAt      time.Time  `json:"created_at"`
+	// TestFailed means that the latest request to it was a test, which failed.
+	TestFailed bool      `json:"test_failed,omitempty"`
+	Revision   int       `json:"revision"`
+	Waiting    int       `json:"waiting"`
+	GivenUp    int       `json:"given_up"`
+	CreatedAt  time.Time `json:"created_at"`
 }
 
 // NeedsAttention reports whether events are not getting through.
@@ -65,15 +69,19 @@ func endpointOf(row store.ListEndpointsRow) Endpoint {
 	endpoint := Endpoint{
 		ID: e.ID, URL: parseStored(e.URL).Redacted(), Description: e.Description, OldSecretUntil: oldSecretUntil(e, now),
 		FromConfig: e.FromConfig, Health: Healthy, DisabledReason: e.DisabledReason, FailingSince: e.FailingSince, LastError: e.LastError,
-		Waiting: int(row.Waiting), GivenUp: int(row.GivenUp), CreatedAt: e.CreatedAt,
+		Waiting: int(row.Waiting), GivenUp: int(row.GivenUp), CreatedAt: e.CreatedAt, Revision: int(e.Revision),
 	}
 	if e.PausedUntil != nil && e.PausedUntil.After(now) {
 		endpoint.PausedUntil = e.PausedUntil
 	}
+	// A test is kept out of failing_since, which counts towards disabling the endpoint.
+	if row.TestFailedAt != nil {
+		endpoint.TestFailed, endpoint.FailingSince, endpoint.LastError = true, cmp.Or(e.FailingSince, row.TestFailedAt), *row.TestError
+	}
 	switch {
 	case e.DisabledAt != nil:
 		endpoint.Health = Disabled
-	case e.FailingSince != nil:
+	case endpoint.FailingSince != nil:
 		endpoint.Health = Failing
 	}
 	return endpoint

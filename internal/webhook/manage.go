@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -16,6 +17,7 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/api/precondition"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 )
@@ -133,9 +135,26 @@ func (s *Service) change(ctx context.Context, id int64, work func(*store.Queries
 	return s.Endpoint(ctx, id)
 }
 
+// revise is change for an admin's edit, which is refused if the caller saw an older revision.
+func (s *Service) revise(ctx context.Context, id int64, work func(*store.Queries, store.WebhookEndpoint) error) (Endpoint, error) {
+	return s.change(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
+		if err := checkRevision(ctx, e); err != nil {
+			return err
+		}
+		if err := q.ReviseEndpoint(ctx, id); err != nil {
+			return err
+		}
+		return work(q, e)
+	})
+}
+
+func checkRevision(ctx context.Context, e store.WebhookEndpoint) error {
+	return precondition.Unchanged(ctx, int(e.Revision), "This endpoint changed after you opened the page.")
+}
+
 // Edit changes an endpoint's address and description. What waits goes to the new address.
 func (s *Service) Edit(ctx context.Context, who account.Principal, id int64, req EndpointRequest) (Endpoint, error) {
-	return s.change(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
+	return s.revise(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
 		if e.FromConfig {
 			return errFromConfig
 		}
@@ -154,8 +173,20 @@ func (s *Service) Edit(ctx context.Context, who account.Principal, id int64, req
 				return err
 			}
 		}
-		return q.Audit(ctx, who.Actor, "webhook.edited", auditLabel(e), "now at "+parseStored(req.URL).Host)
+		return q.Audit(ctx, who.Actor, "webhook.edited", auditLabel(e), describeEdit(e, req))
 	})
+}
+
+// describeEdit names hosts only, because the rest of an address can be a secret.
+func describeEdit(was store.WebhookEndpoint, req EndpointRequest) string {
+	var sentences []string
+	if req.URL != was.URL {
+		sentences = append(sentences, fmt.Sprintf("Changed the address, from one at %s to one at %s.", parseStored(was.URL).Host, parseStored(req.URL).Host))
+	}
+	if req.Description != was.Description {
+		sentences = append(sentences, fmt.Sprintf("Changed the description from %q to %q.", was.Description, req.Description))
+	}
+	return cmp.Or(strings.Join(sentences, " "), "Nothing changed.")
 }
 
 // RotateRequest asks for a new secret.
@@ -173,14 +204,20 @@ func (s *Service) Rotate(ctx context.Context, who account.Principal, id int64, r
 		}
 		overlap = time.Duration(*hours) * time.Hour
 	}
-	endpoint, err := s.change(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
+	endpoint, err := s.revise(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
 		if e.FromConfig {
 			return errFromConfig
+		}
+		if oldSecretUntil(e, time.Now()) != nil {
+			err := precondition.Confirm(ctx, "The secret before the last rotation still signs. A new one ends that at once, and a receiver that still uses it will refuse events. Rotate again?")
+			if err != nil {
+				return err
+			}
 		}
 		if err := q.RotateSecret(ctx, time.Now().Add(overlap), secret, id); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "webhook.rotated", auditLabel(e), fmt.Sprintf("the old secret signs for %.0f more hours", overlap.Hours()))
+		return q.Audit(ctx, who.Actor, "webhook.rotated", auditLabel(e), fmt.Sprintf("Rotated the secret. The old one signs for %.0f more hours.", overlap.Hours()))
 	})
 	endpoint.Secret = secret
 	return endpoint, err
@@ -188,7 +225,7 @@ func (s *Service) Rotate(ctx context.Context, who account.Principal, id int64, r
 
 // Disable stops deliveries to an endpoint. Its events wait.
 func (s *Service) Disable(ctx context.Context, who account.Principal, id int64) (Endpoint, error) {
-	return s.change(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
+	return s.revise(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
 		return disable(ctx, q, who, e, "An admin disabled it.")
 	})
 }
@@ -202,7 +239,7 @@ func disable(ctx context.Context, q *store.Queries, who account.Principal, e sto
 
 // Enable forgets an endpoint's failures, and sends at once all that it has not had.
 func (s *Service) Enable(ctx context.Context, who account.Principal, id int64) (Endpoint, error) {
-	return s.change(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
+	return s.revise(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
 		if err := q.EnableEndpoint(ctx, id); err != nil {
 			return err
 		}
@@ -210,7 +247,7 @@ func (s *Service) Enable(ctx context.Context, who account.Principal, id int64) (
 		if err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "webhook.enabled", auditLabel(e), fmt.Sprintf("events queued: %d", queued))
+		return q.Audit(ctx, who.Actor, "webhook.enabled", auditLabel(e), fmt.Sprintf("Events queued: %d", queued))
 	})
 }
 
@@ -222,9 +259,15 @@ func (s *Service) Delete(ctx context.Context, who account.Principal, id int64) e
 		if err != nil {
 			return store.OrMissing(err, "endpoint")
 		}
+		if err := checkRevision(ctx, e); err != nil {
+			return err
+		}
+		if err := precondition.Confirm(ctx, "Delete this endpoint and its log?"); err != nil {
+			return err
+		}
 		if err := q.DeleteEndpoint(ctx, id); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "webhook.deleted", auditLabel(e), "")
+		return q.Audit(ctx, who.Actor, "webhook.deleted", auditLabel(e), e.Description)
 	})
 }

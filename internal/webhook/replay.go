@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -61,7 +62,7 @@ func (s *Service) Replay(ctx context.Context, who account.Principal, id int64, r
 		if err := q.UnpauseEndpoint(ctx, id); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "webhook.replayed", auditLabel(e), fmt.Sprintf("%s%s; events queued: %d", req.Event, req.Since, queued))
+		return q.Audit(ctx, who.Actor, "webhook.replayed", auditLabel(e), fmt.Sprintf("Sent %s again. Events queued: %d", cmp.Or(req.Event, "all since "+req.Since), queued))
 	})
 	return Replayed{Queued: int(queued)}, err
 }
@@ -118,7 +119,7 @@ func (s *Service) storeTest(ctx context.Context, who account.Principal, endpoint
 		if deliveryID, err = q.InsertTestDelivery(ctx, event.ID, endpoint.ID); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, "webhook.tested", auditLabel(endpoint), "")
+		return q.Audit(ctx, who.Actor, "webhook.tested", auditLabel(endpoint), "Sent the test event "+event.PublicID)
 	})
 	return event, deliveryID, err
 }

@@ -50,10 +50,13 @@ function setUpUpload(form) {
     zone.classList.toggle("filled", Boolean(file));
     form.querySelector("[data-file-name]").textContent = file?.name ?? "No file chosen";
     form.querySelector("[role=alert]")?.remove();
+    document.getElementById("check-result").replaceChildren();
     const name = form.querySelector("input[name=name]");
     const stem = file?.name.replace(/\.(zip|skill|tar|tgz|tar\.gz|md)$/i, "");
     if (name && !name.value && stem && stem.toLowerCase() !== "skill") name.value = stem.replaceAll(" ", "-");
   });
+
+  form.addEventListener("reset", () => setTimeout(() => input.dispatchEvent(new Event("change"))));
 
   form.addEventListener("submit", (event) => {
     const [file] = input.files;
@@ -76,7 +79,7 @@ function setUpUpload(form) {
       const chosen = new DataTransfer();
       chosen.items.add(await archiveOf(event.dataTransfer));
       input.files = chosen.files;
-      input.dispatchEvent(new Event("change"));
+      input.dispatchEvent(new Event("change", { bubbles: true }));
     } catch (error) {
       showRefusal(form, `That could not be read: ${error.message}`);
     }

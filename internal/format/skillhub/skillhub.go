@@ -83,6 +83,10 @@ func FromReport(stored api.Report, took time.Duration) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if stored.Accepted() {
+		// SkillHub's own reviewers read this as the scanner's opinion, so an approval does not hide the findings.
+		rep.Verdict, rep.Reasons = stored.Verdict, stored.Reasons
+	}
 	result := Result{
 		ScanID: stored.Name, SkillName: cmp.Or(rep.Name, stored.Name), Safe: rep.Verdict == report.Pass, MaxSeverity: "SAFE",
 		Findings: []Finding{}, ReportURL: stored.ReportURL,

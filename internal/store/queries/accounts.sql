@@ -24,6 +24,10 @@ SELECT id FROM users WHERE role = 'admin' AND disabled_at IS NULL ORDER BY id FO
 UPDATE users SET role = @role, disabled_at = CASE WHEN @disabled::boolean THEN coalesce(disabled_at, now()) END
 WHERE id = @id;
 
+-- name: ReviseUser :one
+-- It also locks the row.
+UPDATE users SET revision = revision + 1 WHERE id = $1 RETURNING *;
+
 -- name: SetPassword :exec
 UPDATE users SET password_hash = @password_hash::text WHERE id = @id;
 
@@ -52,14 +56,20 @@ DELETE FROM sessions WHERE user_id = $1;
 DELETE FROM sessions WHERE expires_at <= now();
 
 -- name: InsertInvitation :one
-INSERT INTO invitations (secret_hash, email, role, publisher, user_id, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6) RETURNING *;
+INSERT INTO invitations (secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *;
+
+-- name: DeleteReplacedInvitations :execrows
+DELETE FROM invitations WHERE email <> '' AND lower(email) = lower(@email);
+
+-- name: DeleteInvitationsBy :execrows
+DELETE FROM invitations WHERE creator_id = @user_id::bigint;
 
 -- name: GetInvitation :one
-SELECT * FROM invitations WHERE secret_hash = $1 AND expires_at > now();
+SELECT * FROM invitations WHERE secret_hash = $1 AND id IN (SELECT o.id FROM open_invitations o);
 
 -- name: ListInvitations :many
-SELECT * FROM invitations WHERE expires_at > now() AND email <> '' ORDER BY id DESC LIMIT 200;
+SELECT * FROM invitations WHERE id IN (SELECT o.id FROM open_invitations o) AND email <> '' ORDER BY id DESC LIMIT 200;
 
 -- name: TakeInvitation :one
 DELETE FROM invitations WHERE id = $1 RETURNING *;
@@ -68,8 +78,8 @@ DELETE FROM invitations WHERE id = $1 RETURNING *;
 DELETE FROM invitations WHERE email = '';
 
 -- name: InsertToken :one
-INSERT INTO api_tokens (secret_hash, name, user_id, scopes, publisher, expires_at)
-VALUES ($1, $2, $3, $4, $5, $6) RETURNING *;
+INSERT INTO api_tokens (secret_hash, name, user_id, scopes, publisher, expires_at, created_by)
+VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING *;
 
 -- name: GetLiveToken :one
 SELECT * FROM api_tokens

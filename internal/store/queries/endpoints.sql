@@ -23,14 +23,23 @@ RETURNING *;
 SELECT sqlc.embed(e),
        (SELECT count(*) FROM deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending') AS waiting,
        (SELECT count(*) FROM deliveries d JOIN events ev ON ev.id = d.event_id
-        WHERE d.endpoint_id = e.id AND d.state = 'failed' AND ev.version_id IS NOT NULL) AS given_up
-FROM webhook_endpoints e WHERE @id::bigint IN (0, e.id) ORDER BY e.id;
+        WHERE d.endpoint_id = e.id AND d.state = 'failed' AND ev.version_id IS NOT NULL) AS given_up,
+       test.created_at AS test_failed_at, test.error AS test_error
+FROM webhook_endpoints e
+-- The latest attempt, if that was a test that failed.
+LEFT JOIN delivery_attempts test
+       ON test.id = (SELECT max(a.id) FROM delivery_attempts a WHERE a.endpoint_id = e.id) AND test.error <> ''
+      AND EXISTS (SELECT FROM deliveries d JOIN events ev ON ev.id = d.event_id WHERE d.id = test.delivery_id AND ev.version_id IS NULL)
+WHERE @id::bigint IN (0, e.id) ORDER BY e.id;
 
 -- name: GetEndpoint :one
 SELECT * FROM webhook_endpoints WHERE id = $1;
 
 -- name: LockEndpoint :one
 SELECT * FROM webhook_endpoints WHERE id = $1 FOR NO KEY UPDATE;
+
+-- name: ReviseEndpoint :exec
+UPDATE webhook_endpoints SET revision = revision + 1 WHERE id = $1;
 
 -- name: ListWaitingEndpoints :many
 SELECT id FROM webhook_endpoints e

@@ -1,9 +1,15 @@
 -- name: ListQueue :many
+-- The search covers the text of a row on the Queue page.
 SELECT * FROM versions
 WHERE queued_at IS NOT NULL
   AND (priority, queued_at, id) > (@after_priority::integer, @after_time::timestamptz, @after_id::bigint)
-  AND (@search::text = ''
-       OR strpos(lower(publisher || '/' || name || '@' || version || ' ' || headline), lower(@search)) > 0)
+  AND (cardinality(@patterns::text[]) = 0 OR lower(concat_ws(' ',
+           publisher || '/' || name || '@' || version, replace(headline, '`', ''), array_to_string(holds, ' '), status, flag_reason,
+           CASE WHEN headline = '' THEN 'no open findings' END, CASE WHEN disputed THEN 'disputed' END,
+           nullif(errors, 0) || ' errors', nullif(warnings, 0) || ' warnings', nullif(notes, 0) || ' notes',
+           (SELECT 'superseded by ' || l.version FROM versions l
+            WHERE l.skill_id = versions.skill_id AND l.id > versions.id ORDER BY l.id DESC LIMIT 1)
+       )) LIKE ALL (@patterns::text[]))
   AND (@category::text = '' OR @category = ANY (categories))
   AND CASE @waiting::text
         WHEN 'held' THEN status = 'held'
@@ -19,6 +25,9 @@ VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13);
 
 -- name: ListWaivers :many
 SELECT * FROM waivers WHERE skill_id = $1 AND ended_at IS NULL ORDER BY id;
+
+-- name: WasWaived :one
+SELECT EXISTS (SELECT 1 FROM waivers WHERE skill_id = @skill_id AND rule = @rule AND evidence = @evidence);
 
 -- name: EndWaiver :execrows
 UPDATE waivers SET ended_at = now() WHERE id = $1 AND ended_at IS NULL;

@@ -5,16 +5,23 @@ SELECT coalesce(max(id), 0)::bigint FROM policies;
 SELECT body FROM policies WHERE id = $1;
 
 -- name: InsertPolicy :one
-INSERT INTO policies (body, created_by) VALUES ($1, $2) RETURNING id;
+INSERT INTO policies (body, created_by, reason) VALUES ($1, $2, $3) RETURNING id;
+
+-- name: LockPolicies :exec
+SELECT pg_advisory_xact_lock('policies'::regclass::oid::bigint);
+
+-- name: ListPolicies :many
+SELECT * FROM policies WHERE id < @before ORDER BY id DESC LIMIT @page_size;
 
 -- name: ListFindingGrades :many
 SELECT DISTINCT rule, category, severity, confidence, model FROM findings;
 
 -- name: ListVersionsWithGrades :many
 SELECT v.* FROM versions v
-WHERE v.id < @before AND EXISTS (
+WHERE v.id < @before AND v.scan_id IS NOT NULL AND (EXISTS (
     SELECT 1 FROM findings f
     WHERE f.scan_id = v.scan_id AND f.rule || ' ' || f.severity || ' ' || f.confidence = ANY (@grades::text[]))
+  OR @failed_reviews::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
 ORDER BY v.id DESC LIMIT @page_size;
 
 -- name: StartSweep :one
@@ -23,8 +30,8 @@ SELECT @kind::text, @rule_set::text, @started_by::text, coalesce(max(id), 0), co
 ON CONFLICT DO NOTHING
 RETURNING *;
 
--- name: CancelSweep :execrows
-UPDATE sweeps SET cancelled = true, finished_at = now() WHERE kind = $1 AND finished_at IS NULL;
+-- name: CancelSweep :one
+UPDATE sweeps SET cancelled = true, finished_at = now() WHERE kind = $1 AND finished_at IS NULL RETURNING *;
 
 -- name: FinishSweep :exec
 UPDATE sweeps SET finished_at = now() WHERE id = $1 AND finished_at IS NULL;

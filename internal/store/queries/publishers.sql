@@ -4,7 +4,10 @@ INSERT INTO publishers (name) VALUES ($1) ON CONFLICT DO NOTHING;
 -- name: GetPublisher :one
 SELECT * FROM publishers WHERE name = $1;
 
--- name: SetSuspension :execrows
+-- name: LockPublisher :one
+SELECT * FROM publishers WHERE name = $1 FOR NO KEY UPDATE;
+
+-- name: SetSuspension :exec
 UPDATE publishers
-SET suspended_at = CASE WHEN @suspended::boolean THEN now() END, suspended_reason = @reason
-WHERE name = @name AND (suspended_at IS NOT NULL) <> @suspended::boolean;
+SET suspended_at = CASE WHEN @suspended::boolean THEN now() END, suspended_reason = @reason, revision = revision + 1
+WHERE name = @name;

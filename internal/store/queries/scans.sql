@@ -36,3 +36,6 @@ FROM findings WHERE scan_id = ANY (@scan_ids::bigint[]) ORDER BY scan_id, ordina
 SELECT v.* FROM indicators i JOIN versions v ON v.id = i.version_id
 WHERE i.kind = @kind AND i.value = @value AND i.version_id < @before
 ORDER BY i.version_id DESC LIMIT @page_size;
+
+-- name: ListScanRules :many
+SELECT DISTINCT rule FROM findings WHERE scan_id = $1 ORDER BY rule;

@@ -42,7 +42,7 @@ UPDATE versions SET
     scan_id = @scan_id, policy_id = @policy_id, waived = @waived, verdict = @verdict,
     reasons = @reasons, holds = @holds, headline = @headline, severity = @severity, categories = @categories,
     errors = @errors, warnings = @warnings, notes = @notes,
-    approved_scan_id = @approved_scan_id, flagged = @flagged, disputed = @disputed, priority = @priority,
+    approved_scan_id = @approved_scan_id, flagged = @flagged, flag_reason = @flag_reason, disputed = @disputed, priority = @priority,
     queued_at = CASE WHEN @queued::boolean THEN coalesce(queued_at, now()) END
 WHERE id = @id
 RETURNING *;
@@ -61,7 +61,8 @@ SELECT EXISTS (SELECT 1 FROM versions WHERE skill_id = $1 AND id < $2 AND status
 
 -- name: FindHolds :one
 -- A rejection holds the skill's later uploads until a moderator approves one.
--- Holding only the very next would let a second upload slip past.
+-- Holding only the very next would let a second upload slip past. That approval
+-- says nothing of the uploads before it, so they stay held.
 SELECT
     EXISTS (SELECT 1 FROM publishers p WHERE p.name = @publisher AND p.suspended_at IS NOT NULL) AS suspended,
     EXISTS (SELECT 1 FROM versions c
@@ -71,7 +72,7 @@ SELECT
             WHERE b.skill_id = @skill_id AND b.id < @id
               AND b.by_moderator AND b.status IN ('rejected', 'revoked')
               AND NOT EXISTS (SELECT 1 FROM versions a
-                              WHERE a.skill_id = b.skill_id AND a.id > b.id AND a.status_at > b.status_at
+                              WHERE a.skill_id = b.skill_id AND a.id > b.id AND a.id < @id AND a.status_at > b.status_at
                                 AND a.by_moderator AND a.status = 'approved')) AS follows_barred;
 
 -- name: ListVersions :many
@@ -81,21 +82,43 @@ SELECT * FROM versions WHERE skill_id = @skill_id AND id < @before ORDER BY id D
 SELECT * FROM versions WHERE skill_id = @skill_id AND id < @before AND status = 'approved'
 ORDER BY id DESC LIMIT 1;
 
--- name: ListHeldOfPublisher :many
-SELECT * FROM versions WHERE publisher = $1 AND status = 'held' AND holds <> '{}' ORDER BY id;
+-- name: ListUndecided :many
+-- The versions that can have a hold, or that show one. An empty publisher lists all.
+SELECT * FROM versions
+WHERE id > @after AND @publisher::text IN ('', publisher)
+  AND (NOT by_moderator AND status IN ('held', 'rejected') OR holds <> '{}')
+ORDER BY id LIMIT 500;
+
+-- name: ListUndecidedRelatives :many
+SELECT * FROM versions
+WHERE NOT by_moderator AND status IN ('held', 'rejected') AND (skill_id = @skill_id OR content_digest = @content_digest)
+ORDER BY id;
+
+-- name: ListBarredCopies :many
+SELECT * FROM versions
+WHERE content_digest = @content_digest AND id <> @id AND by_moderator AND status IN ('rejected', 'revoked')
+ORDER BY id LIMIT 10;
+
+-- name: ListBarredOfSkill :many
+SELECT * FROM versions
+WHERE skill_id = @skill_id AND id <> @id AND by_moderator AND status IN ('rejected', 'revoked')
+ORDER BY id DESC LIMIT 10;
 
 -- name: ListSkills :many
 -- Each skill is represented by its latest version.
 SELECT v.* FROM skills s JOIN versions v ON v.id = s.latest_version_id
 WHERE s.latest_version_id < @before
   AND (@everyone::boolean OR s.publisher = ANY (@publishers::text[]))
-  AND (@search::text = '' OR strpos(lower(s.publisher || '/' || s.name), lower(@search)) > 0)
+  AND lower(s.publisher || '/' || s.name) LIKE ALL (@patterns::text[])
   AND (@status::text = '' OR v.status = @status)
 ORDER BY s.latest_version_id DESC LIMIT @page_size;
 
 -- name: InsertDecision :exec
 INSERT INTO decisions (version_id, from_status, to_status, cause, actor, reason, scan_id)
 VALUES ($1, $2, $3, $4, $5, $6, $7);
+
+-- name: LastDecision :one
+SELECT * FROM decisions WHERE version_id = $1 ORDER BY id DESC LIMIT 1;
 
 -- name: ListDecisions :many
 SELECT * FROM decisions WHERE version_id = $1 ORDER BY id;

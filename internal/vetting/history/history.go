@@ -144,6 +144,13 @@ var passes = []func(Key) []mark{
 		}
 		return marks
 	},
+	// The flagged text was edited, but it is still about the same job, tool or host.
+	func(k Key) []mark {
+		if k.Subject == "" || k.Rule == report.ModelRule {
+			return nil // Only the text tells these apart.
+		}
+		return []mark{{rule: k.Rule, path: k.Path, subject: k.Subject}}
+	},
 }
 
 // claim pairs earlier findings one to one with those still marked New, gives

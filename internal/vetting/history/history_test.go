@@ -29,9 +29,15 @@ func TestTrace(t *testing.T) {
 		states            []State
 		fixed, unverified int
 	}{
-		"first upload":        {[]Snapshot{snapshot(one, x)}, []State{New}, 0, 0},
-		"kept":                {[]Snapshot{snapshot(one, x), snapshot(edited, x)}, []State{Unchanged}, 0, 0},
-		"rewritten":           {[]Snapshot{snapshot(one, x), snapshot(edited, key("a.sh", "y"))}, []State{New}, 1, 0},
+		"first upload": {[]Snapshot{snapshot(one, x)}, []State{New}, 0, 0},
+		"kept":         {[]Snapshot{snapshot(one, x), snapshot(edited, x)}, []State{Unchanged}, 0, 0},
+		"rewritten":    {[]Snapshot{snapshot(one, x), snapshot(edited, key("a.sh", "y"))}, []State{Unchanged}, 0, 0},
+		"one rewritten, one kept": {
+			[]Snapshot{snapshot(one, x), snapshot(edited, key("a.sh", "y"), x)}, []State{New, Unchanged}, 0, 0,
+		},
+		"another subject": {
+			[]Snapshot{snapshot(one, x), snapshot(edited, Key{Rule: "rule", Path: "a.sh", Subject: "other", TextHash: "y"})}, []State{New}, 1, 0,
+		},
 		"doubled":             {[]Snapshot{snapshot(one, x), snapshot(edited, x, x)}, []State{Unchanged, New}, 0, 0},
 		"file deleted":        {[]Snapshot{snapshot(one, x), snapshot(nil)}, nil, 1, 0},
 		"back again":          {[]Snapshot{snapshot(one, x), snapshot(edited), snapshot(edited), snapshot(one, x)}, []State{Reintroduced}, 0, 0},

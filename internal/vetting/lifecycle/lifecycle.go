@@ -21,7 +21,7 @@ var Statuses = []Status{Pending, Approved, Held, Rejected, Revoked}
 // Cause is what moved a version.
 type Cause string
 
-// The causes. Reinstatement is the end of a publisher's suspension.
+// The causes. Reinstatement is the end of a hold, such as a suspension.
 const (
 	FirstScan     Cause = "scan"
 	Rescan        Cause = "rescan"
@@ -31,6 +31,14 @@ const (
 	ModelReview   Cause = "model"
 	Moderator     Cause = "moderator"
 )
+
+// Agent words the cause to follow "by" or "after".
+func (c Cause) Agent() string {
+	return map[Cause]string{
+		FirstScan: "the scan", Rescan: "a rescan", Waiver: "a waiver", PolicyChange: "a policy change",
+		Reinstatement: "the end of a hold", ModelReview: "the model's review", Moderator: "a moderator",
+	}[c]
+}
 
 // State is a status and whether a moderator chose it.
 type State struct {
@@ -46,9 +54,9 @@ func Allowed(from State, to Status, cause Cause) bool {
 	case from.Status == Pending || cause == FirstScan:
 		return from.Status == Pending && cause == FirstScan && to != Revoked
 	case to == Revoked:
-		return from.Status == Approved && (cause == Moderator || cause == Rescan)
+		return from.Status == Approved && (cause == Moderator || cause == Rescan || cause == PolicyChange)
 	case to == Rejected:
-		return from.Status == Held && (cause == Moderator || cause == Rescan)
+		return from.Status == Held && (cause == Moderator || cause == Rescan || cause == PolicyChange)
 	case cause == Moderator:
 		return to == Approved
 	default:
@@ -64,13 +72,18 @@ type Judgement struct {
 	Hold bool
 	// NewBlock is true when a blocking finding has appeared since approval.
 	NewBlock bool
+	// Reversal is true when the version owes its status to a more lenient
+	// policy, and the current one blocks it.
+	Reversal bool
 }
 
 // Next is the status after a judgement. It is the old one where no move is allowed.
 func Next(from State, j Judgement, cause Cause) Status {
 	to := Held
 	switch {
-	case from.Status == Approved && j.NewBlock:
+	case cause == PolicyChange && j.Verdict == report.Block && !j.Reversal:
+		return from.Status // A stricter policy sends it to a moderator.
+	case from.Status == Approved && (j.NewBlock || j.Reversal):
 		to = Revoked
 	case j.Verdict == report.Block:
 		to = Rejected

@@ -23,8 +23,8 @@ var table = []struct {
 	{either(Pending), []Status{Approved, Held, Rejected}, []Cause{FirstScan}},
 	{either(Held), []Status{Approved}, improving},
 	{[]State{{Rejected, false}}, []Status{Approved, Held}, improving},
-	{either(Held), []Status{Rejected}, []Cause{Moderator, Rescan}},
-	{either(Approved), []Status{Revoked}, []Cause{Moderator, Rescan}},
+	{either(Held), []Status{Rejected}, []Cause{Moderator, Rescan, PolicyChange}},
+	{either(Approved), []Status{Revoked}, []Cause{Moderator, Rescan, PolicyChange}},
 	{slices.Concat(either(Held), either(Rejected), either(Revoked)), []Status{Approved}, []Cause{Moderator}},
 }
 

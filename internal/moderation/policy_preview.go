@@ -1,0 +1,95 @@
+package moderation
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/store"
+	"github.com/skillvet/skillvet/internal/vetting"
+	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
+	"github.com/skillvet/skillvet/scanner/policy"
+	"github.com/skillvet/skillvet/scanner/report"
+)
+
+// maxPreviewed bounds the versions that one request judges.
+const maxPreviewed = 5000
+
+// PreviewPolicy says what a policy would change. A request looks at a bounded
+// number of versions, so a page may be short, or even empty, and still have a next one.
+func (s *Service) PreviewPolicy(ctx context.Context, proposed policy.Policy, paging api.Paging) (api.PolicyPreview, error) {
+	current, revision, err := s.unchangedPolicy(ctx, s.q)
+	if err != nil {
+		return api.PolicyPreview{}, err
+	}
+	candidates, err := s.previewCandidates(ctx, current, proposed, paging)
+	if err != nil {
+		return api.PolicyPreview{}, err
+	}
+	preview := api.PolicyPreview{Page: api.Page[api.Effect]{Items: []api.Effect{}}, Revision: revision, Changes: settingChanges(current, proposed)}
+	if paging.Cursor == "" {
+		preview.Totals = &api.PolicyTotals{Complete: len(candidates) <= maxPreviewed}
+	}
+	for i, v := range candidates {
+		if preview.Next == "" && (i == maxPreviewed || len(preview.Items) == paging.Size()) {
+			preview.Next = api.IDCursor(candidates[i-1].ID)
+		}
+		if i == maxPreviewed || preview.Next != "" && preview.Totals == nil {
+			break
+		}
+		effect, changes, err := s.effectOn(ctx, v, proposed)
+		if err != nil {
+			return preview, err
+		}
+		if changes && preview.Next == "" {
+			preview.Items = append(preview.Items, effect)
+		}
+		if changes && preview.Totals != nil {
+			preview.Totals.Add(effect)
+		}
+	}
+	return preview, nil
+}
+
+// previewCandidates lists the versions with something that the two policies treat differently.
+func (s *Service) previewCandidates(ctx context.Context, current, proposed policy.Policy, paging api.Paging) ([]store.Version, error) {
+	before, err := paging.Before()
+	if err != nil {
+		return nil, err
+	}
+	rows, err := s.q.ListFindingGrades(ctx)
+	if err != nil {
+		return nil, err
+	}
+	params := store.ListVersionsWithGradesParams{Before: before, FailedReviews: current.ModelFailure != proposed.ModelFailure, PageSize: maxPreviewed + 1}
+	for _, row := range rows {
+		f := report.Finding{Rule: row.Rule, Category: row.Category, Severity: row.Severity, Confidence: row.Confidence, Model: row.Model}
+		if current.Judge(f) != proposed.Judge(f) || current.Severity(f) != proposed.Severity(f) {
+			params.Grades = append(params.Grades, fmt.Sprintf("%s %s %s", f.Rule, f.Severity, f.Confidence))
+		}
+	}
+	if len(params.Grades) == 0 && !params.FailedReviews {
+		return nil, nil
+	}
+	return s.q.ListVersionsWithGrades(ctx, params)
+}
+
+func (s *Service) effectOn(ctx context.Context, v store.Version, proposed policy.Policy) (effect api.Effect, changes bool, err error) {
+	scan, err := vetting.LoadScan(ctx, s.q, *v.ScanID)
+	if err != nil {
+		return effect, false, err
+	}
+	after := v
+	judgement, err := vetting.Assess(ctx, s.q, &after, scan, proposed)
+	if err != nil {
+		return effect, false, err
+	}
+	if after.Status = lifecycle.Next(vetting.StateOf(v), judgement, lifecycle.PolicyChange); after.Status != v.Status {
+		after.Flagged = false
+	}
+	effect = api.Effect{
+		Summary: s.core.Summarise(v), NewVerdict: after.Verdict, NewStatus: after.Status, NewQueued: vetting.NeedsModerator(after),
+		RescanStatus: lifecycle.Next(vetting.StateOf(after), judgement, lifecycle.Rescan),
+	}
+	return effect, after.Verdict != v.Verdict || after.Flagged != v.Flagged || after.Status != v.Status || effect.RescanStatus != v.Status, nil
+}
