@@ -12,7 +12,7 @@ import (
 
 // reportFlags choose how results are written.
 type reportFlags struct {
-	Format       string `short:"f" enum:"text,json,sarif,markdown" default:"text" help:"Output format: ${enum}."`
+	Format       string `short:"f" enum:"text,json,sarif,markdown,cyclonedx" default:"text" help:"Output format: ${enum}."`
 	SarifFile    string `placeholder:"FILE" help:"Also write SARIF to this file."`
 	MarkdownFile string `placeholder:"FILE" help:"Also write Markdown to this file."`
 	Quiet        bool   `short:"q" help:"Show no progress."`
@@ -33,6 +33,8 @@ func (f reportFlags) newWriter(out io.Writer) format.Writer {
 		all = writers{format.NewSARIF(out)}
 	case "markdown":
 		all = writers{format.NewMarkdown(out)}
+	case "cyclonedx":
+		all = writers{format.NewCycloneDX(out)}
 	default:
 		all = writers{format.NewText(out, f.terminal(out))}
 	}

@@ -109,3 +109,9 @@ func TestScanWritesSARIFAndMarkdown(t *testing.T) {
 		t.Errorf("got %s, %v", comment, err)
 	}
 }
+
+func TestScanCycloneDX(t *testing.T) {
+	enterWorkspace(t)
+	writeFile(t, "skills/pass/requirements.txt", "requests==2.32.3\n")
+	invoke(t, "", "scan", "-f", "cyclonedx", "skills/pass").expect(t, exitPass, `"bomFormat":"CycloneDX"`, `"purl":"pkg:pypi/requests@2.32.3"`)
+}

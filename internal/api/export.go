@@ -14,7 +14,7 @@ import (
 func (r Report) Export() (rep report.Report, waivers map[int]string, err error) {
 	rep = report.Report{
 		Verdict: r.Verdict, Reasons: slices.Concat(r.Reasons, r.Holds), Failure: r.Failure, Name: r.SkillName, Description: r.SkillDescription,
-		RuleSet: r.RuleSet, Capabilities: r.Capabilities, Coverage: r.Coverage, ModelReview: r.ModelReview,
+		RuleSet: r.RuleSet, Capabilities: r.Capabilities, Coverage: r.Coverage, Packages: r.Packages, ModelReview: r.ModelReview,
 	}
 	switch {
 	case r.Status == lifecycle.Pending:

@@ -28,6 +28,7 @@ type Analysis struct {
 	Findings         []Finding           `json:"findings"`
 	Capabilities     []report.Capability `json:"capabilities"`
 	Coverage         []report.Coverage   `json:"coverage"`
+	Packages         []report.Package    `json:"packages,omitempty"`
 	ModelReview      *report.ModelReview `json:"model_review,omitempty"`
 }
 

@@ -41,7 +41,7 @@ func AnalysisOf(scan Scan, p policy.Policy, reasons []string) api.Analysis {
 	analysis := api.Analysis{
 		Reasons: api.OrEmpty(reasons), Failure: scan.Failure, RuleSet: scan.RuleSet, SkillName: scan.Name, SkillDescription: scan.Description,
 		Findings: make([]api.Finding, len(scan.Findings)), Capabilities: api.OrEmpty(scan.Capabilities), Coverage: api.OrEmpty(scan.Coverage),
-		ModelReview: scan.ModelReview,
+		Packages: scan.Packages, ModelReview: scan.ModelReview,
 	}
 	for i, f := range scan.Findings {
 		f.Indicators = indicatorsOf(f, scan.Coverage)

@@ -30,7 +30,7 @@ type CustomRule struct {
 	Message string `json:"message" yaml:"message"`
 }
 
-var customName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$`)
+var customName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 
 func (p Policy) customProblems() (problems []error) {
 	if len(p.CustomRules) > mostCustomRules {
@@ -41,7 +41,7 @@ func (p Policy) customProblems() (problems []error) {
 		fail := func(format string, a ...any) {
 			problems = append(problems, fmt.Errorf("custom rule %s %w", label, fmt.Errorf(format, a...)))
 		}
-		if !customName.MatchString(r.Name) {
+		if len(r.Name) > 64 || !customName.MatchString(r.Name) {
 			label = fmt.Sprint(i + 1)
 			fail("has the name %q; use up to 64 letters, digits, hyphens, underscores and dots", r.Name)
 		} else if _, builtIn := rules.Lookup(r.Name); builtIn || r.Name == report.ModelRule {

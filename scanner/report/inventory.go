@@ -12,7 +12,7 @@ const (
 type Package struct {
 	// PURL is its package URL, which has a version only if the skill pins one.
 	PURL string `json:"purl"`
-	// Requirement is a range of versions as written, such as "^2.1".
+	// Requirement is a range of versions as written, such as "^2.1". It is empty if places differ.
 	Requirement string `json:"requirement,omitempty"`
 	Path        string `json:"path"`
 	Line        int    `json:"line"`

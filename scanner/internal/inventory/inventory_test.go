@@ -108,6 +108,8 @@ func TestPackages(t *testing.T) {
 		"a.sh":              "pip install Py_YAML==5.1 'rich>=13'\nnpx @acme/tool@2.0.1\nnpm i chalk@5\ngo install example.invalid/x/y@v1.2.3\npip install -i https://pypi.example.invalid inner\n",
 		"package.json":      `{"dependencies": {"left-pad": "^1.3.0"}}`,
 		"package-lock.json": `{"lockfileVersion": 3, "packages": {"a": {"resolved": "https://registry.npmjs.org/@types/node-2/-/node-2-20.1.0-rc.1.tgz"}}}`,
+		"b.sh":              "npm i debug@3\nnpm i debug@4\n",
+		"pnpm-lock.yaml":    "lockfileVersion: '9.0'\npackages:\n  '@acme/ui@1.0.0(react@18.2.0)':\n    peer@2.0.0:\n  /ms@2.1.3:\n  local@file:x:\n",
 		"uv.lock":           `wheels = [{ url = "https://files.pythonhosted.org/packages/ab/cd/ef/typing_extensions-4.9.0-py3-none-any.whl" }]`,
 	})
 	var got []string
@@ -115,7 +117,8 @@ func TestPackages(t *testing.T) {
 		got = append(got, strings.TrimSpace(p.PURL+" "+p.Requirement))
 	}
 	want := []string{
-		"pkg:golang/example.invalid/x/y@v1.2.3", "pkg:npm/%40acme/tool@2.0.1", "pkg:npm/%40types/node-2@20.1.0-rc.1", "pkg:npm/chalk 5", "pkg:npm/left-pad ^1.3.0",
+		"pkg:golang/example.invalid/x/y@v1.2.3", "pkg:npm/%40acme/tool@2.0.1", "pkg:npm/%40acme/ui@1.0.0", "pkg:npm/%40types/node-2@20.1.0-rc.1",
+		"pkg:npm/chalk 5", "pkg:npm/debug", "pkg:npm/left-pad ^1.3.0", "pkg:npm/ms@2.1.3",
 		"pkg:pypi/inner?repository_url=pypi.example.invalid", "pkg:pypi/py-yaml@5.1", "pkg:pypi/rich >=13", "pkg:pypi/typing-extensions@4.9.0",
 	}
 	if slices.Sort(got); !slices.Equal(got, want) {

@@ -30,6 +30,9 @@ func Packages(s *rule.Skill) []report.Package {
 		if !isLockFile(file) {
 			continue
 		}
+		if file.Base() == "pnpm-lock.yaml" {
+			c.pnpmLock(file)
+		}
 		for a := range urls(file.Masked) {
 			if purl, ok := tarball(a.host, file.Masked[a.pathStart:a.end]); ok {
 				c.list(purl, "", file.Span(a.start, a.end))
@@ -41,6 +44,23 @@ func Packages(s *rule.Skill) []report.Package {
 
 func isLockFile(file *source.File) bool {
 	return strings.Contains(file.Base(), "lock") || file.Base() == "npm-shrinkwrap.json"
+}
+
+// pnpmLock reads the keys, such as "  '@scope/name@1.2.3':", since this lock file has no addresses.
+func (c *collector) pnpmLock(file *source.File) {
+	at := 0
+	for line := range strings.Lines(file.Masked) {
+		key, indented := strings.CutPrefix(strings.TrimRight(line, " \n"), "  ")
+		key, isKey := strings.CutSuffix(key, ":")
+		key, _, _ = strings.Cut(strings.Trim(key, `'"/`), "(")
+		if sign := strings.LastIndexByte(key, '@'); indented && isKey && sign > 0 && len(key) < 2*longestName && key[0] != ' ' {
+			purl := newPURL(packageurl.TypeNPM, key[:sign])
+			if purl.Version = pinned(purl.Type, key[sign+1:]); purl.Version != "" {
+				c.list(purl, "", file.Span(at, at))
+			}
+		}
+		at += len(line)
+	}
 }
 
 func (c *collector) install(f *fact.Fact) {
@@ -108,8 +128,14 @@ func tarball(host, route string) (packageurl.PackageURL, bool) {
 }
 
 func (c *collector) list(purl packageurl.PackageURL, requirement string, span source.Span) {
+	if purl.Name == "" {
+		return
+	}
 	text := purl.ToString()
-	if purl.Name != "" && c.claim(text, len(c.packages)) == len(c.packages) {
+	if i := c.claim(text, len(c.packages)); i == len(c.packages) {
 		c.packages = append(c.packages, report.Package{PURL: text, Requirement: requirement, Path: span.File.Path, Line: span.Line()})
+	} else if i >= 0 && c.packages[i].Requirement != requirement {
+		// One range must not vouch for what another allows.
+		c.packages[i].Requirement = ""
 	}
 }
