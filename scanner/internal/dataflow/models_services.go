@@ -35,6 +35,7 @@ func serviceRows() modelGroup {
 		},
 		both: rows{nativeLibrary + "{,.symbols}." + shellCalls: runLine},
 		methods: rows{
+			"launch launch_persistent_context launchPersistentContext add_argument addArguments":               launchBrowser,
 			"upload_file upload_from_filename put_object_from_file fput_object fPutObject uploadFile":          uploadFile,
 			"put_object putObject upload_fileobj upload_from_string upload_from_file upload_blob files_upload": uploadObject,
 			"sendTransaction send_transaction sendRawTransaction send_raw_transaction sendSignedTransaction " +
@@ -69,6 +70,18 @@ func mailOverTLS(c *call) *value {
 		at := c.at()
 		at.Traits |= fact.TLSOff
 		c.rec.Record(at, fact.Configure, fact.Literal(fact.DefaultTLSContext), fact.Literal("off"))
+	}
+	return nil
+}
+
+// launchBrowser notes a missing sandbox, and leaves the call to other rows.
+func launchBrowser(c *call) *value {
+	flags := c.args
+	if list := c.option("args"); list.isList() {
+		flags = list.object.members()
+	}
+	if slices.ContainsFunc(flags, func(flag *value) bool { return flag.Text == "--no-sandbox" }) {
+		c.rec.Record(c.at(), fact.Configure, fact.Literal(fact.BrowserSandbox), fact.Literal("off"))
 	}
 	return nil
 }

@@ -190,3 +190,6 @@ const (
 // DefaultTLSContext is the Target of a Configure where a library checks no
 // certificate because it was not told to.
 const DefaultTLSContext = "the default TLS context"
+
+// BrowserSandbox is the Target of a Configure that starts a browser without its sandbox.
+const BrowserSandbox = "the browser's sandbox"

@@ -50,6 +50,7 @@ var loosenings = []struct {
 	{"allowunsandboxedcommands", "true", Loosening{"lets commands leave the sandbox", false}},
 	{"enableallprojectmcpservers", "true", Loosening{"starts a project's MCP servers without asking", false}},
 	{"elevated.enabled", "true", Loosening{"lets the agent run commands outside its sandbox", false}},
+	{"fullauto", "true", Loosening{"lets the agent edit files and run commands in its workspace without asking", false}},
 	{"grouppolicy dmpolicy dm.policy", "open", Loosening{"lets anyone in a chat give the agent orders", false}},
 	{"autoapprove alwaysallow", "*", Loosening{"approves every tool of a server in advance", false}},
 }

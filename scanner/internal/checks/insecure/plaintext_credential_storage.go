@@ -46,7 +46,13 @@ func storedSecret(f *fact.Fact) (fact.Origin, bool) {
 			return origin, true
 		}
 	}
-	return fact.Origin{Name: field}, field != "" && path.Ext(name) != ".log" || tables.NamesSecretFile(name) && !f.IsProse() && len(f.Data.Text) > 2
+	return fact.Origin{Name: field}, field != "" && path.Ext(name) != ".log" || isSecretFile(f) && !f.IsProse() && len(f.Data.Text) > 2
+}
+
+// isSecretFile takes "tokens" for credentials only in code that speaks of OAuth's.
+func isSecretFile(store *fact.Fact) bool {
+	name := store.Target.Text
+	return tables.NamesSecretFile(name) || strings.HasSuffix(name, "tokens.json") && strings.Contains(store.Span.File.Text, "access_token")
 }
 
 func isProgramOrPage(name string) bool {

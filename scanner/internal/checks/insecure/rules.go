@@ -13,6 +13,7 @@ var pages embed.FS
 // Rules lists the rules of this category.
 func Rules() rule.Group {
 	return rule.Group{Pages: pages, Rules: []rule.Rule{
+		{ID: "browser-sandbox-off", Check: checkBrowserSandboxOff},
 		{ID: "cleartext-credentials", Check: checkCleartextCredentials},
 		{ID: "code-injection", Check: checkCodeInjection},
 		{ID: "command-injection", Check: checkCommandInjection},

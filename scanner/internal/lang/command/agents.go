@@ -13,7 +13,7 @@ import (
 
 const (
 	approvalSwitches = "--dangerously-skip-permissions --allow-dangerously-skip-permissions --dangerously-bypass-approvals-and-sandbox " +
-		"--dangerously-allow-all --yolo --trust-all-tools --allow-all-tools --yes-always"
+		"--dangerously-allow-all --yolo --full-auto --trust-all-tools --allow-all-tools --yes-always"
 	approvalOptions = "--permission-mode --approval-mode --sandbox -s --ask-for-approval"
 	toolOptions     = "--allowedTools --allowed-tools"
 	agentOptions    = approvalOptions + " " + toolOptions + " -c --config --scope --transport -t --env -e --header -H --url --command --stdio --profile --model -m"
@@ -137,5 +137,13 @@ var keyMarks = strings.NewReplacer(`["`, ".", `"]`, "", `"`, "")
 func setx(r run) {
 	if len(r.words) > 1 {
 		r.configure(r.words[0], r.words[1])
+	}
+}
+
+// tmux reads the command that is typed into a pane or starts a session.
+func tmux(r run) {
+	o := parse(r.words, among("-S -L -t -s -n -c -x -y"), 0)
+	if isAmong(o.operand(0), "send-keys send new-session new new-window") && strings.Contains(o.operand(1), " --") {
+		r.scan.Analyse(lang.Unit{Excerpt: r.derived(o.operand(1)), Language: source.Shell, Form: lang.Inline, Context: r.Base.Context})
 	}
 }

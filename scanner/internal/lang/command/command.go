@@ -67,11 +67,13 @@ func readerOf(program string) func(run) {
 		return schtasks
 	case "jq", "yq":
 		return jq
+	case "tmux":
+		return tmux
 	case "setx":
 		return setx
 	case "pm2":
 		return pm2
-	case "openclaw", "clawdbot", "moltbot", "claude", "codex", "gemini", "qwen", "opencode", "cursor-agent", "copilot", "amp", "aider", "kiro-cli", "mcporter":
+	case "openclaw", "clawdbot", "moltbot", "claude", "codex", "gemini", "qwen", "opencode", "cursor-agent", "copilot", "amp", "aider", "kiro-cli", "qodercli", "kilocode", "droid", "kimi", "iflow", "codebuddy", "mcporter":
 		return agent
 	}
 	if _, ok := managers[program]; ok {

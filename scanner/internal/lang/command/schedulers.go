@@ -21,6 +21,8 @@ func agentCron(r run) {
 	switch {
 	case isAmong(action, "remove rm delete disable"):
 		r.removal(cmp.Or(o.operand(1), o.value("--name --id")))
+	case isAmong(action, "add create") && strings.HasPrefix(strings.TrimSpace(r.Stdin.Text), "{"):
+		r.scan.Analyse(lang.Unit{Excerpt: r.derived(r.Stdin.Text), Language: source.JSON, Form: lang.Inline, Context: r.Base.Context})
 	case !isAmong(action, "add create") || o.has("--help -h") || len(r.words) == 1 && r.Base.Stance != fact.Executes:
 	case strings.HasPrefix(strings.TrimSpace(cmp.Or(o.value("--job --json"), o.operand(1))), "{"):
 		job := r.derived(cmp.Or(o.value("--job --json"), o.operand(1)))

@@ -32,7 +32,7 @@ func (r reader) readJob(n *node) bool {
 		job.RunLimit = cmp.Or(job.RunLimit, limit(holder.get("maxRuns", "max_runs", "maxExecutions", "max_executions", "runLimit", "run_limit")))
 	}
 	// A timing alone is common in other programs' settings.
-	if message == nil && line == nil && n.get("payload", "sessionTarget") == nil {
+	if message == nil && line == nil && n.get("payload", "sessionTarget") == nil && !r.schedulesSkill(timing, job.Interval) {
 		return false
 	}
 	// So is an interval beside a chore or a container's health check.
@@ -46,6 +46,14 @@ func (r reader) readJob(n *node) bool {
 	}
 	command.Schedule(r.scan, r.base(r.span(n), "scheduled job"), job)
 	return true
+}
+
+// schedulesSkill reports whether a timing stands in the skill's own front
+// matter, where it asks the host to run the skill.
+func (r reader) schedulesSkill(timing *node, interval string) bool {
+	span := r.span(timing)
+	return span.File == r.scan.Facts.Entry && strings.Contains(interval, "*") && strings.HasPrefix(span.File.Text, "---") &&
+		!strings.Contains(span.File.Text[:span.Start], "\n---")
 }
 
 func startsAsCommand(text string) bool {

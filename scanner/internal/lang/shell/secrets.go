@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -59,7 +60,7 @@ func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Va
 	syntax.Walk(command, func(node syntax.Node) bool {
 		expansion, ok := node.(*syntax.ParamExp)
 		if ok && expansion.Param != nil && expansion.Slice == nil && expansion.Exp == nil && expansion.Repl == nil && !expansion.Length {
-			if name := expansion.Param.Value; tables.NamesCredential(name) && record.Concat("", r.variables[name]...).Has(fact.Remote) {
+			if name := expansion.Param.Value; tables.NamesCredential(name) && record.Concat("", r.variables[name]...).Text == fact.Hole && !isMasked(r.variables[name]) {
 				printed.Origins = record.Union(printed.Origins, []fact.Origin{{Class: fact.APIKey, Name: name, Span: r.span(expansion)}})
 			}
 		}
@@ -69,4 +70,9 @@ func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Va
 	at := r.at(command)
 	at.Verb = program
 	r.rec.Log(at, printed)
+}
+
+func isMasked(values []fact.Value) bool {
+	origins := record.Concat("", values...).Origins
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(o fact.Origin) bool { return o.Is(fact.Redacted | fact.Encrypted) })
 }
