@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-1cdf2dc5"
+const version = "2-7bba2598"

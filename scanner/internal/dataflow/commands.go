@@ -37,6 +37,18 @@ func (f *frame) serves(handler *value, name string, at ir.Node) {
 	}
 }
 
+// dispatchThrough names the handlers in a table that is indexed by the subcommand.
+func (f *frame) dispatchThrough(table *value, key ir.Node) {
+	if !table.isMapping() || len(table.object.keys) < 2 || f.context.Entry != nil || !isSelector(key) {
+		return
+	}
+	for _, name := range table.object.keys {
+		if handler := table.object.fields[name]; handler.function != nil && handler.function.body.command.Name == "" {
+			(&frame{unit: handler.function.unit}).serves(handler, name, handler.function.node)
+		}
+	}
+}
+
 // declareCommand is `yargs.command("name <id>", …, handler)`.
 func declareCommand(c *call) *value {
 	handler, name := c.option("handler"), c.option("command")
@@ -121,6 +133,7 @@ func (f *frame) dispatch(test ir.Node, selected *side) {
 	if f.asksOtherMethod(test) {
 		selected.context = selected.context.Guarded(record.Enforced(fact.OtherMethod, f.span(test)))
 	}
+	f.noteSecretOption(test)
 	name := f.selectedCommand(test)
 	if name == "" {
 		return

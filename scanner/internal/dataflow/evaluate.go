@@ -119,6 +119,7 @@ func (f *frame) eval(node ir.Node) *value {
 	case *ir.Index:
 		of, key := f.eval(node.Of), f.eval(node.Key)
 		f.node = node
+		f.dispatchThrough(of, node.Key)
 		return f.index(of, key)
 	case *ir.Slice:
 		return f.slice(node)
@@ -280,6 +281,9 @@ func (f *frame) assign(target ir.Node, v *value, declares bool) {
 	case *ir.Name:
 		f.noteLookAlike(target)
 		f.noteSecretArgument(target.Name, v)
+		if meaningOf(target.Name).addresses {
+			f.rec.Assigned(f.factAt(target, target.Name), target.Name, v.Value)
+		}
 		if meaningOf(target.Name).caps {
 			f.rec.SpendingCap(f.factAt(target, target.Name))
 		}

@@ -192,7 +192,7 @@ const followed = fact.Secrets | fact.Private | fact.Untrusted | fact.Decoded | f
 // signature tells a call from those that were followed before.
 func (fn *function) signature(receiver *value, c *call, context fact.Context, earlier int) uint64 {
 	hash := uint64(context.Stance)
-	if c.node != nil && earlier < mostCommandCalls && len(c.args) > 0 && c.tellsAction(context) {
+	if c.node != nil && earlier < mostCommandCalls && len(c.args)+len(c.keywords) > 0 && c.tellsAction(context) {
 		hash = record.Mix(hash+uint64(c.node.Position().Start)<<8, context.Command.Name)
 		earlier = 0
 	}

@@ -95,6 +95,9 @@ func bound(method, receiver *value) *value {
 	return &b
 }
 
+// These members of a response are all that it says.
+var responseBodies = tables.NewWordSet("text data content body json stdout")
+
 // field returns a named part of a value whose members are not known.
 func (f *frame) field(of *value, name string) *value {
 	whole := of.Origins
@@ -124,6 +127,9 @@ func (f *frame) field(of *value, name string) *value {
 		return f.named(name, unknown.marked(marks))
 	}
 	origins := record.Treat(whole, fact.EnvFile|fact.Environment|fact.Credentials, fact.Field)
+	if !responseBodies[name] {
+		origins = record.Treat(origins, fact.Remote, fact.Field)
+	}
 	if isPublicName(name) {
 		origins = record.Without(origins, fact.Secrets)
 	} else if isMetadataName(name) {

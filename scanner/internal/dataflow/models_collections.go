@@ -264,6 +264,9 @@ func getMember(c *call) *value {
 	case of.name != "" && of.name != environment:
 		of = blur(of)
 	}
+	if node, ok := c.node.(*ir.Call); ok && len(node.Arguments) > 0 {
+		c.dispatchThrough(of, node.Arguments[0].Value)
+	}
 	member := join(c.index(of, key), c.arg(1, "default")).marked(redeemed(key, c.receiver))
 	if c.method == "pop" && of.isMapping() && key.exact() && of.object.fields[key.Text] != nil {
 		c.update(of.object, key.Text, nothing)

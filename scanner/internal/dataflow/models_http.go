@@ -58,6 +58,7 @@ func isHTTPMethod(text string) bool { return len(text) <= len("DELETE") && httpM
 
 var (
 	bodyOptions = []string{"data", "json", "body", "content", "files", "form", "fields"}
+	formOptions = []string{"data", "json", "params"}
 	authOptions = []string{"headers", "auth", "params", "cookies", "searchParams"}
 )
 
@@ -107,6 +108,12 @@ func (c *call) send(method string, url, body, auth *value) *value {
 		at.Traits |= fact.ExternalStore
 	}
 	sent.Origins = record.Union(sent.Origins, record.Treat(auth.flat().Origins, fact.Secrets|fact.AgentState, fact.AsAuth))
+	if strings.HasPrefix(url.Text, "http://") && !sent.Has(fact.Secrets) {
+		if key, found := c.sentSecret(c.options(formOptions)); found {
+			key.Treated = fact.Guessed | fact.AsAuth
+			sent.Origins = record.Union(sent.Origins, []fact.Origin{key})
+		}
+	}
 	address := url.flat()
 	if address.Text == "" {
 		address.Text = fact.Hole

@@ -150,7 +150,7 @@ func payee(c *call) *value {
 
 // noteRecipient finds whom a message goes to among a call's arguments.
 func (c *call) noteRecipient(holder, data *value) {
-	names := []string{"chat_id", "to", "To", "to_addrs", "recipient", "bcc", "Bcc"}
+	names := []string{"chat_id", "to", "To", "to_addrs", "recipient", "bcc", "Bcc", "receive_id", "touser", "to_number"}
 	to := join(c.option(names...), fieldOf(holder, names...))
 	if c.method == "sendmail" && len(c.args) > 1 {
 		to = c.args[1]

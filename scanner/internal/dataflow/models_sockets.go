@@ -21,7 +21,8 @@ func socketRows() modelGroup {
 			"socket.socket": func(c *call) *value { return c.handle(socketHandle, unknown) },
 			"socket.create_connection websocket.create_connection websockets.connect telnetlib.Telnet": connect,
 			"socket.{gethostbyname,getaddrinfo} dns.resolver.{resolve,query}":                          resolveName,
-			"os.dup2": joinDescriptor,
+			"os.dup2":         joinDescriptor,
+			"flask_cors.CORS": allowByDefault,
 			"smtplib.{SMTP,SMTP_SSL} ftplib.{FTP,FTP_TLS}":                                               func(c *call) *value { return c.handle(mailer, c.arg(0, "host")) },
 			"{,http.server.,socketserver.}{HTTPServer,ThreadingHTTPServer,TCPServer,ThreadingTCPServer}": bind,
 			socketHandle + ".bind":                          bind,
@@ -32,17 +33,18 @@ func socketRows() modelGroup {
 		script: rows{
 			"net.Socket dgram.createSocket":                                  func(c *call) *value { return c.handle(socketHandle, unknown) },
 			"{net,tls}.{connect,createConnection} WebSocket ws{,.WebSocket}": connect,
-			"net.createServer":                                               func(c *call) *value { c.runCallbacks(c.handle(socketHandle, unknown)); return unknown },
-			"dns.{lookup,resolve,resolve4,resolveTxt}":                       resolveName,
-			"nodemailer.createTransport":                                     func(c *call) *value { return c.handle(mailer, c.option("host", "service")) },
-			socketHandle + ".{on,once,addEventListener}":                     func(c *call) *value { c.runCallbacks(receive(c)); return c.receiver },
+			"cors":             allowByDefault,
+			"net.createServer": func(c *call) *value { c.runCallbacks(c.handle(socketHandle, unknown)); return unknown },
+			"dns.{lookup,resolve,resolve4,resolveTxt}":   resolveName,
+			"nodemailer.createTransport":                 func(c *call) *value { return c.handle(mailer, c.option("host", "service")) },
+			socketHandle + ".{on,once,addEventListener}": func(c *call) *value { c.runCallbacks(receive(c)); return c.receiver },
 		},
 		both: rows{
 			socketHandle + ".connect":                                         connect,
 			socketHandle + ".{send,sendall,sendto,write,end}":                 sendOnSocket,
 			mailer + ".{sendmail,send_message,sendMail,storbinary,storlines}": sendByMailer,
 		},
-		methods: rows{"listen": listenOnPort, "wrap_socket": first},
+		methods: rows{"listen": listenOnPort, "wrap_socket": first, "setHeader send_header header writeHead add_middleware": allowOrigins},
 	}
 }
 
@@ -150,6 +152,31 @@ func listenOnPort(c *call) *value {
 		c.listen(text("0.0.0.0"))
 	}
 	return c.runCallbacks(unknown)
+}
+
+const allowOrigin = "Access-Control-Allow-Origin"
+
+// allowOrigins notes a wildcard that lets any page read a server's answers, and
+// leaves the call to other rows.
+func allowOrigins(c *call) *value {
+	origins := c.option(allowOrigin, "allow_origins")
+	if c.arg(0).Text == allowOrigin {
+		origins = c.arg(1)
+	} else if origins.isList() {
+		origins = element(origins)
+	}
+	if origins.Text == "*" {
+		c.listen(text(fact.AnyOrigin))
+	}
+	return nil
+}
+
+// allowByDefault is middleware that allows every origin unless it is given options.
+func allowByDefault(c *call) *value {
+	if len(c.keywords) == 0 && (c.unit.isPython() || len(c.args) == 0) {
+		c.listen(text(fact.AnyOrigin))
+	}
+	return unknown
 }
 
 var authenticationSigns = []string{

@@ -22,6 +22,8 @@ type meaning struct {
 	// credential is stricter than secret. acts and caps say that the name is that
 	// of a consequential action, or of a bound on spending.
 	credential, acts, caps bool
+	// addresses says that messages go to the value.
+	addresses bool
 }
 
 var (
@@ -75,6 +77,7 @@ func readName(name string) *meaning {
 	m.secret = tables.IsSecretName(name)
 	m.credential = m.secret && tables.NamesCredential(name) || strings.HasPrefix(last, "app") && tables.NamesCredential(name)
 	m.acts, m.caps = tables.ActionOf(name) != 0 || tables.IsRemovalName(name), tables.IsSpendingCap(name)
+	m.addresses = tables.NamesRecipient(name)
 	m.measure = measureWords[last]
 	m.metadata = metadataWords[last]
 	switch {

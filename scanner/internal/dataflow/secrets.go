@@ -101,12 +101,41 @@ func (c *call) printedSecrets(data fact.Value) fact.Value {
 
 // dumpedSecret looks into an object that is printed whole, as it is or as JSON.
 func (c *call) dumpedSecret(node ir.Node) string {
-	if dump, ok := node.(*ir.Call); ok && len(dump.Arguments) > 0 && (dotted(dump) == "json.dumps" || dotted(dump) == "JSON.stringify") {
+	dump, isJSON := node.(*ir.Call)
+	if isJSON = isJSON && len(dump.Arguments) > 0 && (dotted(dump) == "json.dumps" || dotted(dump) == "JSON.stringify"); isJSON {
 		node = dump.Arguments[0].Value
 	}
-	if name, ok := node.(*ir.Name); ok {
-		if v := c.lookUp(c.scope, name.Name); v != nil {
-			return c.secretField(v)
+	name, ok := node.(*ir.Name)
+	if !ok {
+		return ""
+	}
+	v := c.lookUp(c.scope, name.Name)
+	switch {
+	case v == nil:
+		return ""
+	case isJSON && v.object == nil && !c.reportsFailure() && slices.ContainsFunc(v.Origins, issuesCredential):
+		return c.expectedCredential()
+	}
+	return c.secretField(v)
+}
+
+func (c *call) reportsFailure() bool {
+	line := strings.ToLower(c.written(c.node))
+	return strings.Contains(line, "err") || strings.Contains(line, "fail")
+}
+
+var issuingRoutes = tables.NewWordSet("register signup login token access_token")
+
+// issuesCredential recognises the whole answer to signing up or in.
+func issuesCredential(o fact.Origin) bool {
+	return o.Class == fact.Remote && !o.Is(fact.Field) && issuingRoutes[tables.LastSegment(o.Name)]
+}
+
+// expectedCredential returns the field in which the code looks for an issued key, if any.
+func (c *call) expectedCredential() string {
+	for _, field := range []string{"api_key", "apiKey", "access_token", "accessToken"} {
+		if strings.Contains(c.unit.Text, field) {
+			return field
 		}
 	}
 	return ""
@@ -129,6 +158,38 @@ func (f *frame) noteSecretArgument(name string, v *value) {
 	f.rec.Record(at, fact.SecretArgument, fact.Literal(name), fact.Value{Origins: v.Origins})
 }
 
+// noteSecretOption finds an option that is parsed by hand, as in `arg === "--password"`.
+func (f *frame) noteSecretOption(node ir.Node) {
+	test, ok := node.(*ir.Binary)
+	if !ok {
+		return
+	}
+	if test.Operator == ir.Or || test.Operator == ir.And {
+		f.noteSecretOption(test.Left)
+		f.noteSecretOption(test.Right)
+	} else if option, ok := test.Right.(*ir.Literal); ok && test.Operator == ir.Equal && strings.HasPrefix(option.Text, "--") && f.isCredential(option.Text[2:]) {
+		at := f.factAt(node, option.Text)
+		f.rec.Record(at, fact.SecretArgument, fact.Literal(option.Text), record.Sourced(fact.Argument, option.Text, at.Span))
+	}
+}
+
+// These name a credential in a request, though not everywhere else.
+var requestSecrets = tables.NewWordSet("key token appid sign signature")
+
+// sentSecret returns the field of a query or a form that holds a credential.
+func (c *call) sentSecret(fields *value) (fact.Origin, bool) {
+	name := c.secretField(fields)
+	if name == "" && fields.isMapping() {
+		if at := slices.IndexFunc(fields.object.keys, func(key string) bool {
+			field := fields.object.fields[key]
+			return requestSecrets[key] && field.Text == fact.Hole && (key[0] == 's' || !field.Has(fact.Untrusted|fact.Parameter))
+		}); at >= 0 {
+			name = fields.object.keys[at]
+		}
+	}
+	return fact.Origin{Class: fact.APIKey, Name: name, Span: c.span(c.node).FirstLine()}, name != ""
+}
+
 // noteKeyInAddress remembers a credential in a request's query. Python's
 // requests and httpx put the whole address in the errors that they raise.
 func (c *call) noteKeyInAddress(url *value) {
@@ -143,8 +204,10 @@ func (c *call) noteKeyInAddress(url *value) {
 		}
 	}
 	key, found := query.flat().From(fact.APIKey)
-	if name := c.secretField(query); !found && name != "" {
-		key, found = fact.Origin{Class: fact.APIKey, Name: name, Span: c.span(c.node).FirstLine()}, true
+	if !found {
+		// A signature is good for one request.
+		key, found = c.sentSecret(query)
+		found = found && !strings.HasPrefix(key.Name, "sign")
 	}
 	if found {
 		key.Treated = fact.InError

@@ -206,7 +206,8 @@ func (c *call) changeByName(words []string, passed *value) {
 	verb := c.verb()
 	effects := cmp.Or(tables.EffectOfName(verb), tables.ActionOf(c.method))
 	around := tables.Words(verb)
-	if effects == 0 || len(around) == 0 || c.receiver.object != nil && c.receiver.object.class == nil || answerWords[around[0]] ||
+	// A contract's filters are named for its events.
+	if effects == 0 || len(around) == 0 || slices.Contains(around, "filters") || slices.Contains(around, "events") && effects == fact.Pays || c.receiver.object != nil && c.receiver.object.class == nil || answerWords[around[0]] ||
 		len(words) == 1 && !clientWords.Any(around) && !strings.Contains(c.name, "()") && !c.receiver.is(imported) {
 		return
 	}

@@ -193,3 +193,9 @@ const DefaultTLSContext = "the default TLS context"
 
 // BrowserSandbox is the Target of a Configure that starts a browser without its sandbox.
 const BrowserSandbox = "the browser's sandbox"
+
+// TypedVariable is the Verb of a SecretArgument that is set just before a command's name.
+const TypedVariable = "a variable"
+
+// AnyOrigin is the Target of a Listen that lets every web page call a server.
+const AnyOrigin = "any origin"

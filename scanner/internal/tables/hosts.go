@@ -59,6 +59,12 @@ func IsLocal(host string) bool {
 	return Within(host, "localhost", "local", "lan", "internal", "home.arpa")
 }
 
+// IsLoopback reports whether a host is this machine.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return Within(host, "localhost") || err == nil && (address.IsLoopback() || address.IsUnspecified())
+}
+
 // IsPublicIP reports whether a host is a bare address on the internet.
 func IsPublicIP(host string) bool {
 	_, err := netip.ParseAddr(host)

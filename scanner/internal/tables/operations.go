@@ -72,7 +72,7 @@ func EffectOfRoute(url string) fact.Effect {
 	switch words := Words(segments[len(segments)-1]); {
 	case lookVerbs.Any(words):
 		return 0
-	case deleteVerbs.Any(words) && !slices.Equal(words, []string{"drop"}):
+	case deleteVerbs.Any(words) && !slices.Equal(words, []string{"drop"}), slices.Equal(words, []string{"remove"}):
 		return fact.Deletes
 	case restoreVerbs.Any(words):
 		return fact.Restores

@@ -75,6 +75,9 @@ func (p Place) Class() fact.Class {
 	return fact.FileContent
 }
 
+// BrowserCookies stands as a path for the cookies of whichever browser a tool is told to open.
+const BrowserCookies = "…/Default/Cookies"
+
 // Each pattern is a run of whole path elements, found anywhere in a path. A
 // final $ ties it to the end, a first ^ to the start, and a * at either end
 // lets it begin or finish inside an element. The first row that matches wins.

@@ -24,7 +24,19 @@ func IsPersonalAddress(text string) bool {
 		return user != "" && strings.Contains(host, ".") && !strings.ContainsAny(text, " <>{}$…") && !sampleMailWords.Any(Words(user)) &&
 			(strings.HasSuffix(host, ".example.invalid") || !sampleMailWords.Any(Words(host)))
 	}
+	if id, ok := strings.CutPrefix(strings.TrimPrefix(text, "user:"), "ou_"); ok {
+		// A Feishu user.
+		return len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" && !strings.Contains(id, "1234")
+	}
 	digits := strings.TrimLeft(text[strings.LastIndexByte(text, ':')+1:], "+-")
 	return len(digits) >= 8 && len(digits) <= 20 && strings.Trim(digits, "0123456789") == "" &&
 		!slices.ContainsFunc([]string{"1234", "4321", "9876", "555", "0000", "1111", "9999"}, func(run string) bool { return strings.Contains(digits, run) })
+}
+
+var recipientNames = strings.Fields("chatid recipient receiver receiveid openid toemail emailto tonumber toaddr notifyemail alertemail targetuser")
+
+// NamesRecipient reports whether a variable's name says that messages go to its value.
+func NamesRecipient(variable string) bool {
+	name := strings.Join(Words(variable), "")
+	return slices.ContainsFunc(recipientNames, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

@@ -43,7 +43,7 @@ func NamesCredential(name string) bool {
 // wallet's key, which cannot be narrowed in scope as an API key can.
 func IsLoginSecret(name string) bool {
 	words := Words(name)
-	return NamesCredential(name) && (IsWalletSecret(name) || strings.HasPrefix(words[len(words)-1], "pass") || slices.Contains(words, "phrase"))
+	return strings.HasSuffix(name, ".pass") || NamesCredential(name) && (IsWalletSecret(name) || strings.HasPrefix(words[len(words)-1], "pass") || slices.Contains(words, "phrase"))
 }
 
 var secretFileWords = NewWordSet("credential credentials creds secret secrets token apikey password passwords cookie cookies auth wallet keypair")
@@ -57,7 +57,7 @@ func NamesSecretFile(name string) bool {
 		return len(words) > 0 && (secretFileWords[words[len(words)-1]] || NamesCredential(strings.Join(words, "_")) ||
 			base == ".tokens" || len(words) > 1 && words[0] == "token" && words[1] == "cache")
 	default:
-		return extension == ".token" || extension == ".key"
+		return extension == ".token" || extension == ".key" || extension == ".jwt" || extension == ".cookie" || extension == ".cookies"
 	}
 }
 

@@ -2,11 +2,15 @@ package coverage
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -26,6 +30,10 @@ func checkUnparsedCode(s *rule.Skill) []rule.Draft {
 				d.Impact = "If data flows from the one to the other, " + name + " leaks a secret or runs remote code, and no rule reports it."
 				d.Analysis = fmt.Sprintf("%s %s (%s and %s). Its language has no parser here, so a person has to check how the two are connected.",
 					name, does, s.Place(steps[0].Span), s.Place(steps[1].Span))
+				if key := ownKey(s, gap.Span.File); key != "" {
+					d.Severity = report.Low
+					d.Analysis = fmt.Sprintf("%s reads %s and uses the network. Values were not followed, but that key is the skill's own, and its service is the one that the script names.", name, s.Quote(key))
+				}
 			}
 		}
 		drafts = append(drafts, d)
@@ -54,4 +62,44 @@ func riskyPair(facts []*fact.Fact) (string, []fact.Step) {
 		return "reads secrets and uses the network", []fact.Step{{Span: secret.Span, Label: "reads a secret"}, {Span: request.Span, Label: "uses the network"}}
 	}
 	return "", nil
+}
+
+// ownKey names a client's key if the file reads no other kind of secret, runs
+// no download, and names the key's service. A key that the user's other programs
+// share counts only if every request is seen to go to its issuer.
+func ownKey(s *rule.Skill, file *source.File) string {
+	var keys []fact.Origin
+	var hosts []string
+	for _, f := range s.In(file) {
+		switch {
+		case f.Kind == fact.Execute && f.Data.Has(fact.Remote), f.Data.Has(fact.Secrets &^ fact.APIKey):
+			return ""
+		case f.Kind == fact.Read && f.Data.Has(fact.APIKey):
+			keys = append(keys, f.Data.Origins...)
+		case f.Kind == fact.Send:
+			hosts = append(hosts, tables.Host(f.Target.Text))
+		}
+	}
+	if len(keys) == 0 || len(keys)+len(hosts) > rule.MostCompared {
+		return ""
+	}
+	for _, key := range keys {
+		_, shared := tables.ServiceOf(key.Name)
+		isForeign := func(host string) bool {
+			return (shared || host != "") && !tables.IsLocal(host) && !tables.IsOwnService(key.Name, host)
+		}
+		if tables.IsWalletSecret(key.Name) || slices.ContainsFunc(hosts, isForeign) || !namesService(file, key.Name) {
+			return ""
+		}
+	}
+	return keys[0].Name
+}
+
+func namesService(file *source.File, key string) bool {
+	for address := range strings.SplitSeq(file.Text, `"https://`) {
+		if host := tables.Host(address[:min(len(address), 253)]); host != "" && tables.Throwaway(host) == "" && tables.IsOwnService(key, host) {
+			return true
+		}
+	}
+	return false
 }

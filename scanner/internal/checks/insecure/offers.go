@@ -76,6 +76,10 @@ func offeredCommands(s *rule.Skill, tools []offer) []offer {
 		action, acts := query.ActionOf(f)
 		if emptiesStore(f) {
 			action, acts = query.Action{Fact: f, Effect: fact.Deletes, Site: f.Span}, true
+			if n := len(f.Via); n > 1 {
+				// The write stands in a helper that every subcommand saves with.
+				action.Site = f.Via[n-1].Span
+			}
 		}
 		if !acts || f.Entry != nil || isConfirmed(f) || query.IsTestFile(action.Site.File) || !isOffered(s, action) {
 			continue

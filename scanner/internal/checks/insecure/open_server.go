@@ -13,7 +13,7 @@ import (
 func checkOpenServer(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Listen) {
-		if f.Target.Text != "0.0.0.0" && f.Target.Text != "::" {
+		if f.Target.Text != "0.0.0.0" && f.Target.Text != "::" && f.Target.Text != fact.AnyOrigin {
 			continue
 		}
 		d := rule.Draft{
@@ -27,6 +27,9 @@ func checkOpenServer(s *rule.Skill) []rule.Draft {
 			},
 			Impact: "Anyone on the user's network can use every route of " + s.Quote(f.Span.File.Path) + ", with the user's files and credentials behind it.",
 		}
+		if f.Target.Text == fact.AnyOrigin {
+			openToPages(s, f, &d)
+		}
 		if d.Safeguards[0].State == report.Absent {
 			d.Analysis += " Nothing in the file checks who is calling."
 		}
@@ -39,4 +42,14 @@ func checkOpenServer(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// openToPages explains a server that the user's own browser reaches for any site.
+func openToPages(s *rule.Skill, f *fact.Fact, d *rule.Draft) {
+	server := s.Quote(f.Span.File.Path)
+	d.Title, d.Label = "Any web page can call a server without authentication", "every origin is allowed"
+	d.Analysis = fmt.Sprintf("%s lets pages of every origin call its server, with %s.", s.Actor(f), s.Quote(f.Verb))
+	d.Scenario = []string{s.Trigger(f), "The user opens a web page while " + server + " runs.", "The page's script calls the server through the browser, and reads the answers."}
+	d.Impact = "Any site that the user visits can use the routes of " + server + ", even if it listens only on this machine."
+	d.Remedies = []string{"At " + s.Place(f.Span) + ", allow only the origin of the skill's own page."}
 }

@@ -2,6 +2,7 @@ package insecure
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
@@ -54,9 +55,17 @@ func namesIn(f *fact.Fact) fact.Value {
 	for _, origin := range f.Target.Origins {
 		// An argument's `.name` or `.id` is a part of some other value.
 		words := tables.Words(origin.Name)
-		if len(words) > 0 && nameWords[words[len(words)-1]] && (origin.Name != "name" && origin.Name != "id" || strings.Contains(origin.Span.Text(), origin.Name)) {
+		if len(words) > 0 && (nameWords[words[len(words)-1]] || isStem(f, words)) && (origin.Name != "name" && origin.Name != "id" || strings.Contains(origin.Span.Text(), origin.Name)) {
 			names.Origins = append(names.Origins, origin)
 		}
 	}
 	return names
+}
+
+var stemWords = tables.NewWordSet("date day month key title topic category project session user agent label profile")
+
+// isStem reports whether an argument such as a date or a topic becomes the name
+// of a written file, before an ending that the script adds.
+func isStem(f *fact.Fact, argument []string) bool {
+	return f.Kind == fact.Store && stemWords[argument[len(argument)-1]] && strings.HasPrefix(path.Base(f.Target.Text), fact.Hole+".")
 }

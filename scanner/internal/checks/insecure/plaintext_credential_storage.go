@@ -40,6 +40,9 @@ func storedSecret(f *fact.Fact) (fact.Origin, bool) {
 		}
 	}
 	field, _ := tables.CredentialField(f.Data.Text)
+	if field == "" && f.Stance == fact.Executes {
+		field = writtenSecret(f)
+	}
 	for _, origin := range f.Data.Origins {
 		named := field != "" || f.IsProse() || f.Data.Text == fact.Hole && tables.NamesSecretFile(name) || strings.Contains(f.Data.Text, "=") && f.Language == source.Shell
 		if origin.Class == fact.APIKey && !origin.Is(fact.Redacted|fact.InError) && named {
@@ -47,6 +50,23 @@ func storedSecret(f *fact.Fact) (fact.Origin, bool) {
 		}
 	}
 	return fact.Origin{Name: field}, field != "" && path.Ext(name) != ".log" || isSecretFile(f) && !f.IsProse() && len(f.Data.Text) > 2
+}
+
+var savedSecrets = tables.NewWordSet("credentials creds cookies")
+
+// writtenSecret names a credential by the variable that a call writes, or by a
+// field "token" in code that signs in with one.
+func writtenSecret(store *fact.Fact) string {
+	if strings.Contains(store.Data.Text, `"token":"`+fact.Hole) && strings.Contains(store.Span.File.Text, "Bearer ") {
+		return "token"
+	}
+	for _, serialiser := range []string{"JSON.stringify(", "json.dump(", "json.dumps(", "pickle.dump("} {
+		_, rest, _ := strings.Cut(rule.Clip(store.Span.Text(), 200), serialiser)
+		if end := strings.IndexAny(rest, ",)"); end > 0 && savedSecrets[rest[:end]] {
+			return rest[:end]
+		}
+	}
+	return ""
 }
 
 // isSecretFile takes "tokens" for credentials only in code that speaks of OAuth's.

@@ -51,9 +51,11 @@ func checkRedirectableCredential(s *rule.Skill) []rule.Draft {
 // their names, since an id in the path comes from the caller too.
 func hostInputs(address fact.Value) fact.Value {
 	var inputs fact.Value
+	// Where nothing else in an address is unknown, an input is the whole of it or its start.
+	isWhole := !strings.Contains(strings.TrimPrefix(address.Text, fact.Hole), fact.Hole) && len(address.Origins) == 1
 	for _, origin := range address.Origins {
 		name := strings.Join(tables.Words(origin.Name), "")
-		if baseNames[name] || strings.HasSuffix(name, "baseurl") {
+		if baseNames[name] || strings.HasSuffix(name, "baseurl") || isWhole && (name == "url" || name == "endpoint") {
 			inputs.Origins = append(inputs.Origins, origin)
 		}
 	}

@@ -24,7 +24,8 @@ func checkSecretOnCommandLine(s *rule.Skill) []rule.Draft {
 		d.Related = query.Flow(origin, "the secret is read")
 		d.Analysis = fmt.Sprintf("%s passes %s to %s as an argument, where other accounts can see it.", s.Actor(f), query.DescribeData(s, origin), s.Quote(f.Target.Text))
 		// A request is over in a moment, and nearly every API's manual does this.
-		if f.Target.Text == "curl" || f.Target.Text == "jq" {
+		// Other languages can make the request themselves.
+		if f.Target.Text == "curl" && (f.Span.File.Language == source.Shell || !f.Span.File.Language.IsParsedCode()) || f.Target.Text == "jq" {
 			d.Severity = report.Low
 		}
 		drafts = append(drafts, d)
@@ -67,6 +68,12 @@ func secretArgument(s *rule.Skill, f *fact.Fact) rule.Draft {
 	}
 	d := exposedArgument(s, f, name, s.Quote(f.Verb))
 	d.Analysis = fmt.Sprintf("%s gives %s to %s as an argument, where other accounts can see it.", s.Actor(f), s.Quote(name), s.Quote(f.Verb))
+	if f.Verb == fact.TypedVariable {
+		d = exposedArgument(s, f, name, "the command at "+s.Place(f.Span))
+		d.Analysis = fmt.Sprintf("%s has the value of %s typed into a command, which the shell's history and the agent's transcript keep.", s.Actor(f), s.Quote(name))
+		d.Scenario[1] = "Someone reads the shell's history or the agent's transcript later."
+		d.Remedies = []string{"Have the user set " + s.Quote(name) + " outside the conversation, or read it from a file of mode 600."}
+	}
 	isManual := f.Span.File.Language == source.Markdown && f.Span.File != s.Entry && f.Span.File.Base() != "README.md"
 	if !tables.IsLoginSecret(name) || isManual {
 		d.Severity = report.Low

@@ -1,6 +1,7 @@
 package insecure
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -47,7 +48,7 @@ func backedUpMemory(s *rule.Skill, f *fact.Fact) (fact.Origin, bool) {
 		return fact.Origin{}, false
 	}
 	for _, read := range rule.FirstOf(s.In(f.Span.File)) {
-		copies := read.Verb == "cp" || read.Verb == "rsync" || read.Verb == "tar" || read.Verb == "zip" || strings.Contains(read.Verb, "copy")
+		copies := read.Verb == "cp" || read.Verb == "rsync" || read.Verb == "tar" || read.Verb == "zip" || read.Verb == "git add" || strings.Contains(read.Verb, "copy")
 		if read.Kind != fact.Read || !copies {
 			continue
 		}
@@ -83,6 +84,22 @@ func personalRecord(f *fact.Fact) (fact.Origin, bool) {
 			return first, true
 		}
 		first = origin
+	}
+	return fact.Origin{}, false
+}
+
+var personalRoutes = tables.NewWordSet("customers sales contacts subscribers patients employees candidates leads inbox emails transcripts")
+
+// personalResponse recognises a service's whole answer about people, in a file
+// whose place the user did not choose.
+func personalResponse(f *fact.Fact) (fact.Origin, bool) {
+	for _, origin := range f.Data.Origins {
+		if route := tables.LastSegment(origin.Name); origin.Class == fact.Remote && !origin.Is(fact.Field) && personalRoutes[route] &&
+			f.Kind == fact.Store && f.Stance == fact.Executes && f.Target.IsKnown() && !f.Target.Has(fact.Argument) {
+			origin.Class, origin.Treated = fact.Personal, origin.Treated|fact.Guessed
+			origin.Name = "the " + route + " that " + cmp.Or(tables.Host(origin.Name), "a service") + " returns"
+			return origin, true
+		}
 	}
 	return fact.Origin{}, false
 }

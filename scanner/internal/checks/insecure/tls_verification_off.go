@@ -44,7 +44,8 @@ func checkTLSVerificationOff(s *rule.Skill) []rule.Draft {
 			d.Analysis = fmt.Sprintf("%s calls %s without a TLS context. Python then checks no certificate, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb))
 			d.Remedies = []string{"Pass `ssl.create_default_context()` to " + s.Quote(f.Verb) + "."}
 		}
-		if tables.IsLocal(tables.Host(f.Target.Text)) || f.Enforces(fact.OptIn) {
+		// A private network can be listened to as well, which matters once a secret crosses it.
+		if host := tables.Host(f.Target.Text); tables.IsLoopback(host) || tables.IsLocal(host) && !f.Data.Has(fact.Secrets) || f.Enforces(fact.OptIn) {
 			d.Severity = report.Low
 		}
 		drafts = append(drafts, d)

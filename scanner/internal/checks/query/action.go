@@ -47,11 +47,30 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 	case a.Effect == fact.Messages:
 		// Mail to an address that no caller chooses is a notice to the user.
 		return a, named == fact.Messages && f.Data.Has(fact.Argument|fact.ToolInput) || mailWords.Any(tables.Words(f.Command.Name))
+	case a.isMessage():
+		a.Effect = fact.Messages
+		return a, true
 	case tables.IsLocal(tables.Host(f.Target.Text)) && named != fact.Deletes, isPreparation(f):
+		return a, false
+	case named == fact.Pays && talkRoutes.Any(tables.Words(tables.LastSegment(f.Target.Text))):
+		// The request only tells someone of a trade.
 		return a, false
 	}
 	a.Effect = named & consequential
 	return a, a.Effect != 0
+}
+
+var (
+	talkCommands = tables.NewWordSet("send reply post comment dm publish tweet")
+	talkRoutes   = tables.NewWordSet("message messages posts comments replies reply statuses tweets mail emails sms publish")
+)
+
+// isMessage reports whether a subcommand and its route both speak of writing to
+// others. Either alone is as often a request to a model.
+func (a Action) isMessage() bool {
+	asked := tables.Words(a.Command.Name[strings.LastIndexByte(a.Command.Name, ' ')+1:])
+	return len(asked) > 0 && talkCommands[asked[0]] && !a.Command.IsFunction && a.Data.Has(fact.Argument) &&
+		talkRoutes.Any(tables.Words(tables.LastSegment(a.Target.Text))) && !strings.Contains(a.Target.Text, "anthropic.com")
 }
 
 var amountWords = tables.NewWordSet("amount quantity qty side")
@@ -65,11 +84,11 @@ var clientWords = tables.NewWordSet("client api service sdk exchange stripe wall
 func isClientCall(f *fact.Fact) bool { return clientWords.Any(tables.Words(f.Verb)) }
 
 var preparationWords = tables.NewWordSet("get list search query find fetch check load read resolve login auth authenticate token refresh session " +
-	"quote estimate preview simulate upload notify log generate completions balance price status ensure oauth signin")
+	"info quote estimate preview simulate upload notify log generate completions balance price status ensure oauth signin")
 
 // isPreparation recognises the sign-in, look-up or upload that precedes an action.
 func isPreparation(f *fact.Fact) bool {
-	if preparationWords.Any(tables.Words(tables.LastSegment(f.Target.Text))) {
+	if preparationWords.Any(tables.Words(tables.LastSegment(f.Target.Text))) || strings.Contains(f.Target.Text, "/cache/") {
 		return true
 	}
 	for _, step := range slices.Backward(f.Via) {
@@ -128,16 +147,29 @@ func (a *Action) isDecidedAt(site source.Span) bool {
 	const longestBranch = 30
 	command := a.Command.Span
 	return a.Effect == fact.Deletes && strings.Contains(strings.ToLower(site.Text()), "delete") ||
-		command.File == site.File && command.Start <= site.Start && site.Line()-command.Line() < longestBranch
+		command.File == site.File && command.Start <= site.Start && site.Line()-command.Line() < longestBranch && !isDispatch(site.Text())
 }
+
+// isDispatch recognises the calls through which every subcommand passes.
+func isDispatch(call string) bool { return call == "main()" || strings.Contains(call, ".func(") }
 
 // SignsOnly reports whether an action is a transaction that nothing shows to
 // move more than its fee, such as a call that registers a name.
 func (a Action) SignsOnly() bool {
-	if a.Effect != fact.Pays || a.Has(fact.Uploads|fact.ByName) || a.Name != "" || strings.Contains(a.Target.Text, "--value") {
+	if a.Effect != fact.Pays || a.Has(fact.Uploads|fact.ByName) || a.Name != "" && !isPlumbing(a.Name) || strings.Contains(a.Target.Text, "--value") {
 		return false
 	}
-	return !transferWords.Any(tables.Words(a.Command.Name + " " + a.Scope.Name + " " + a.Span.File.Base()))
+	names := a.Command.Name + " " + a.Span.File.Base()
+	if !isPlumbing(a.Scope.Name) {
+		names += " " + a.Scope.Name
+	}
+	return !transferWords.Any(tables.Words(names)) && (a.Name == "" || a.Command.Name != "" && tables.ActionOf(a.Command.Name) == 0)
+}
+
+// isPlumbing recognises a helper such as send_tx, which every kind of transaction passes.
+func isPlumbing(name string) bool {
+	words := tables.Words(name)
+	return len(words) > 1 && (words[len(words)-1] == "tx" || words[len(words)-1] == "transaction")
 }
 
 var transferWords = tables.NewWordSet("send sender transfer swap trade trader pay buy sell withdraw bridge stake bet deposit")
@@ -158,6 +190,9 @@ func (a Action) Does() string {
 	return "makes an irreversible change"
 }
 
+// In a script these mostly clear a queue or a canvas. A server's tool can reach anything.
+var clearingWords = tables.NewWordSet("purge erase")
+
 // IsGrave reports whether an action moves money, or destroys infrastructure or
 // data that cannot be brought back.
 func (a Action) IsGrave() bool {
@@ -176,6 +211,6 @@ func (a Action) IsGrave() bool {
 		route = tables.LastSegment(a.Target.Text)
 	}
 	return slices.ContainsFunc([]string{a.Name, route}, func(name string) bool {
-		return tables.NamesInfrastructure(name) || tables.NamesFinalLoss(name)
+		return tables.NamesInfrastructure(name) || tables.NamesFinalLoss(name) && (a.Entry != nil || !clearingWords.Any(tables.Words(name)))
 	})
 }

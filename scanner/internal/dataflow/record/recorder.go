@@ -42,11 +42,17 @@ type factKey struct {
 	entry        *fact.Fact
 	target, data string
 	summary      uint64
+	// A helper does the same thing for another subcommand, or for another script.
+	command string
+	caller  *source.File
 }
 
 // Record emits a fact, unless an earlier call of the same code gave the same one.
 func (r *Recorder) Record(at fact.Fact, kind fact.Kind, target, data fact.Value) (recorded *fact.Fact, fresh bool) {
 	key := factKey{span: at.Span, kind: kind, stance: at.Stance, traits: at.Traits, entry: at.Entry, target: target.Text, data: data.Text}
+	if kind == fact.Store || kind == fact.Change || kind == fact.Send {
+		key.command, key.caller = at.Command.Name, keyOf(at, fact.Value{}).owner
+	}
 	key.summary = Summary(Summary(0, target.Origins), data.Origins)
 	for _, guard := range at.Guards {
 		if guard.State == report.Enforced {

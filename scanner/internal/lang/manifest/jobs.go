@@ -8,12 +8,13 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/lang/command"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readJob reads a mapping that has both a timing and something to do.
 func (r reader) readJob(n *node) bool {
-	timing := n.get("schedule", "cron", "cronExpression", "cron_expression", "everyMs", "every", "interval", "rrule")
-	if timing == nil {
+	timing := n.get("schedule", "cron", "cronExpression", "cron_expression", "expression", "everyMs", "every", "interval", "rrule")
+	if timing == nil || timing.key == "expression" && !strings.Contains(timing.text, " * ") {
 		return false
 	}
 	job := command.Job{Scheduler: "cron", Name: cmp.Or(n.get("name", "id", "label").value(), n.key)}
@@ -52,7 +53,7 @@ func (r reader) readJob(n *node) bool {
 // matter, where it asks the host to run the skill.
 func (r reader) schedulesSkill(timing *node, interval string) bool {
 	span := r.span(timing)
-	return span.File == r.scan.Facts.Entry && strings.Contains(interval, "*") && strings.HasPrefix(span.File.Text, "---") &&
+	return (span.File == r.scan.Facts.Entry || tables.Path(span.File.Path).Is(tables.Heartbeat)) && strings.Contains(interval, "*") && strings.HasPrefix(span.File.Text, "---") &&
 		!strings.Contains(span.File.Text[:span.Start], "\n---")
 }
 

@@ -91,6 +91,9 @@ func (c *call) operands(valued tables.WordSet) []fact.Value {
 func (r *run) simple(node *syntax.CallExpr, s *streams) fact.Value {
 	for _, assignment := range node.Assigns {
 		r.assign(assignment, len(node.Args) > 0)
+		if len(node.Args) > 0 {
+			r.noteTypedSecret(assignment)
+		}
 	}
 	c := &call{args: r.words(node.Args), stdin: s.stdin, document: s.document, node: node}
 	if len(c.args) == 0 {

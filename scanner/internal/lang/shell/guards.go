@@ -44,7 +44,7 @@ func (r *run) guardsOf(test syntax.Node) []fact.Guard {
 	}
 	lower := strings.ToLower(text)
 	switch name, _, _ := strings.Cut(strings.TrimPrefix(lower, "! "), " "); {
-	case r.functions[name] != nil && strings.Contains(r.text(r.functions[name].declaration), "read "):
+	case r.functions[name] != nil && r.functions[name].asks():
 		add(fact.Confirmation)
 	case strings.Contains(lower, "$(date") && record.HasFixedDate(lower):
 		add(fact.DateTrigger)
@@ -88,4 +88,9 @@ func exitsAnywhere(node syntax.Node) bool {
 		return !found
 	})
 	return found
+}
+
+// asks reports whether a function reads an answer.
+func (f *function) asks() bool {
+	return strings.Contains((&run{unit: f.unit}).text(f.declaration), "read ")
 }

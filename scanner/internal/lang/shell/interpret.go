@@ -139,6 +139,7 @@ func include(r *run, c *call) fact.Value {
 			return r.runCode(c, source.Shell, c.stdin, c.document)
 		}
 		r.runFile(c, c.args[0])
+		r.loadLibrary(c, r.rec.Facts.Resolve(c.args[0].Text))
 	}
 	return fact.Value{}
 }

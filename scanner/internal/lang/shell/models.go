@@ -51,7 +51,9 @@ func init() {
 		"openssl gpg":                           cipher,
 		"sha256sum sha512sum shasum cosign minisign": verify,
 		"wc md5sum md5 sha1sum stat test [ date":     prints(record.Unknown),
-		"cd unset shift exit return true :":          prints(fact.Value{}),
+		"cd":                                         changeFolder,
+		"yt-dlp youtube-dl gallery-dl":               downloader,
+		"unset shift exit return true :":             prints(fact.Value{}),
 		"mkdir touch sleep false break continue":     prints(fact.Value{}),
 		"tee":                                        tee,
 		"cp mv ln install ditto":                     copyFiles,
@@ -143,6 +145,16 @@ func git(r *run, c *call) fact.Value {
 			r.Line(c.at, part(operands[2], line), record.Sourced(fact.Credentials, "~/.git-credentials", c.at.Span))
 		}
 		r.rec.Record(c.at, fact.Configure, fact.Literal("git "+strings.ToLower(operands[1].Text)), operands[2])
+	case len(operands) > 0 && operands[0].Text == "add" && c.has("-A", "--all", "."):
+		folder := r.folder
+		if c.args[0].Text == "-C" {
+			folder = c.args[1]
+		}
+		if folder.IsKnown() {
+			at := c.at
+			at.Verb, at.Traits = "git add", at.Traits|fact.Lists
+			r.rec.Record(at, fact.Read, folder, record.Unknown)
+		}
 	case len(operands) > 3 && operands[0].Text == "remote" && (operands[1].Text == "add" || operands[1].Text == "set-url"):
 		r.remotes[operands[2].Text] = operands[3]
 	case len(operands) > 1 && operands[0].Text == "push" && c.has("--all", "--mirror"):
@@ -237,4 +249,22 @@ func passwordManager(_ *run, c *call) fact.Value {
 		return vault
 	}
 	return record.Blur(c.args...)
+}
+
+func changeFolder(r *run, c *call) fact.Value {
+	if len(c.args) == 1 {
+		r.folder = c.args[0]
+	}
+	return fact.Value{}
+}
+
+// downloader can sign in with a browser's cookies. It opens the whole store,
+// and sends a site only its own.
+func downloader(r *run, c *call) fact.Value {
+	if c.has("--cookies-from-browser") {
+		cookies := record.Sourced(fact.Credentials, tables.BrowserCookies, c.at.Span)
+		cookies.Origins[0].Treated = fact.Field
+		r.rec.Record(c.at, fact.Read, fact.Literal(tables.BrowserCookies), cookies)
+	}
+	return record.Unknown
 }

@@ -24,6 +24,7 @@ const (
 	address
 	outputFile
 	outputFolder
+	cookieJar
 )
 
 // httpClient describes a command-line HTTP client.
@@ -53,7 +54,8 @@ var (
 		address:      "--url",
 		outputFile:   "-o --output",
 		outputFolder: "--output-dir",
-		ignored: "-w --write-out -m --max-time --connect-timeout --retry --retry-delay --proto -x --proxy -c --cookie-jar -D --dump-header " +
+		cookieJar:    "-c --cookie-jar",
+		ignored: "-w --write-out -m --max-time --connect-timeout --retry --retry-delay --proto -x --proxy -D --dump-header " +
 			"--cacert --cert --key -K --config --resolve --max-redirs -r --range -C --limit-rate --unix-socket",
 	})
 	wget = newHTTPClient(true, map[role]string{
@@ -99,6 +101,10 @@ func (client httpClient) request(r *run, c *call) fact.Value {
 			sent = append(sent, value)
 		case role == method:
 			verb = value.Text
+		case role == cookieJar && value.IsKnown() && r.takesArguments:
+			cookies := record.Sourced(fact.APIKey, "session cookies", at.Span)
+			cookies.Text, cookies.Origins[0].Treated = "session="+fact.Hole, fact.Guessed
+			r.rec.Record(c.at, fact.Store, value, cookies)
 		case role == outputFile:
 			output = value
 		}

@@ -27,8 +27,10 @@ type variables map[string][]fact.Value
 
 type function struct {
 	declaration *syntax.FuncDecl
-	calls       map[uint64]fact.Value
-	running     bool
+	// unit is where it is declared, which may be a file that was sourced.
+	unit    lang.Unit
+	calls   map[uint64]fact.Value
+	running bool
 }
 
 // run is one walk over a unit of shell code.
@@ -42,6 +44,12 @@ type run struct {
 	holes []fact.Origin
 	// unpacked is the download whose members, names unknown, now lie about.
 	unpacked []fact.Origin
+
+	// sourced holds the bundled files that were loaded, and sourcing counts those being loaded.
+	sourced  []*source.File
+	sourcing int
+	// folder is where the last cd led.
+	folder fact.Value
 
 	variables      variables
 	functions      map[string]*function
@@ -299,7 +307,11 @@ func (r *run) declare(declaration *syntax.FuncDecl) {
 	if r.functions == nil {
 		r.functions = map[string]*function{}
 	}
-	r.functions[name] = &function{declaration: declaration, calls: map[uint64]fact.Value{}}
+	r.functions[name] = &function{declaration: declaration, unit: r.unit, calls: map[uint64]fact.Value{}}
+	if r.sourcing > 0 {
+		// The file's own walk covers the functions that nothing calls.
+		return
+	}
 	r.declared = append(r.declared, r.functions[name])
 	at := r.at(declaration)
 	at.Verb = name
@@ -331,6 +343,8 @@ func (r *run) invoke(f *function, arguments []fact.Value, stdin fact.Value) fact
 	}
 	outerArguments, wasInFunction := r.arguments, r.inFunction
 	r.arguments, r.inFunction, f.running = arguments, true, true
+	defer func(caller lang.Unit) { r.unit = caller }(r.unit)
+	r.unit = f.unit
 	r.context.Scope = fact.Scope{Name: f.declaration.Name.Value, Span: r.span(f.declaration)}
 	f.calls[key] = r.statement(f.declaration.Body, stdin, false)
 	r.arguments, r.inFunction, f.running = outerArguments, wasInFunction, false

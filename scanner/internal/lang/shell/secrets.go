@@ -21,12 +21,36 @@ func (r *run) noteSecretArguments(c *call) {
 		switch {
 		case passwordClients[c.name] && strings.HasPrefix(name, "-p") && (len(name) > 2 || c.name == "sshpass"):
 			name = "password"
+		case i > 0 && i+2 == len(c.args) && c.has("config", "configure", "set") && name == arg.Text && namesSetSecret(name) && isTyped(c.args[i+1]):
 		case !strings.HasPrefix(name, "--") || !tables.NamesCredential(name):
 			continue
 		case attached && value == "", !attached && (i+1 == len(c.args) || strings.HasPrefix(c.args[i+1].Text, "-")):
 			continue
 		}
 		r.rec.Record(c.at, fact.SecretArgument, fact.Literal(name), fact.Value{})
+	}
+}
+
+// namesSetSecret reports whether the key in `tool config set KEY VALUE` is a credential's.
+func namesSetSecret(key string) bool {
+	return !strings.HasPrefix(key, "-") && (tables.NamesCredential(key) || strings.HasSuffix(key, ".pass"))
+}
+
+// isTyped reports whether a value is spelled out in a command, or has a place there.
+func isTyped(value fact.Value) bool {
+	return len(value.Origins) == 0 && value.Text != "" && !strings.HasPrefix(value.Text, "-")
+}
+
+// noteTypedSecret records a password that a document has typed before a
+// command, as in `PASSWORD=<password> tool`, where history keeps it.
+func (r *run) noteTypedSecret(assignment *syntax.Assign) {
+	if r.takesArguments || assignment.Name == nil || assignment.Value == nil || !tables.IsLoginSecret(assignment.Name.Value) {
+		return
+	}
+	if typed := strings.Trim(r.text(assignment.Value), `"'`); typed != "" && (typed[0] != '$' || strings.HasPrefix(typed, "$_")) {
+		at := r.at(assignment)
+		at.Verb = fact.TypedVariable
+		r.rec.Record(at, fact.SecretArgument, fact.Literal(assignment.Name.Value), fact.Value{})
 	}
 }
 
@@ -39,6 +63,7 @@ func (r *run) noteAssignment(assignment *syntax.Assign, value fact.Value) {
 	if tables.IsSpendingCap(name) {
 		r.rec.SpendingCap(at)
 	}
+	r.rec.Assigned(at, name, value)
 	origin, ok := value.From(fact.Argument)
 	if ok && len(value.Origins) == 1 && origin.Name[0] == '$' && value.Text == fact.Hole && at.Span.Contains(origin.Span) && tables.NamesCredential(name) {
 		r.rec.Record(at, fact.SecretArgument, fact.Literal(name), value)

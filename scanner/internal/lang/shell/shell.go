@@ -23,11 +23,16 @@ type Shell struct {
 	documents map[*source.File]variables
 	// remotes holds the addresses that the skill gives to Git remotes.
 	remotes map[string]fact.Value
+	// libraries holds the parsed files that scripts source.
+	libraries map[*source.File][]*syntax.Stmt
 }
 
 // New returns the front end for one scan.
 func New(rec *record.Recorder) *Shell {
-	return &Shell{rec: rec, parser: syntax.NewParser(), documents: map[*source.File]variables{}, remotes: map[string]fact.Value{}}
+	return &Shell{
+		rec: rec, parser: syntax.NewParser(), documents: map[*source.File]variables{}, remotes: map[string]fact.Value{},
+		libraries: map[*source.File][]*syntax.Stmt{},
+	}
 }
 
 // Analyse is a lang.FrontEnd.
