@@ -6,6 +6,9 @@ ALTER TABLE webhook_endpoints ADD COLUMN revision integer NOT NULL DEFAULT 1;
 
 ALTER TABLE policies ADD COLUMN reason text NOT NULL DEFAULT '';
 
+-- The further rules that were folded into a finding. A policy grades it by those too.
+ALTER TABLE findings ADD COLUMN also_rules text[] NOT NULL DEFAULT '{}';
+
 -- Why an approved version is in the queue. It was not recorded before.
 ALTER TABLE versions ADD COLUMN flag_reason text NOT NULL DEFAULT '';
 UPDATE versions SET flag_reason = 'Flagged since approval' WHERE flagged;

@@ -17,6 +17,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -189,5 +190,24 @@ func TestWithoutScriptsARefusalShowsWhatWasTyped(t *testing.T) {
 	page := browserForm(s.Anonymous, action, fields).Want(http.StatusUnauthorized).WantText("I read every line.", `name="next" value="/queue?q=acme"`)
 	if strings.Contains(page.Body, "Bearer") {
 		t.Error("a person is told to send a token")
+	}
+}
+
+func TestABulkRejectionThatRecordsNothingShowsItsReason(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Publish("acme/notes@1", apptest.Held())
+	s.User(account.Moderator).Form("/rejections", url.Values{"reason": {"One campaign."}, "target": {"acme/notes/1/1"}}).
+		Want(http.StatusOK).WantText("Nothing recorded", "One campaign.")
+}
+
+func TestThePolicysDownloadLeadsToSignIn(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	if _, err := policy.Parse([]byte(s.User(account.Admin).Get("/policy.json").Want(http.StatusOK).Body)); err != nil {
+		t.Error(err)
+	}
+	if to := s.Anonymous.Get("/policy.json").Want(http.StatusSeeOther).Header.Get("Location"); !strings.HasPrefix(to, "/sign-in") {
+		t.Errorf("without a session it leads to %s", to)
 	}
 }

@@ -177,6 +177,9 @@ func (s *Server) rejectAll(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if !slices.ContainsFunc(outcomes, func(o api.Outcome) bool { return o.Action != "" }) {
+		keepUnsent(c)
+	}
 	result := api.Rejections{Page: api.Page[api.Outcome]{Items: outcomes}}
 	if req.Value != "" {
 		remaining, err := s.moderation.CountRemaining(ctxOf(c), api.CopyFilter{Kind: req.Kind, Value: req.Value})

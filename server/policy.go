@@ -26,6 +26,7 @@ func (s *Server) policyRoutes() []Route {
 		apiOnly(http.MethodGet, "/policy", account.Read, s.showPolicy,
 			policyTag.op("getPolicy", "Read the policy", oa.Gives[policy.Policy](http.StatusOK))),
 		page(http.MethodGet, "/policy", account.Administer, s.showPolicy),
+		page(http.MethodGet, "/policy.json", account.Administer, s.downloadPolicy),
 		both(http.MethodPut, "/policy", account.Administer, s.setPolicy,
 			policyTag.op("setPolicy", "Set the policy, and apply it to the stored versions", checksRevision, oa.Params("reason"), takesPolicy, oa.OrYAML, givesSweep)),
 		both(http.MethodPost, "/policy/preview", account.Administer, s.previewPolicy,
@@ -50,6 +51,16 @@ func (s *Server) showPolicy(c echo.Context) error {
 		return err
 	}
 	return show(c, http.StatusOK, current, views.PolicyEditPage(current, revision, rules.Catalogue()))
+}
+
+// downloadPolicy is a page's route, so that an ended session leads to sign-in.
+func (s *Server) downloadPolicy(c echo.Context) error {
+	current, _, err := s.moderation.Policy(ctxOf(c))
+	if err != nil {
+		return err
+	}
+	attach(c, "policy.json")
+	return c.JSONPretty(http.StatusOK, current, "  ")
 }
 
 func (s *Server) listPolicies(c echo.Context) error {

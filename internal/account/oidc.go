@@ -135,5 +135,5 @@ func register(ctx context.Context, q *store.Queries, identity *oidc.IDToken) (st
 	if err != nil {
 		return store.User{}, err
 	}
-	return user, q.Audit(ctx, label(user), "user.joined", label(user), "through "+identity.Issuer)
+	return user, q.Audit(ctx, label(user), "user.joined", label(user), "Signed in for the first time, through "+identity.Issuer)
 }

@@ -173,7 +173,7 @@ func (s *Service) changeGrant(ctx context.Context, who Principal, id int64, publ
 		if err := write(q); err != nil {
 			return err
 		}
-		return q.Audit(ctx, who.Actor, action, label(user), "Publisher "+publisher)
+		return q.Audit(ctx, who.Actor, action, label(user), "Access to the publisher "+publisher)
 	})
 }
 

@@ -130,7 +130,7 @@ func (s *Service) RequestRescan(ctx context.Context, who account.Principal, v st
 			return vetting.ErrArchiveGone
 		}
 		c.Version.Rescanning = true
-		if err := c.Audit(ctx, who, "rescan.requested", ""); err != nil {
+		if err := c.Audit(ctx, who, "rescan.requested", "Asked for a scan with the current rules."); err != nil {
 			return err
 		}
 		return s.queueScan(ctx, c.Tx, c.Version)

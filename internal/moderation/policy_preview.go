@@ -3,6 +3,7 @@ package moderation
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/store"
@@ -10,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
+	"github.com/skillvet/skillvet/scanner/rules"
 )
 
 // maxPreviewed bounds the versions that one request judges.
@@ -64,14 +66,34 @@ func (s *Service) previewCandidates(ctx context.Context, current, proposed polic
 	params := store.ListVersionsWithGradesParams{Before: before, FailedReviews: current.ModelFailure != proposed.ModelFailure, PageSize: maxPreviewed + 1}
 	for _, row := range rows {
 		f := report.Finding{Rule: row.Rule, Category: row.Category, Severity: row.Severity, Confidence: row.Confidence, Model: row.Model}
-		if current.Judge(f) != proposed.Judge(f) || current.Severity(f) != proposed.Severity(f) {
+		if gradedApart(current, proposed, f) {
 			params.Grades = append(params.Grades, fmt.Sprintf("%s %s %s", f.Rule, f.Severity, f.Confidence))
 		}
 	}
-	if len(params.Grades) == 0 && !params.FailedReviews {
+	params.AlsoRules = regradedRules(current, proposed)
+	if len(params.Grades)+len(params.AlsoRules) == 0 && !params.FailedReviews {
 		return nil, nil
 	}
 	return s.q.ListVersionsWithGrades(ctx, params)
+}
+
+func gradedApart(a, b policy.Policy, f report.Finding) bool {
+	return a.Judge(f) != b.Judge(f) || a.Severity(f) != b.Severity(f)
+}
+
+// regradedRules lists the rules that two policies treat differently at some severity and confidence.
+func regradedRules(a, b policy.Policy) []string {
+	var names []string
+	for _, doc := range rules.Catalogue() {
+		for _, severity := range []report.Severity{report.Info, report.Low, report.Medium, report.High, report.Critical} {
+			for _, confidence := range []report.Confidence{report.LowConfidence, report.MediumConfidence, report.HighConfidence} {
+				if gradedApart(a, b, report.Finding{Rule: doc.ID, Severity: severity, Confidence: confidence}) {
+					names = append(names, doc.ID)
+				}
+			}
+		}
+	}
+	return slices.Compact(names)
 }
 
 func (s *Service) effectOn(ctx context.Context, v store.Version, proposed policy.Policy) (effect api.Effect, changes bool, err error) {

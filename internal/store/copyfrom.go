@@ -42,6 +42,7 @@ func (r iteratorForInsertFindings) Values() ([]interface{}, error) {
 		r.rows[0].TextHash,
 		r.rows[0].OtherHashes,
 		r.rows[0].Evidence,
+		r.rows[0].AlsoRules,
 		r.rows[0].Body,
 	}, nil
 }
@@ -51,5 +52,5 @@ func (r iteratorForInsertFindings) Err() error {
 }
 
 func (q *Queries) InsertFindings(ctx context.Context, arg []InsertFindingsParams) (int64, error) {
-	return q.db.CopyFrom(ctx, []string{"findings"}, []string{"scan_id", "ordinal", "public_id", "rule", "category", "severity", "confidence", "model", "path", "subject", "text_hash", "other_hashes", "evidence", "body"}, &iteratorForInsertFindings{rows: arg})
+	return q.db.CopyFrom(ctx, []string{"findings"}, []string{"scan_id", "ordinal", "public_id", "rule", "category", "severity", "confidence", "model", "path", "subject", "text_hash", "other_hashes", "evidence", "also_rules", "body"}, &iteratorForInsertFindings{rows: arg})
 }

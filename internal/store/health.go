@@ -14,7 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 )
 
-// The ways in which the database fails that are nobody's mistake. Each reads as a sentence for the caller.
+// The kinds of database outage. Each reads as a sentence for the caller.
 var (
 	ErrUnreachable = errors.New("the database is not answering")
 	ErrDiskFull    = errors.New("the database's disk is full, so nothing can be stored")

@@ -107,6 +107,7 @@ type Finding struct {
 	Evidence    string
 	Body        []byte
 	OtherHashes []string
+	AlsoRules   []string
 }
 
 type Grant struct {

@@ -236,14 +236,16 @@ const listVersionsWithGrades = `-- name: ListVersionsWithGrades :many
 SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
 WHERE v.id < $1 AND v.scan_id IS NOT NULL AND (EXISTS (
     SELECT 1 FROM findings f
-    WHERE f.scan_id = v.scan_id AND f.rule || ' ' || f.severity || ' ' || f.confidence = ANY ($2::text[]))
-  OR $3::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
-ORDER BY v.id DESC LIMIT $4
+    WHERE f.scan_id = v.scan_id
+      AND (f.rule || ' ' || f.severity || ' ' || f.confidence = ANY ($2::text[]) OR f.also_rules && $3::text[]))
+  OR $4::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
+ORDER BY v.id DESC LIMIT $5
 `
 
 type ListVersionsWithGradesParams struct {
 	Before        int64
 	Grades        []string
+	AlsoRules     []string
 	FailedReviews bool
 	PageSize      int32
 }
@@ -252,6 +254,7 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, arg ListVersionsWi
 	rows, err := q.db.Query(ctx, listVersionsWithGrades,
 		arg.Before,
 		arg.Grades,
+		arg.AlsoRules,
 		arg.FailedReviews,
 		arg.PageSize,
 	)

@@ -48,6 +48,7 @@ type InsertFindingsParams struct {
 	TextHash    string
 	OtherHashes []string
 	Evidence    string
+	AlsoRules   []string
 	Body        []byte
 }
 
@@ -281,7 +282,7 @@ func (q *Queries) ListScanCoverage(ctx context.Context, scanIds []int64) ([]List
 }
 
 const listScanRules = `-- name: ListScanRules :many
-SELECT DISTINCT rule FROM findings WHERE scan_id = $1 ORDER BY rule
+SELECT DISTINCT unnest(array_append(also_rules, rule))::text AS name FROM findings WHERE scan_id = $1 ORDER BY name
 `
 
 func (q *Queries) ListScanRules(ctx context.Context, scanID int64) ([]string, error) {
@@ -292,11 +293,11 @@ func (q *Queries) ListScanRules(ctx context.Context, scanID int64) ([]string, er
 	defer rows.Close()
 	items := []string{}
 	for rows.Next() {
-		var rule string
-		if err := rows.Scan(&rule); err != nil {
+		var name string
+		if err := rows.Scan(&name); err != nil {
 			return nil, err
 		}
-		items = append(items, rule)
+		items = append(items, name)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -116,3 +116,18 @@ func TestThePolicyHasAHistory(t *testing.T) {
 	s.Admin.Put("/api/v1/policy?revision=3", earlier).Want(http.StatusAccepted)
 	s.Admin.Get("/api/v1/policy").WantText(`"remote-execution":"low"`, `"block_at":"critical"`)
 }
+
+func TestARuleThatWasFoldedIntoAFindingIsPreviewedShownAndLogged(t *testing.T) {
+	s := start(t)
+	const folded = "unbounded-schedule"
+	s.rules(func(r *report.Report) {
+		alsoFind(report.Medium)(r)
+		r.Findings[len(r.Findings)-1].Also = []report.Match{{Rule: folded, Severity: report.Low, Confidence: report.HighConfidence}}
+	})
+	s.publish("acme/notes@1", apptest.Clean(), lifecycle.Approved)
+	if got := *s.preview(severityPolicy(folded, report.High)).Totals; got.Queued != 1 {
+		t.Errorf("the preview has the totals %+v", got)
+	}
+	s.Admin.Get(apptest.Page("acme/notes@1")).WantText(`href="/rules/` + folded + `"`)
+	s.Admin.Get("/api/v1/audit?q=" + folded).WantText("version.approved")
+}

@@ -78,6 +78,10 @@ func storeFindings(ctx context.Context, q *store.Queries, scanID int64, scan Sca
 			ScanID: scanID, Ordinal: int32(i), PublicID: scan.IDs[i], Rule: f.Rule, Category: f.Category,
 			Severity: f.Severity, Confidence: f.Confidence, Model: f.Model,
 			Path: f.Path, Subject: f.Subject, TextHash: f.TextHash, OtherHashes: api.OrEmpty(f.OtherHashes), Evidence: f.Evidence, Body: body,
+			AlsoRules: make([]string, len(f.Also)),
+		}
+		for n, match := range f.Also {
+			rows[i].AlsoRules[n] = match.Rule
 		}
 	}
 	_, err := q.InsertFindings(ctx, rows)

@@ -20,7 +20,8 @@ SELECT DISTINCT rule, category, severity, confidence, model FROM findings;
 SELECT v.* FROM versions v
 WHERE v.id < @before AND v.scan_id IS NOT NULL AND (EXISTS (
     SELECT 1 FROM findings f
-    WHERE f.scan_id = v.scan_id AND f.rule || ' ' || f.severity || ' ' || f.confidence = ANY (@grades::text[]))
+    WHERE f.scan_id = v.scan_id
+      AND (f.rule || ' ' || f.severity || ' ' || f.confidence = ANY (@grades::text[]) OR f.also_rules && @also_rules::text[]))
   OR @failed_reviews::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
 ORDER BY v.id DESC LIMIT @page_size;
 

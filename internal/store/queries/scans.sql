@@ -5,8 +5,8 @@ RETURNING id;
 
 -- name: InsertFindings :copyfrom
 INSERT INTO findings (scan_id, ordinal, public_id, rule, category, severity, confidence, model,
-                      path, subject, text_hash, other_hashes, evidence, body)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14);
+                      path, subject, text_hash, other_hashes, evidence, also_rules, body)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15);
 
 -- name: InsertIndicators :exec
 INSERT INTO indicators (kind, value, version_id)
@@ -38,4 +38,4 @@ WHERE i.kind = @kind AND i.value = @value AND i.version_id < @before
 ORDER BY i.version_id DESC LIMIT @page_size;
 
 -- name: ListScanRules :many
-SELECT DISTINCT rule FROM findings WHERE scan_id = $1 ORDER BY rule;
+SELECT DISTINCT unnest(array_append(also_rules, rule))::text AS name FROM findings WHERE scan_id = $1 ORDER BY name;
