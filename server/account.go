@@ -16,7 +16,7 @@ func (s *Server) accountRoutes() []Route {
 	givesInvitation := oa.Gives[account.Invitation](http.StatusCreated)
 	return slices.Concat(
 		apiOnly(http.MethodGet, "/account", account.Read, showCaller,
-			accountTag.op("getCaller", "Say who is calling", oa.Gives[account.Principal](http.StatusOK))),
+			accountTag.op("getCaller", "Identify the caller", oa.Gives[account.Principal](http.StatusOK))),
 		apiOnly(http.MethodGet, "/tokens", account.Profile, s.listTokens,
 			accountTag.op("listTokens", "List your tokens, or as an admin everyone's", paged, oa.Gives[api.Page[account.Token]](http.StatusOK))),
 		page(http.MethodGet, "/account", account.Profile, s.listTokens),
@@ -34,7 +34,7 @@ func (s *Server) accountRoutes() []Route {
 		both(http.MethodPost, "/users/:id/grants", account.Administer, s.grant,
 			accountTag.op("grantPublisher", "Let a user act for a publisher", checksRevision, oa.Takes[grantRequest]("publisher"), oa.GivesNothing)),
 		both(http.MethodDelete, "/users/:id/grants/:publisher", account.Administer, s.removeGrant,
-			accountTag.op("removeGrant", "Take that back", checksRevision, oa.GivesNothing)),
+			accountTag.op("removeGrant", "Remove a user's grant for a publisher", checksRevision, oa.GivesNothing)),
 		both(http.MethodPost, "/users/:id/password-resets", account.Administer, s.inviteToReset,
 			accountTag.op("resetPassword", "Make a link that sets a new password", givesInvitation)),
 		apiOnly(http.MethodGet, "/invitations", account.Administer, s.listInvitations,

@@ -25,7 +25,7 @@ const (
 func (s *Server) compatRoutes() []Route {
 	return slices.Concat(
 		documented(http.MethodGet, compatPath+"/health", account.Compat, s.compatHealth,
-			compatTag.op("compatHealth", "Check that scans will be taken", oa.Gives[skillhub.Health](http.StatusOK))),
+			compatTag.op("compatHealth", "Check that the service accepts scans", oa.Gives[skillhub.Health](http.StatusOK))),
 		documented(http.MethodPost, compatPath+"/scan-upload", account.Compat, s.compatScan,
 			compatTag.op("compatScan", "Store and scan an archive, and wait for the result", oa.TakesArchive,
 				oa.Note("Cisco's options are accepted and ignored. A refused archive is a result that is not safe."), oa.Gives[skillhub.Result](http.StatusOK))),

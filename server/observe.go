@@ -19,7 +19,7 @@ const statusAbandoned = 499
 
 var usableRequestID = regexp.MustCompile(`^[\w.=-]{8,64}$`)
 
-// routine lists the routes whose successes would drown the log.
+// routine lists the routes whose successes are too frequent to log.
 var routine = map[string]bool{"/healthz": true, "/readyz": true, "/metrics": true, "/assets/:file": true}
 
 // observe gives a request its ID, and logs and counts it. It records the

@@ -18,14 +18,14 @@ func (s *Server) operationsRoutes() []Route {
 		documented(http.MethodGet, "/healthz", Anyone, alive,
 			serviceTag.op("getHealth", "Check that the process is alive", oa.GivesFile("text/plain"))),
 		documented(http.MethodGet, "/readyz", Anyone, s.ready,
-			serviceTag.op("getReadiness", "Check that uploads will be taken", oa.GivesFile("text/plain"))),
+			serviceTag.op("getReadiness", "Check that the service accepts uploads", oa.GivesFile("text/plain"))),
 		page(http.MethodGet, "/metrics", account.Administer, echo.WrapHandler(metrics.Handler(s.config.Pool))),
 		both(http.MethodGet, "/jobs", account.Administer, s.showJobs,
 			serviceTag.op("getJobs", "Read the state of the queues and workers", oa.Gives[roster.State](http.StatusOK))),
 	)
 }
 
-// alive does not ask the database, because restarting this process would not cure it.
+// alive does not ask the database, because restarting this process would not fix it.
 func alive(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }
 
 func (s *Server) showJobs(c echo.Context) error {

@@ -68,7 +68,7 @@ func (s *Server) problemOf(c echo.Context, err error) problem {
 		return refusal
 	}
 	if ctxOf(c).Err() != nil {
-		// A caller who has closed only its own side still reads the reply, and silence would be a 200.
+		// A caller who has closed only its own side still reads the reply, which would default to 200.
 		return newProblem(statusAbandoned, "abandoned", "The connection closed before the request was done.")
 	}
 	// The route's pattern is logged, never its address, which may be a secret link.

@@ -27,7 +27,7 @@ func (s *Server) signInRoutes() []Route {
 		both(http.MethodGet, "/join/:token", Anyone, s.showInvitation,
 			accountTag.op("getInvitation", "Read the invitation behind a link", oa.Gives[account.Invitation](http.StatusOK))),
 		both(http.MethodPost, "/join/:token", Anyone, s.join,
-			accountTag.op("acceptInvitation", "Accept it, and start a session", oa.Takes[account.Acceptance]("password"), givesSession)),
+			accountTag.op("acceptInvitation", "Accept an invitation, and start a session", oa.Takes[account.Acceptance]("password"), givesSession)),
 		page(http.MethodGet, "/oidc/start", Anyone, s.startOIDC),
 		page(http.MethodGet, "/oidc/callback", Anyone, s.finishOIDC),
 	)

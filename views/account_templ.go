@@ -24,7 +24,7 @@ var scopeHints = map[account.Scope]string{
 	account.Moderate:   "Decide, waive and suspend",
 	account.Administer: "Change accounts, the policy and webhooks",
 	account.Events:     "Read the event feed and look up digests",
-	account.Compat:     "Call the compatible scan endpoint; registry tokens only, and alone",
+	account.Compat:     "Call the SkillHub scan endpoint; only for a registry token with no other scope",
 	account.Profile:    "Manage this account's password and tokens",
 }
 

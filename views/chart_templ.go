@@ -579,7 +579,7 @@ func OverviewPage(o api.Overview, outages []webhook.Outage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(o.MostWaived) == 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<p class=\"muted\">Nothing has been waived. A rule that often is may deserve a lower severity in the policy.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 45, "<p class=\"muted\">Nothing has been waived. If a rule is waived often, consider lowering its severity in the policy.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

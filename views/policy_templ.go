@@ -186,7 +186,7 @@ func PolicyEditPage(p policy.Policy, revision int, docs []rules.Doc) templ.Compo
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = field("Least confidence to reject", "A finding below it is held instead.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = field("Minimum confidence to reject", "A finding with lower confidence holds the version instead.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -244,7 +244,7 @@ func PolicyEditPage(p policy.Policy, revision int, docs []rules.Doc) templ.Compo
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = option(string(policy.ContinueWithoutModel), "Go on without it", p.ModelFailure == policy.ContinueWithoutModel).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = option(string(policy.ContinueWithoutModel), "Continue without it", p.ModelFailure == policy.ContinueWithoutModel).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -293,7 +293,7 @@ func PolicyEditPage(p policy.Policy, revision int, docs []rules.Doc) templ.Compo
 					}
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"row action-bar\"><button class=\"primary\" data-keeps-draft>Preview the change</button> <a class=\"button\" href=\"/policy/history\">History</a> <span class=\"small muted\"><a href=\"/api/v1/policy\" download=\"policy.json\">Download the policy in force</a>: <code>skillvet scan --policy</code> reads it.</span></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<div class=\"row action-bar\"><button class=\"primary\" data-keeps-draft>Preview the change</button> <a class=\"button\" href=\"/policy/history\">History</a> <span class=\"small muted\"><a href=\"/policy.json\">Download the policy in force</a>: <code>skillvet scan --policy</code> reads it.</span></div></form>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -398,7 +398,7 @@ func ruleSeverity(doc rules.Doc, override report.Severity) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = option("", "As the scanner says", false).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = option("", "Default", false).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

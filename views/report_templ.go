@@ -550,7 +550,7 @@ func statusPanel(r api.Report) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if r.Status == lifecycle.Pending {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<p>The upload is stored. This page changes by itself when the verdict is in.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 42, "<p>The upload is stored. This page updates when the scan has finished.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

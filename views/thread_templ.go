@@ -264,7 +264,7 @@ func discussion(r api.Report, s setting) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(appeal.Comments) == 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<p class=\"muted\">Do you think the decision as a whole is wrong? An appeal puts this version before a moderator.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<p class=\"muted\">Do you think the decision as a whole is wrong? An appeal asks a moderator to review this version.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -127,7 +127,7 @@ func uploadLayout(ref api.Ref, limits archive.Limits) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pageHead("Upload a skill", "Submit a version for vetting, or only check it: a check stores nothing and tells nobody.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pageHead("Upload a skill", "Submit a version for vetting, or only check it: a check stores nothing and sends no webhook.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

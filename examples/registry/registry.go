@@ -137,7 +137,7 @@ func (r *registry) receive(w http.ResponseWriter, req *http.Request) {
 	w.WriteHeader(http.StatusNoContent)
 }
 
-// apply records a decision, if it is news about the bytes that this registry holds.
+// apply records a decision if it is newer than the last, and about the bytes that this registry holds.
 func (r *registry) apply(d decision) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -33,7 +33,7 @@ var currentCost = cost{memoryKiB: 19 << 10, passes: 2, lanes: 1}
 // hashSlots bounds the memory that simultaneous sign-ins take.
 var hashSlots = make(chan struct{}, 4)
 
-// decoyHash is checked for unknown accounts, so that they take as long to refuse.
+// decoyHash is checked for an unknown account, so that timing does not reveal which accounts exist.
 var decoyHash = sync.OnceValue(func() string { return encodePassword(rand.Text()) })
 
 func (c cost) derive(password, salt string) string {

@@ -72,7 +72,7 @@ func (s *Service) FromToken(ctx context.Context, secret string) (Principal, erro
 	}
 	who.TokenID, who.Only, who.ExpiresAt = token.ID, orEmpty(token.Publisher), token.ExpiresAt
 	who.Actor += " with " + tokenLabel(token)
-	// A demoted user's old tokens shrink with the role.
+	// A demoted user's tokens lose the scopes that the new role lacks.
 	who.Scopes = slices.DeleteFunc(who.Role.Scopes(), func(scope Scope) bool {
 		return !slices.Contains(token.Scopes, string(scope))
 	})

@@ -41,7 +41,7 @@ type Finding struct {
 	// Effect is the verdict that this finding would cause alone, if not waived.
 	Effect  report.Verdict `json:"effect"`
 	History history.State  `json:"history,omitempty"`
-	// EvidenceChanged marks a finding that is not new, but whose surroundings were edited.
+	// EvidenceChanged marks a finding that is not new, but whose text or surroundings were edited.
 	EvidenceChanged bool    `json:"evidence_changed,omitempty"`
 	Waived          bool    `json:"waived"`
 	Waiver          *Waiver `json:"waiver,omitempty"`

@@ -85,7 +85,7 @@ func (s *Service) finishScan(ctx context.Context, v store.Version, rep report.Re
 }
 
 // RecordScan stores a scan and judges the version by it. A failed rescan is
-// stored but changes nothing: it must not replace findings with silence.
+// stored but changes nothing: it must not erase the earlier findings.
 func (s *Service) RecordScan(ctx context.Context, c *vetting.Change, rep report.Report, took time.Duration) error {
 	p, _, err := s.core.CurrentPolicy(ctx, c.Queries)
 	if err != nil {

@@ -33,7 +33,7 @@ func (s *Service) Copies(ctx context.Context, filter api.CopyFilter) (api.Page[a
 
 // RejectAll stops each version in the way that its status allows: a held one is
 // rejected, an approved one revoked, and a scan's rejection upheld. Each is its
-// own transaction, so one refusal does not spare the rest.
+// own transaction, so one refusal does not stop the rest.
 func (s *Service) RejectAll(ctx context.Context, who account.Principal, targets []api.Target, reason string) ([]api.Outcome, error) {
 	if len(targets) == 0 || len(targets) > maxBulk {
 		return nil, fault.New(fault.Invalid, "bad_versions", "Choose 1 to %d versions.", maxBulk)

@@ -23,7 +23,7 @@ func MayDecide(who account.Principal, v store.Version) bool {
 
 var errOwnSkill = fault.New(fault.Forbidden, "own_skill", "You act for this publisher or uploaded this version, so another moderator has to decide.")
 
-// moderate is update for what only an impartial, up-to-date moderator may do.
+// moderate updates a version if the caller may decide on it and saw its current revision.
 func (s *Service) moderate(ctx context.Context, who account.Principal, v store.Version, revision int, edit func(*vetting.Change) error) (store.Version, error) {
 	if !MayDecide(who, v) {
 		return v, errOwnSkill

@@ -20,7 +20,7 @@ const (
 
 var flags = []string{flagNewFinding, flagRegraded, flagWaiver, flagPolicy, ""}
 
-// approvalDoubt is what speaks against an approval. See lifecycle.Judgement for the two switches.
+// approvalDoubt lists the objections to an approval. See lifecycle.Judgement for the two flags.
 type approvalDoubt struct {
 	// flag says why a moderator should look; empty if there is no need.
 	flag               string

@@ -49,8 +49,8 @@ func (c *Change) Judge(ctx context.Context, scan Scan, cause lifecycle.Cause, wh
 	return nil
 }
 
-// Assess writes into v what a scan means under a policy. It leaves the status
-// alone and stores nothing, so a preview can use it too.
+// Assess writes into v what a scan means under a policy. It changes no
+// status and stores nothing, so a preview can use it too.
 func Assess(ctx context.Context, q *store.Queries, v *store.Version, scan Scan, p policy.Policy) (lifecycle.Judgement, error) {
 	waivers, err := q.ListWaivers(ctx, v.SkillID)
 	if err != nil {

@@ -57,7 +57,7 @@ func (l *lanes) leave(endpointID int64) {
 }
 
 // Deliver sends what is due to an endpoint. Unless pause is zero, the job must
-// run again after it: one job for each endpoint stays behind for what waits.
+// run again after it: one job for each endpoint is kept for the deliveries that are not due yet.
 func (s *Service) Deliver(ctx context.Context, endpointID, jobID int64) (pause time.Duration, err error) {
 	var group errgroup.Group
 	end := time.Now().Add(shift)
@@ -73,7 +73,7 @@ func (s *Service) Deliver(ctx context.Context, endpointID, jobID int64) (pause t
 				return err
 			}
 			if delivered {
-				// A backlog gets more lanes only as the receiver shows that it copes.
+				// A backlog gets more parallel requests only while deliveries succeed.
 				group.Go(lane)
 			}
 		}
@@ -152,7 +152,7 @@ func (s *Service) noteFailure(ctx context.Context, endpoint store.WebhookEndpoin
 	case result.status == http.StatusGone:
 		return s.giveUpOn(ctx, endpoint, "It answered 410 Gone.")
 	case failingFor > retryPeriod:
-		return s.giveUpOn(ctx, endpoint, "It accepted nothing for three days.")
+		return s.giveUpOn(ctx, endpoint, "Every delivery failed for three days.")
 	case pause > 0:
 		return s.q.PauseEndpoint(ctx, pause.Seconds(), endpoint.ID)
 	}

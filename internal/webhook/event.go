@@ -94,7 +94,7 @@ func (s *Service) Feed(ctx context.Context, paging api.Paging) (Feed, error) {
 	if err != nil || after < 0 {
 		return Feed{}, api.ErrCursor
 	}
-	// A cursor from before a restore would otherwise hide new events in silence.
+	// A cursor from before a restore would otherwise skip new events without an error.
 	if last, err := s.q.LastEventID(ctx); err != nil {
 		return Feed{}, err
 	} else if after > last {

@@ -209,7 +209,7 @@ func (s *Service) Rotate(ctx context.Context, who account.Principal, id int64, r
 			return errFromConfig
 		}
 		if oldSecretUntil(e, time.Now()) != nil {
-			err := precondition.Confirm(ctx, "The secret before the last rotation still signs. A new one ends that at once, and a receiver that still uses it will refuse events. Rotate again?")
+			err := precondition.Confirm(ctx, "The previous secret is still in its overlap period. Another rotation ends that at once, and a receiver that still uses it will refuse events. Rotate again?")
 			if err != nil {
 				return err
 			}
@@ -237,7 +237,7 @@ func disable(ctx context.Context, q *store.Queries, who account.Principal, e sto
 	return q.Audit(ctx, who.Actor, "webhook.disabled", auditLabel(e), reason)
 }
 
-// Enable forgets an endpoint's failures, and sends at once all that it has not had.
+// Enable clears an endpoint's failures, and sends its undelivered events at once.
 func (s *Service) Enable(ctx context.Context, who account.Principal, id int64) (Endpoint, error) {
 	return s.revise(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
 		if err := q.EnableEndpoint(ctx, id); err != nil {

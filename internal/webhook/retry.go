@@ -33,7 +33,7 @@ func (o outcome) overloaded() bool {
 }
 
 // strike reports whether a failure counts against the endpoint. One event that
-// the receiver cannot digest counts once, so its retries hold up no other.
+// the receiver keeps refusing counts once, so its retries hold up no other.
 func (o outcome) strike(attempt int) bool {
 	return attempt == 1 || o.status == 0 || o.overloaded()
 }

@@ -65,7 +65,7 @@ function setUpUpload(form) {
     showRefusal(form, file ? "This is over the size limit. Remove dependencies, models and media." : "Choose a file first.");
   });
 
-  // The whole page takes the drop, so that a near miss does not open the file instead.
+  // The whole page takes the drop, so that a drop beside the target does not open the file.
   document.addEventListener("dragover", (event) => {
     event.preventDefault();
     zone.classList.add("dragging");

@@ -1,4 +1,4 @@
-// Package precondition guards a write against a stale page and against a slip.
+// Package precondition refuses a stale write, and asks before a drastic one.
 // The server puts what the caller sent into the context of every write, and a
 // use case checks it while it holds its lock.
 package precondition

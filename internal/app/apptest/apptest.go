@@ -25,7 +25,7 @@ import (
 // Password is that of every account that User makes.
 const Password = "a long test password"
 
-// patience is generous, because it matters only when a test fails.
+// patience is long, because only a failing test waits for all of it.
 const patience = 90 * time.Second
 
 // Main runs a package's tests and returns the exit code. Call it from TestMain.

@@ -102,7 +102,7 @@ func (m *Member) attend(ctx context.Context) error {
 	}
 	defer conn.Close(context.WithoutCancel(ctx))
 	for connected := time.Now(); ctx.Err() == nil; rest(ctx) {
-		// After an outage every claim looks stale, so let the others speak first.
+		// After an outage every claim looks stale, so give the other workers time to renew theirs.
 		if err := m.beat(context.WithoutCancel(ctx), conn, time.Since(connected) > lease/2); err != nil {
 			return err
 		}
