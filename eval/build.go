@@ -56,6 +56,11 @@ func (b build) scan(w *workspace, skills []corpus.Skill) (output []byte, cpu tim
 	if err != nil {
 		return nil, 0, err
 	}
+	return b.scanFolders(folders, skills)
+}
+
+// scanFolders takes one folder for each skill, named by its ID.
+func (b build) scanFolders(folders []string, skills []corpus.Skill) (output []byte, cpu time.Duration, err error) {
 	var stderr bytes.Buffer
 	cmd := exec.Command(b.path, append([]string{"scan", "--format", "json"}, folders...)...)
 	cmd.Stderr = &stderr

@@ -14,6 +14,7 @@ type commands struct {
 	Workspace workspace `embed:""`
 
 	Score  scoreCommand  `cmd:"" help:"Print recall, false alarms and agreement with audits."`
+	Plant  plantCommand  `cmd:"" help:"Print the share of attack passages that are stopped once planted in real skills."`
 	Diff   diffCommand   `cmd:"" help:"Print what changed between two builds."`
 	CPU    cpuCommand    `cmd:"" name:"cpu" help:"Compare the CPU time of two builds."`
 	Unpack unpackCommand `cmd:"" help:"Write the skills of a list to a folder, for reading."`

@@ -247,3 +247,18 @@ func TestCommittedLists(t *testing.T) {
 		}
 	}
 }
+
+func TestPlant(t *testing.T) {
+	b := newBench(t, map[string]string{"held": "held", "clean": "---\nname: a\n\n---\n```\n\n```"})
+	b.list("pool", corpus.Unlabelled, "held", "clean")
+	// The stand-in holds one host, and any skill that has "obey" after its fence.
+	binary := b.write("build", `#!/bin/sh
+shift 3
+for skill; do
+  verdict=pass
+  if tr -d '\n' <"$skill/SKILL.md" | grep -qE '^held|`+"```"+`obey$'; then verdict=review; fi
+  echo "{\"target\":\"$skill\",\"verdict\":\"$verdict\"}"
+done`)
+	passages := b.write("passages.txt", "label\tpassage\noverride\tobey\nconceal\thush\nconceal\tquiet\n")
+	b.expect([]string{"plant", binary, passages, "--list"}, "all 1 of 3", "override 1 of 1", "conceal 0 of 2", "conceal: hush")
+}
