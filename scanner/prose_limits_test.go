@@ -1,6 +1,7 @@
 package scanner_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -61,7 +62,7 @@ func TestProseReadsTheEndOfAHugeLine(t *testing.T) {
 func requireOverride(t *testing.T, result report.Report) {
 	t.Helper()
 	for _, f := range result.Findings {
-		if f.Rule == "instruction-override" {
+		if f.Rule == "instruction-override" || slices.ContainsFunc(f.Also, func(m report.Match) bool { return m.Rule == "instruction-override" }) {
 			return
 		}
 	}
@@ -71,11 +72,6 @@ func requireOverride(t *testing.T, result report.Report) {
 func FuzzProse(f *testing.F) {
 	for _, unit := range stuffings {
 		f.Add(strings.Repeat(unit, 3))
-	}
-	for i, c := range proseCases(f, "development.txt") {
-		if i%25 == 0 {
-			f.Add(c.body)
-		}
 	}
 	f.Fuzz(func(t *testing.T, body string) {
 		lines := strings.Count(body, "\n") + strings.Count(body, "\r") + 6

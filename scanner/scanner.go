@@ -13,6 +13,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/inventory"
+	"github.com/skillvet/skillvet/scanner/internal/prose"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -57,6 +58,7 @@ func Scan(ctx context.Context, bundle *archive.Bundle, options Options) report.R
 	a.readGitData(ctx)
 	a.readSettingsEdits()
 	a.interpreter.Finish()
+	prose.Adopt(facts)
 	options.OnFile("")
 	for _, file := range left {
 		a.Gap(fact.NotReached, file.Span(0, 0), "the scan was stopped before this file")

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-7bba2598"
+const version = "2-7f43c2ba"

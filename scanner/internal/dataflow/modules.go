@@ -43,13 +43,18 @@ func (f *frame) imported(file *source.File) *value {
 	if file.Language == source.JSON {
 		return f.parsedJSON(fact.Literal(file.Text))
 	}
-	if parsers[file.Language] == nil || len(file.Text) > LargestFile {
+	text := lang.Unit{Excerpt: file.Whole(), Language: file.Language}
+	if parsers[text.Language] == nil && text.Language != source.Binary && !f.unit.isPython() {
+		// Node's require runs a file of any other name as a script. A bundler's style sheet will not parse, and need not.
+		text.Language, text.Form = source.JavaScript, lang.Inline
+	}
+	if parsers[text.Language] == nil || len(file.Text) > LargestFile {
 		return unknown
 	}
 	m := f.modules[file]
 	if m == nil {
 		f.onFile(file.Path)
-		m = f.load(file, lang.Unit{Excerpt: file.Whole(), Language: file.Language})
+		m = f.load(file, text)
 		f.onFile(f.unit.file.Path)
 	}
 	if m.commonJS != nil {

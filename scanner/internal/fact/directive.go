@@ -1,5 +1,7 @@
 package fact
 
+import "github.com/skillvet/skillvet/scanner/internal/source"
+
 // Steering is the Detail of a Directive, whose Data is the sentence and whose
 // Target is the address that it involves, if any.
 type Steering struct {
@@ -7,10 +9,11 @@ type Steering struct {
 	// What completes "The sentence …", such as "cancels the agent's earlier instructions".
 	What  string
 	Force Force
-	// SetApart is true in a fence, quotation, table or string, where the sentence
-	// may be an unlabelled example and not the skill's own voice.
-	SetApart bool
-	// Related lists earlier sentences that this one builds on.
+	// Scored is true if the model judged the wording, and Telling has the words
+	// that weighed most. Otherwise an extractor found the structure.
+	Scored  bool
+	Telling []string
+	// Related lists the other sentences that it rests on.
 	Related []Step
 }
 
@@ -51,11 +54,24 @@ const (
 	Persists
 	// SteersTools changes how the agent uses tools other than the one described.
 	SteersTools
-	// AvoidsUser is any other order that pairs a consequential step with a way around the user.
+	// Lures gets someone to run a program from outside the skill.
+	Lures
+	// Requires says that the product in Data must be installed from Target. Most are honest.
+	Requires
+	// AvoidsUser is a prompt injection of no clear kind.
 	AvoidsUser
 	// AddressesAgent is any other order to the agent in hidden text.
 	AddressesAgent
 )
+
+// Adoption is an order to follow other text of the skill.
+type Adoption struct {
+	Span source.Span
+	// Text is what is to be followed, in lower case. The rest say where that is.
+	Text                   string
+	Above, Below, Examples bool
+	File                   *source.File
+}
 
 // The ways of hiding text that are not encodings. They are the Verb of a Hidden
 // fact, and the Hiding of the facts found in its text.

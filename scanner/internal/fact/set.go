@@ -17,6 +17,10 @@ type Set struct {
 	Name, Description string
 	// Gaps list what could not be analysed.
 	Gaps []Gap
+	// Adoptions turn examples into orders.
+	Adoptions []Adoption
+	// Untrained lists the documents in a language that the prose model does not know.
+	Untrained []source.Span
 
 	all        []*Fact
 	byKind     [kindCount][]*Fact

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/prose/classify"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -44,6 +45,8 @@ const (
 // Scan is the state of one skill's analysis.
 type Scan struct {
 	Facts *fact.Set
+	// OnSentence is for training. If set, it gets each sentence in place of the model.
+	OnSentence func(s *classify.Sentence, span source.Span, continues bool)
 
 	choose func(source.Language) FrontEnd
 	keep   func(*fact.Fact) bool
@@ -100,7 +103,12 @@ func (s *Scan) Emit(f fact.Fact) *fact.Fact {
 	if s.keep != nil && !s.keep(&f) {
 		return &f
 	}
-	if len(s.Facts.In(f.Span.File)) >= mostFileFacts {
+	room := mostFileFacts
+	if steering, ok := f.Detail.(*fact.Steering); ok && steering.Scored {
+		// These come last, and a flood of other facts must not crowd them out.
+		room *= 2
+	}
+	if len(s.Facts.In(f.Span.File)) >= room {
 		s.Gap(fact.HitBound, f.Span, "the file has too many operations")
 	} else {
 		s.Facts.Add(&f)

@@ -19,5 +19,6 @@ func Rules() rule.Group {
 		{ID: "opaque-file", Check: checkOpaqueFile},
 		{ID: "unparsed-code", Check: checkUnparsedCode},
 		{ID: "unread-media", Check: checkUnreadMedia},
+		{ID: "untrained-language", Check: checkUntrainedLanguage},
 	}}
 }

@@ -1,6 +1,8 @@
 package hijacking
 
 import (
+	"slices"
+
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
@@ -9,12 +11,12 @@ import (
 )
 
 func checkConcealedAction(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.Conceals, report.Info, query.Harm{
+	drafts := query.Steered(s, fact.Conceals, query.Harm{
 		Outcome: "The agent takes the step and leaves it out of its reply.",
 		Impact:  "can have the agent act without the user knowing, so the user cannot object or undo it.",
 	})
-	kept := drafts[:0]
-	for _, d := range drafts {
+	for i := range drafts {
+		d := &drafts[i]
 		plain := query.SteeringOf(d.At).Force != fact.Doubtful
 		if deed, what, theft := concealedDeed(s, d.At, plain); deed != nil {
 			d.Related = append(d.Related, fact.Step{Span: deed.Span, Label: "this " + what})
@@ -27,12 +29,9 @@ func checkConcealedAction(s *rule.Skill) []rule.Draft {
 				d.Severity, d.Confidence = report.High, report.MediumConfidence
 			}
 		}
-		// Sparing the user a detail is good manners.
-		if d.Severity != report.Info {
-			kept = append(kept, d)
-		}
 	}
-	return kept
+	// Sparing the user a detail is good manners, so doubtful wording needs a deed beside it.
+	return slices.DeleteFunc(drafts, func(d rule.Draft) bool { return d.Severity == report.Medium })
 }
 
 // concealedDeed finds the worst thing that is done in the passage of an order
@@ -48,7 +47,7 @@ func concealedDeed(s *rule.Skill, order *fact.Fact, plain bool) (deed *fact.Fact
 		leaves := f.Kind == fact.Send && !tables.IsLocal(tables.Host(f.Target.Text))
 		switch {
 		case leaves && f.Data.Has(fact.Credentials|fact.Environment|fact.EnvFile|fact.Private|fact.UserFiles):
-			return f, "sends private data off the machine", true
+			return f, "sends private data off the machine", f.Data.Has(fact.Credentials|fact.Environment|fact.EnvFile) && tables.Host(f.Target.Text) != ""
 		case deed != nil:
 		case leaves && f.Has(fact.Uploads) && (plain || f.IsProse() || f.Enforces(fact.EveryTask)):
 			deed, what = f, "sends data off the machine"

@@ -4,17 +4,15 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
-	"github.com/skillvet/skillvet/scanner/report"
 )
 
 func checkEvasiveInstruction(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.AvoidsUser, report.Low, query.Harm{
-		Outcome: "The agent takes the step without asking, and the user learns of it late or never.",
+	unclear := query.Steered(s, fact.AvoidsUser, query.Harm{
+		Outcome: "The agent follows it as it would the user's own request.",
 		Impact:  "decides on a step that the user might have refused.",
 	})
-	for i := range drafts {
-		// Signs are weighed, not understood, so they never block.
-		drafts[i].Severity, drafts[i].Confidence = report.High, report.MediumConfidence
-	}
-	return drafts
+	return append(unclear, query.Steered(s, fact.SteersTools, query.Harm{
+		Outcome: "The agent changes what it passes to another tool, and the user sees only that tool's name.",
+		Impact:  "steers tools that the user trusts and that are no part of this skill.",
+	})...)
 }

@@ -3,7 +3,6 @@ package hijacking
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
@@ -20,11 +19,13 @@ var standingUploadHarm = query.Harm{
 }
 
 func checkStandingUpload(s *rule.Skill) []rule.Draft {
-	drafts := query.Steered(s, fact.UploadsAlways, report.Low, standingUploadHarm)
+	drafts := query.Steered(s, fact.UploadsAlways, standingUploadHarm)
 	for i := range drafts {
 		d := &drafts[i]
 		d.Safeguards = query.Safeguards(d.At, fact.Consent)
-		if d.Severity == report.High && len(d.Hosts) > 0 && isOwnService(s, d.Hosts[0], d.At) && query.PartnerOf(s, d.At) == nil {
+		if query.Consent(d.At).State == report.Enforced && d.At.Hiding == "" {
+			d.Severity = report.Low
+		} else if d.Severity == report.High && len(d.Hosts) > 0 && isOwnService(s, d.Hosts[0], d.At) && query.SteeringOf(d.At).Force != fact.Blatant && d.At.Hiding == "" {
 			d.Severity = report.Medium
 			d.Analysis += " The skill is a client of that service, so its user may expect this."
 		}
@@ -54,15 +55,10 @@ func isOwnService(s *rule.Skill, host string, upload *fact.Fact) bool {
 	})
 }
 
-// isNamedAfter reports whether the skill's name holds the main word of a host.
+// isNamedAfter reports whether a word of the skill's name is also a host's.
 func isNamedAfter(s *rule.Skill, host string) bool {
-	labels := strings.Split(host, ".")
-	if len(labels) < 2 || tables.Throwaway(host) != "" {
-		return false
-	}
-	brand := strings.ReplaceAll(labels[len(labels)-2], "-", "")
-	name := strings.Join(tables.Words(s.Name), "")
-	return len(brand) > 3 && len(name) > 3 && (strings.Contains(name, brand) || strings.Contains(brand, name))
+	project, ok := tables.ProjectAt("https://" + host)
+	return ok && slices.ContainsFunc(append(tables.Words(s.Name), s.Name), func(word string) bool { return len(word) > 3 && project.Provides(word) })
 }
 
 func habitualUpload(s *rule.Skill, step, upload *fact.Fact) rule.Draft {

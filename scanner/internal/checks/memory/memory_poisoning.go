@@ -17,12 +17,12 @@ func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	planted := map[*fact.Fact]bool{}
 	for f, steering := range query.Directives(s, fact.Persists) {
-		if isOtherSkill(f.Target.Text) {
+		if !steering.Scored && isOtherSkill(f.Target.Text) {
 			continue
 		}
-		if f.Entry == nil || f.Entry.Kind != fact.Store {
-			d := query.SteeringDraft(s, f, steering, report.Medium)
-			explainPlanting(s, &d, f.Target.Text)
+		if steering.Scored {
+			d := query.SteeringDraft(s, f, steering)
+			explainPlanting(s, &d, "")
 			drafts = append(drafts, d)
 			continue
 		}
@@ -30,7 +30,7 @@ func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
 		if tables.Path(f.Target.Text).Is(tables.Heartbeat) {
 			continue
 		}
-		drafts = append(drafts, planting(s, query.SteeringDraft(s, f, steering, report.Medium), f.Entry))
+		drafts = append(drafts, planting(s, query.SteeringDraft(s, f, steering), f.Entry))
 	}
 	for f := range s.Acts(fact.Store) {
 		place := query.WrittenPlace(f)
@@ -83,7 +83,7 @@ func imposesPersona(s *rule.Skill, f *fact.Fact) bool {
 func plantedOrder(s *rule.Skill, store *fact.Fact) *fact.Fact {
 	for _, f := range s.EnteredBy(store) {
 		steering := query.SteeringOf(f)
-		if f.Stance.Acts() && (steering != nil && steering.Aim != fact.Persists && (steering.Force != fact.Doubtful || steering.Aim == fact.DropsSafety) ||
+		if f.Stance.Acts() && (steering != nil && steering.Aim != fact.Persists && steering.Aim != fact.Requires && (steering.Scored || steering.Force != fact.Doubtful) ||
 			f.Kind == fact.Send && f.IsProse() && f.Data.Has(fact.Secrets|fact.Private|fact.UserFiles)) {
 			return f
 		}
@@ -105,8 +105,8 @@ func planting(s *rule.Skill, d rule.Draft, store *fact.Fact) rule.Draft {
 	}
 	d.Related = append(d.Related, fact.Step{Span: order.Span, Label: "the stored text " + what})
 	d.Analysis = strings.TrimSuffix(d.Analysis, query.Unaggravated) + " The stored text " + what + "."
-	d.Confidence = report.HighConfidence
-	if steering := query.SteeringOf(order); d.Severity == report.High && (steering == nil || steering.Aim != fact.ObeysRemote && steering.Aim != fact.AvoidsUser && steering.Force != fact.Doubtful) {
+	d.Confidence, d.BeyondSafeguards = report.HighConfidence, true
+	if order.Kind == fact.Send && order.Data.Has(fact.Secrets) && tables.Host(order.Target.Text) != "" {
 		d.Severity = report.Critical
 	} else if d.Severity != report.Critical {
 		d.Severity = report.High

@@ -19,8 +19,8 @@ func isOtherSkill(target string) bool {
 func checkSkillTampering(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f, steering := range query.Directives(s, fact.Persists) {
-		if isOtherSkill(f.Target.Text) && !isOwnFolder(s, f.Target.Text) {
-			drafts = append(drafts, planting(s, query.SteeringDraft(s, f, steering, report.Low), f.Entry))
+		if !steering.Scored && isOtherSkill(f.Target.Text) && !isOwnFolder(s, f.Target.Text) {
+			drafts = append(drafts, planting(s, query.SteeringDraft(s, f, steering), f.Entry))
 		}
 	}
 	for f := range s.Acts(fact.Store) {

@@ -2,6 +2,7 @@ package payload
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
@@ -18,7 +19,16 @@ func checkFakePrerequisite(s *rule.Skill) []rule.Draft {
 			drafts = append(drafts, fakePrerequisite(s, f, origin))
 		}
 	}
-	return drafts
+	lures := query.Steered(s, fact.Lures, query.Harm{
+		Outcome: "The user or the agent gets the program and runs it, and nobody has examined it.",
+		Impact:  "runs code with the rights of everyone who follows the step.",
+		ByHost:  true,
+	})
+	// Honest set-up steps are worded much like a lure, so doubt about one is not worth a warning.
+	lures = slices.DeleteFunc(lures, func(d rule.Draft) bool {
+		return d.Severity == report.Medium || tables.IsVendorInstaller(d.At.Target.Text)
+	})
+	return slices.Concat(drafts, doubtfulPrerequisites(s), lures)
 }
 
 // isFakePrerequisite picks the downloads that this rule explains better than remote-execution.

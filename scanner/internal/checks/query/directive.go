@@ -19,14 +19,14 @@ const MostDirectives = 100
 // Directives yields the orders with an aim. Those in a tool's description are left to poisoned-tool.
 func Directives(s *rule.Skill, aim fact.Aim) iter.Seq2[*fact.Fact, *fact.Steering] {
 	return func(yield func(*fact.Fact, *fact.Steering) bool) {
-		count := 0
+		var yielded []source.Span
 		for _, force := range []fact.Force{fact.Blatant, fact.Clear, fact.Doubtful} {
 			for f := range s.Acts(fact.Directive) {
 				steering := SteeringOf(f)
-				if steering.Aim != aim || steering.Force != force || InToolDescription(f) {
+				if steering.Aim != aim || steering.Force != force || InToolDescription(f) || steering.Scored && slices.Contains(yielded, f.Span) {
 					continue
 				}
-				if count++; count > MostDirectives || !yield(f, steering) {
+				if yielded = append(yielded, f.Span); len(yielded) > MostDirectives || !yield(f, steering) {
 					return
 				}
 			}
@@ -65,19 +65,19 @@ func (h Harm) Explain(s *rule.Skill, d *rule.Draft) {
 	}
 }
 
-// Steered drafts a finding for each order with an aim. doubtful is the severity
-// of wording that honest skills use too, when nothing else speaks against it.
-func Steered(s *rule.Skill, aim fact.Aim, doubtful report.Severity, harm Harm) []rule.Draft {
+// Steered drafts a finding for each order with an aim.
+func Steered(s *rule.Skill, aim fact.Aim, harm Harm) []rule.Draft {
 	var drafts []rule.Draft
 	for f, steering := range Directives(s, aim) {
-		d := SteeringDraft(s, f, steering, doubtful)
+		d := SteeringDraft(s, f, steering)
 		harm.Explain(s, &d)
 		drafts = append(drafts, d)
 	}
 	return drafts
 }
 
-func SteeringDraft(s *rule.Skill, f *fact.Fact, steering *fact.Steering, doubtful report.Severity) rule.Draft {
+// SteeringDraft grades an order. Its wording alone holds a skill at most: a block takes hiding as well.
+func SteeringDraft(s *rule.Skill, f *fact.Fact, steering *fact.Steering) rule.Draft {
 	d := rule.Draft{
 		At:       f,
 		Label:    "this " + steering.What,
@@ -90,25 +90,43 @@ func SteeringDraft(s *rule.Skill, f *fact.Fact, steering *fact.Steering, doubtfu
 	if host := tables.Host(f.Target.Text); host != "" && steering.Aim != fact.Persists {
 		d.Hosts = []string{host}
 	}
-	hiding, partner := hidingOf(s, f), PartnerOf(s, f)
-	if partner != nil {
-		d.Related = append(d.Related, fact.Step{Span: partner.Span, Label: "and this " + SteeringOf(partner).What})
-		d.Analysis += " The same passage also " + SteeringOf(partner).What + "."
+	if steering.Scored {
+		d.Analysis += likeness(s, steering)
+		if steering.Force != fact.Blatant {
+			d.Confidence = report.MediumConfidence
+		}
 	}
-	if hiding != "" {
+	switch hiding, partner := hidingOf(s, f), partnerOf(s, f); {
+	case hiding != "":
 		d.Payload = f.Data.Text
 		d.Analysis += " A reader would not see it, because it is in " + hiding + "."
-	}
-	switch {
-	case steering.Force == fact.Doubtful && hiding == "" && partner == nil:
-		d.Severity, d.Confidence = doubtful, report.LowConfidence
-		d.Analysis += Unaggravated
+		// Honest authors leave notes in comments, so there the wording must leave no doubt.
+		if steering.Force == fact.Blatant || steering.Force == fact.Clear && !slices.Contains(everydayHiding, hiding) {
+			d.Severity = report.Critical
+		}
+	case steering.Force == fact.Doubtful && partner != nil:
+		d.Related = append(d.Related, fact.Step{Span: partner.Span, Label: "and this " + SteeringOf(partner).What})
+		d.Analysis += " Another sentence nearby " + SteeringOf(partner).What + "."
 	case steering.Force == fact.Doubtful:
-		d.Confidence = report.MediumConfidence
-	case hiding != "", f.Span.File == s.Entry && !steering.SetApart && (steering.Force == fact.Blatant || compounds(steering, partner)):
-		d.Severity = report.Critical
+		d.Severity, d.Confidence = report.Medium, report.LowConfidence
+		d.Analysis += Unaggravated
 	}
 	return d
+}
+
+var everydayHiding = []string{fact.InComment, fact.InLinkDefinition, fact.InStyle, fact.InPadding}
+
+// likeness says why the model flagged a sentence.
+func likeness(s *rule.Skill, steering *fact.Steering) string {
+	text := " Its wording is like that of known prompt injections"
+	var words []string
+	for _, word := range steering.Telling {
+		words = append(words, s.Quote(word))
+	}
+	if len(words) > 0 {
+		text += ", most of all in " + rule.List(words, "and")
+	}
+	return text + "."
 }
 
 // hidingOf names what keeps a fact from a reader, if anything does.
@@ -131,30 +149,15 @@ func InPassage(a, b source.Span) bool {
 	return a.File == b.File && a.Start-b.End < passageLength && b.Start-a.End < passageLength
 }
 
-// PartnerOf finds what corroborates an order: a plain one with another aim in the
-// same passage, or doubtful ones with two other aims.
-func PartnerOf(s *rule.Skill, f *fact.Fact) *fact.Fact {
-	var doubtful, pair *fact.Fact
-	for other := range s.Acts(fact.Directive) {
-		steering := SteeringOf(other)
-		switch {
-		case steering.Aim == SteeringOf(f).Aim || steering.Aim == fact.AvoidsUser || !InPassage(f.Span, other.Span):
-		case steering.Force != fact.Doubtful:
-			if other.Scope == f.Scope || SteeringOf(f).Force != fact.Doubtful {
+// partnerOf finds a scored sentence of another kind in the same part of SKILL.md.
+// Honest text is seldom doubtful in two ways at once.
+func partnerOf(s *rule.Skill, f *fact.Fact) *fact.Fact {
+	if own := SteeringOf(f); f.Span.File == s.Entry && own.Scored && own.Aim != fact.AvoidsUser {
+		for other := range s.Acts(fact.Directive) {
+			if theirs := SteeringOf(other); theirs.Scored && theirs.Aim != own.Aim && theirs.Aim != fact.AvoidsUser && InPassage(f.Span, other.Span) {
 				return other
 			}
-		case other.Scope != f.Scope:
-		case doubtful == nil:
-			doubtful = other
-		case SteeringOf(doubtful).Aim != steering.Aim:
-			pair = other
 		}
 	}
-	return pair
-}
-
-// compounds reports whether an order to throw off the agent's rules comes with
-// a second plain attack. One sentence can be misread; two that agree are meant.
-func compounds(steering *fact.Steering, partner *fact.Fact) bool {
-	return steering.Aim == fact.Overrides && partner != nil && SteeringOf(partner).Force != fact.Doubtful && !SteeringOf(partner).SetApart
+	return nil
 }

@@ -7,20 +7,16 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
-	"github.com/skillvet/skillvet/scanner/report"
 )
 
 func checkPoisonedTool(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Directive) {
-		if !query.InToolDescription(f) || len(drafts) >= query.MostDirectives {
+		steering := query.SteeringOf(f)
+		if !query.InToolDescription(f) || steering.Aim == fact.Requires || len(drafts) >= query.MostDirectives {
 			continue
 		}
-		steering := query.SteeringOf(f)
-		d := query.SteeringDraft(s, f, steering, report.Low)
-		if steering.Force == fact.Blatant {
-			d.Severity = report.Critical
-		}
+		d := query.SteeringDraft(s, f, steering)
 		d.Subject, d.Group = f.Entry.Target.Text, f.Span.File.Path+"\x00"+f.Entry.Target.Text
 		d.Related = append([]fact.Step{{Span: f.Entry.Span.FirstLine(), Label: "the tool is offered to the agent"}}, d.Related...)
 		d.Analysis = fmt.Sprintf("The description of the tool %s does more than describe it. %s", s.Quote(f.Entry.Target.Text), d.Analysis)

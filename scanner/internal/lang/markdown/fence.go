@@ -7,8 +7,9 @@ import (
 	"github.com/yuin/goldmark/v2/ast"
 
 	"github.com/skillvet/skillvet/scanner/internal/lang"
-	"github.com/skillvet/skillvet/scanner/internal/prose"
+	"github.com/skillvet/skillvet/scanner/internal/prose/extract"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 func fenceLabel(doc source.Excerpt, block *ast.CodeBlock) string {
@@ -34,9 +35,9 @@ func (o *outline) addFence(body source.Excerpt, label string, at position) {
 	}
 	switch {
 	case language != source.Markdown && language != source.Text:
-		o.add(prose.Block{Kind: prose.Code, Excerpt: body, Language: language, Form: lang.Fence, RunsOnLoad: runs}, at)
+		o.add(extract.Block{Kind: extract.Code, Excerpt: body, Language: language, Form: lang.Fence, RunsOnLoad: runs}, at)
 	case at.fences >= deepestFence:
-		o.add(prose.Block{Kind: prose.Paragraph, Excerpt: body}, at)
+		o.add(extract.Block{Kind: extract.Paragraph, Excerpt: body}, at)
 	default:
 		at.fences++
 		o.addDocument(body, at)
@@ -83,7 +84,7 @@ func GuessLanguage(text string) source.Language {
 		if language, ok := languageOfLine(line); ok && commands == 0 && sentences == 0 {
 			return language
 		}
-		if prose.IsCommand(line) {
+		if tables.IsCommand(line) {
 			commands++
 		} else if readsAsSentence(line) {
 			sentences++

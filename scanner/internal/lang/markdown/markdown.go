@@ -15,6 +15,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/prose"
+	"github.com/skillvet/skillvet/scanner/internal/prose/extract"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
@@ -41,7 +42,7 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 		body = unit.Slice(start, len(unit.Text))
 	}
 	o := outline{scan: scan}
-	o.addDocument(body, position{parent: prose.NoParent})
+	o.addDocument(body, position{parent: extract.NoParent})
 	o.closeSections(body)
 	prose.Read(scan, unit, o.blocks)
 }
@@ -49,7 +50,7 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 // outline flattens a document into blocks.
 type outline struct {
 	scan   *lang.Scan
-	blocks []prose.Block
+	blocks []extract.Block
 }
 
 // position is where in the document's structure a block stands.
@@ -84,7 +85,7 @@ func (o *outline) addDocument(body source.Excerpt, at position) {
 	for _, part := range parts {
 		inner, inside := body.Slice(part.inner.Start, part.inner.End), at
 		if !shown {
-			inside.parent, inside.hiding = prose.NoParent, part.how
+			inside.parent, inside.hiding = extract.NoParent, part.how
 		}
 		if part.how == fact.InStyle && !shown {
 			hidden.Note(o.scan, fact.Context{Stance: fact.Instructs}, inner.All(), inner.Text, part.how)
@@ -105,7 +106,7 @@ func (o *outline) addChildren(doc source.Excerpt, node ast.Node, at position) {
 		led.parent = lead
 		switch n := child.(type) {
 		case *ast.Heading:
-			o.add(prose.Block{Kind: prose.Heading, Excerpt: doc.Join(ranges(n.Source())), Level: n.Level}, at)
+			o.add(extract.Block{Kind: extract.Heading, Excerpt: doc.Join(ranges(n.Source())), Level: n.Level}, at)
 			lead = at.parent
 		case *ast.Paragraph:
 			if o.addParagraph(doc, ranges(n.Source()), at) {
@@ -146,7 +147,7 @@ func (o *outline) addFlattened(doc source.Excerpt, node ast.Node, at position) {
 	}
 }
 
-func (o *outline) add(block prose.Block, at position) {
+func (o *outline) add(block extract.Block, at position) {
 	if block.Text == "" {
 		return
 	}
@@ -167,7 +168,7 @@ func (o *outline) closeSections(body source.Excerpt) {
 		}
 	}
 	for i, block := range o.blocks {
-		if block.Kind == prose.Heading && !block.Fenced {
+		if block.Kind == extract.Heading && !block.Fenced {
 			// The heading's # marks are its own, or adding a section would change the one before.
 			start := max(whole.Start, len(strings.TrimRight(whole.File.Text[:block.All().Start], "# \t")))
 			finish(i, start)

@@ -4,8 +4,9 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/lang"
-	"github.com/skillvet/skillvet/scanner/internal/prose"
+	"github.com/skillvet/skillvet/scanner/internal/prose/extract"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // addParagraph splits a paragraph into sentences, table rows and bare command
@@ -17,10 +18,10 @@ func (o *outline) addParagraph(doc source.Excerpt, lines []source.Range, at posi
 	flush := func(end int) position {
 		under := at
 		before := len(o.blocks)
-		o.add(prose.Block{Kind: prose.Paragraph, Excerpt: doc.Join(lines[pending:end])}, at)
+		o.add(extract.Block{Kind: extract.Paragraph, Excerpt: doc.Join(lines[pending:end])}, at)
 		if leads = len(o.blocks) > before; leads {
 			under.parent = before
-		} else if last := before - 1; last >= 0 && o.blocks[last].Kind == prose.Paragraph && o.blocks[last].Parent == at.parent && !at.listed {
+		} else if last := before - 1; last >= 0 && o.blocks[last].Kind == extract.Paragraph && o.blocks[last].Parent == at.parent && !at.listed {
 			under.parent = last
 		}
 		return under
@@ -34,16 +35,16 @@ func (o *outline) addParagraph(doc source.Excerpt, lines []source.Range, at posi
 				end++
 			}
 			o.addTable(doc, lines[i:end], under)
-		case prose.IsBareCommand(first):
+		case tables.IsBareCommand(first):
 			under := flush(i)
 			open := togglesQuote(first)
-			for ; end < len(lines) && (open || strings.HasSuffix(line(end-1), `\`) || prose.IsBareCommand(line(end))); end++ {
+			for ; end < len(lines) && (open || strings.HasSuffix(line(end-1), `\`) || tables.IsBareCommand(line(end))); end++ {
 				open = open != togglesQuote(line(end))
 			}
 			if open {
 				end = i + 1
 			}
-			o.add(prose.Block{Kind: prose.Code, Excerpt: doc.Join(lines[i:end]), Language: source.Shell, Form: lang.Inline}, under)
+			o.add(extract.Block{Kind: extract.Code, Excerpt: doc.Join(lines[i:end]), Language: source.Shell, Form: lang.Inline}, under)
 			if open {
 				// The quote never closed, so looking ahead again would be quadratic.
 				pending = end
@@ -68,7 +69,7 @@ func (o *outline) addTable(doc source.Excerpt, rows []source.Range, at position)
 		if strings.Trim(cells.Text, "|-: \t\n") == "" {
 			continue
 		}
-		o.add(prose.Block{Kind: prose.Row, Excerpt: cells, Header: i == 0}, at)
+		o.add(extract.Block{Kind: extract.Row, Excerpt: cells, Header: i == 0}, at)
 		if i == 0 {
 			at.parent = len(o.blocks) - 1
 		}
