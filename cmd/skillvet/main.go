@@ -20,11 +20,12 @@ import (
 // may ask for a context.Context and a *console.
 type commands struct {
 	Serve          serveCommand      `cmd:"" help:"Run the service: the API, the pages and the workers."`
-	Scan           scanCommand       `cmd:"" help:"Scan skills on this machine. Needs no database and no network."`
+	Scan           scanCommand       `cmd:"" help:"Scan skills on this machine. Needs no database."`
 	Worker         workerCommand     `cmd:"" help:"Run the service's background jobs alone."`
 	Rules          rulesCommand      `cmd:"" help:"List the rules."`
 	Explain        explainCommand    `cmd:"" help:"Explain one rule, with examples."`
 	Submit         submitCommand     `cmd:"" help:"Pack a skill and upload it to a skillvet service."`
+	Import         importCommand     `cmd:"" help:"Upload a whole catalogue to a skillvet service."`
 	OpenClawPolicy openClawCommand   `cmd:"" name:"openclaw-policy" help:"Answer one OpenClaw install-policy request from standard input."`
 	Completion     completionCommand `cmd:"" help:"Print a completion script for bash, zsh or fish."`
 	Version        versionCommand    `cmd:"" help:"Print the versions of skillvet and its rules."`

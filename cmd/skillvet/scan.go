@@ -6,28 +6,29 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/skillvet/skillvet/internal/format"
+	"github.com/skillvet/skillvet/internal/gitrepo"
 	"github.com/skillvet/skillvet/internal/isolate"
 	"github.com/skillvet/skillvet/internal/llmreview"
 	"github.com/skillvet/skillvet/scanner/archive"
 	"github.com/skillvet/skillvet/scanner/policy"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // lookAhead is how many results may wait for a slow one before them.
 const lookAhead = 64
 
 type scanCommand struct {
-	Paths     []string `arg:"" name:"path" help:"Skill folders, archives or lone SKILL.md files."`
-	Recursive bool     `short:"r" xor:"search" help:"Find every skill under each folder."`
+	Paths     []string `arg:"" name:"path" help:"Skill folders, archives, lone SKILL.md files or git URLs."`
+	Recursive bool     `short:"r" xor:"search" help:"Find every skill in each folder or archive."`
 	Enclosing bool     `xor:"search" help:"Scan the skills that hold the given files, and ignore files in no skill."`
 	AllFiles  bool     `help:"Also scan Git's own files in a top-level .git. Use it on folders that others made."`
 	FailOn    failOn   `enum:"review,block,never,critical,high,medium,low,info" default:"review" help:"Exit 1 from this verdict or severity up: ${enum}."`
 	reportFlags
 	policyFlag
 	indicatorsFlag
+	baselineFlags
 	limitFlags
 	modelFlags
 
@@ -45,10 +46,17 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	if err := cmd.openModel(); err != nil {
 		return err
 	}
-	targets, err := cmd.targets()
+	if err := cmd.loadBaseline(); err != nil {
+		return err
+	}
+	notes := newProgress(c.err, cmd.Quiet)
+	find := finder{limits: cmd.archiveLimits(), note: notes.note}
+	defer find.close()
+	targets, err := cmd.targets(ctx, &find)
 	if err != nil {
 		return err
 	}
+	cmd.expect(targets)
 	writer := cmd.newWriter(c.out)
 	config := cmd.poolConfig()
 	config.Inventory = len(judge.CustomRules) > 0 || cmd.Indicators != ""
@@ -61,12 +69,13 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 	bar := newProgress(c.err, cmd.Quiet || len(targets) < 2)
 	defer bar.clear()
 	status, done := exitPass, 0
-	scan := func(target string) format.Result { return cmd.scanOne(ctx, pool, judge, target) }
+	scan := func(t target) format.Result { return cmd.scanOne(ctx, pool, judge, t) }
 	for result := range inOrder(targets, pool.Size(), scan) {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		bar.clear()
+		cmd.applyBaseline(targets[done], &result, judge)
 		if err := writer.Write(result); err != nil {
 			return err
 		}
@@ -75,70 +84,81 @@ func (cmd *scanCommand) Run(ctx context.Context, c *console) error {
 		bar.update(fmt.Sprintf("Scanned %d of %d skills", done, len(targets)))
 	}
 	bar.clear()
-	if err := writer.Close(); err != nil {
+	if err := errors.Join(writer.Close(), cmd.finishBaseline(notes)); err != nil {
 		return err
 	}
 	return status
 }
 
-func (cmd *scanCommand) targets() ([]string, error) {
-	switch {
-	case cmd.Recursive:
-		return findSkills(cmd.Paths)
-	case cmd.Enclosing:
-		return enclosingSkills(cmd.Paths), nil
-	default:
-		return cmd.Paths, nil
+func (cmd *scanCommand) targets(ctx context.Context, find *finder) (targets []target, err error) {
+	if cmd.Enclosing {
+		return atPaths(enclosingSkills(cmd.Paths)), nil
 	}
+	var paths []string
+	var remote []target
+	for _, name := range cmd.Paths {
+		// A file's name, which somebody else may have chosen, is never taken for an address.
+		if address, isURL := gitrepo.Parse(name); isURL && !exists(name) {
+			remote = append(remote, find.inRepository(ctx, address)...)
+		} else {
+			paths = append(paths, name)
+		}
+	}
+	if targets = atPaths(paths); cmd.Recursive {
+		targets, err = find.search(paths)
+	}
+	return append(targets, remote...), err
 }
 
-func (cmd *scanCommand) scanOne(ctx context.Context, pool *isolate.Pool, judge policy.Policy, target string) format.Result {
-	scan := pool.ScanCheckout
-	if cmd.AllFiles {
-		scan = pool.ScanPath
-	}
-	result := format.Result{Target: target}
-	rep, err := scan(ctx, target)
-	if err == nil && cmd.reviewer != nil {
-		rep, err = cmd.askModel(ctx, target, rep)
-	}
-	if refusal, refused := errors.AsType[*archive.Error](err); refused {
-		result.Error = refusal
-	} else if err != nil {
-		result.Error = &archive.Error{Code: archive.CannotRead, Message: "The scan could not be started: " + err.Error()}
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}
+
+func (cmd *scanCommand) scanOne(ctx context.Context, pool *isolate.Pool, judge policy.Policy, t target) format.Result {
+	result := format.Result{Target: t.name}
+	if rep, err := cmd.analyse(ctx, pool, t); err != nil {
+		result.Error = asRefusal(err, "The scan could not be started: ")
 	} else {
 		rep = judge.Apply(cmd.list.Apply(rep), nil)
 		result.Report = &rep
 	}
 	if cmd.locatesFiles() {
-		result.Root, result.Packed = locate(target)
+		result.Root, result.Packed = t.locate()
 	}
 	return result
 }
 
-// locate finds what a target's paths are relative to, seen from the working directory.
-func locate(target string) (root string, packed bool) {
-	root = target
-	if cwd, err := os.Getwd(); err == nil && filepath.IsAbs(target) {
-		if relative, err := filepath.Rel(cwd, target); err == nil && filepath.IsLocal(relative) {
-			root = relative
+// analyse adds the model's review, if one is set up. The command line always asks, whatever the policy's scope.
+func (cmd *scanCommand) analyse(ctx context.Context, pool *isolate.Pool, t target) (rep report.Report, err error) {
+	open := func(limits archive.Limits) (*archive.Bundle, error) { return archive.OpenCheckout(t.name, limits) }
+	switch {
+	case t.read != nil:
+		var data []byte
+		if data, err = t.read(); err != nil {
+			return rep, err
 		}
+		open = func(limits archive.Limits) (*archive.Bundle, error) { return archive.Open(data, limits) }
+		rep, err = pool.Scan(ctx, data)
+	case cmd.AllFiles:
+		open = func(limits archive.Limits) (*archive.Bundle, error) { return archive.OpenPath(t.name, limits) }
+		rep, err = pool.ScanPath(ctx, t.name)
+	default:
+		rep, err = pool.ScanCheckout(ctx, t.name)
 	}
-	entries, err := os.ReadDir(root)
-	if err != nil && strings.EqualFold(filepath.Base(root), "SKILL.md") {
-		return filepath.ToSlash(filepath.Dir(root)), false
+	if err != nil || cmd.reviewer == nil {
+		return rep, err
 	}
-	packed = err != nil
-	for len(entries) == 1 && entries[0].IsDir() {
-		root = filepath.Join(root, entries[0].Name())
-		entries, _ = os.ReadDir(root)
+	bundle, err := open(cmd.archiveLimits())
+	if err != nil {
+		return rep, err
 	}
-	return filepath.ToSlash(filepath.Clean(root)), packed
+	return cmd.reviewer.Review(ctx, bundle, rep)
 }
 
 // inOrder runs work on several targets at once, and yields the results in the
 // order of the targets.
-func inOrder(targets []string, workers int, work func(string) format.Result) iter.Seq[format.Result] {
+func inOrder[T any](targets []T, workers int, work func(T) format.Result) iter.Seq[format.Result] {
 	return func(yield func(format.Result) bool) {
 		pending, stop := make(chan chan format.Result, lookAhead+workers), make(chan struct{})
 		defer close(stop)

@@ -35,7 +35,7 @@ func (m *markdownWriter) Write(r Result) error {
 		return nil
 	}
 	verdict := [...]string{"Pass", "Review", "Block"}[r.Verdict.Rank()]
-	head := fmt.Sprintf("### %s: %s\n\n%s.\n\n", verdict, codeSpan(r.Target), capitalise(summary(r.Report)))
+	head := fmt.Sprintf("### %s: %s\n\n%s.\n\n", verdict, codeSpan(r.Target), capitalise(summary(r)))
 	// A hold or a moderator's decision shows in no finding, so the reasons are given too.
 	reasons := r.Reasons[:min(len(r.Reasons), maxCommentReasons)]
 	if len(reasons) > 0 {

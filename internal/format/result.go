@@ -15,6 +15,8 @@ type Result struct {
 	Target string `json:"target"`
 	*report.Report
 	Error *archive.Error `json:"error,omitempty"`
+	// Baselined are the findings that a baseline accepts. They are not in the report.
+	Baselined []report.Finding `json:"baselined,omitempty"`
 
 	// Root is the folder that the findings' paths are relative to, if the skill is on disk.
 	Root string `json:"-"`
@@ -65,7 +67,7 @@ func count(n int, noun string) string {
 }
 
 // summary is like "1 error, 2 notes in 5 files".
-func summary(rep *report.Report) string {
+func summary(rep Result) string {
 	levels := map[report.Level]int{}
 	for _, f := range rep.Findings {
 		levels[f.Severity.Level()]++
@@ -79,13 +81,19 @@ func summary(rep *report.Report) string {
 	switch {
 	case len(parts) == 0 && rep.Failure != "":
 		return "the scan did not finish"
+	case len(parts) == 0 && len(rep.Baselined) > 0:
+		parts = []string{"no new findings"}
 	case len(parts) == 0:
 		parts = []string{"no findings"}
 	}
-	if len(rep.Coverage) == 0 {
-		return strings.Join(parts, ", ")
+	text := strings.Join(parts, ", ")
+	if len(rep.Coverage) > 0 {
+		text += " in " + count(len(rep.Coverage), "file")
 	}
-	return strings.Join(parts, ", ") + " in " + count(len(rep.Coverage), "file")
+	if len(rep.Baselined) > 0 {
+		text += fmt.Sprintf("; %d in the baseline", len(rep.Baselined))
+	}
+	return text
 }
 
 func place(l report.Location) string {

@@ -63,9 +63,13 @@ func (s *sarifWriter) Write(r Result) error {
 	for _, c := range gaps(r.Report) {
 		s.notify(report.Note, c.Path+" was "+describeGap(c), r.sarifLocation(report.Location{Path: c.Path}))
 	}
-	for i, f := range r.Findings {
+	for i, f := range slices.Concat(r.Findings, r.Baselined) {
 		result := s.result(r, f)
-		if reason, waived := r.Waivers[i]; waived {
+		reason, waived := r.Waivers[i]
+		if i >= len(r.Findings) {
+			reason, waived = "It is in the baseline.", true
+		}
+		if waived {
 			result.Suppressions = []sarifSuppression{{Kind: "external", Status: "accepted", Justification: reason}}
 		}
 		s.run.Results = append(s.run.Results, result)

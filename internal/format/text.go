@@ -37,7 +37,7 @@ func (t *textWriter) Write(r Result) error {
 	}
 
 	verdict := fmt.Sprintf("%-6s", strings.ToUpper(string(r.Verdict)))
-	t.line(t.paint(verdictStyles[r.Verdict], verdict), "  ", t.paint(bold, r.Target), "  ", t.paint(dim, summary(r.Report)))
+	t.line(t.paint(verdictStyles[r.Verdict], verdict), "  ", t.paint(bold, r.Target), "  ", t.paint(dim, summary(r)))
 	for _, reason := range r.Reasons {
 		t.hang("  - ", reason)
 	}

@@ -30,6 +30,9 @@ const (
 type Client struct {
 	base  *url.URL
 	token string
+	http  *http.Client
+	// Patient waits out a rate limit, however often it is met.
+	Patient bool
 	// OnRetry, if set, is told why a request will be sent again, and how soon.
 	OnRetry func(cause error, delay time.Duration)
 }
@@ -40,7 +43,11 @@ func New(server, token string) (*Client, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("the server must be an address such as https://skillvet.example.com")
 	}
-	return &Client{base: base, token: token}, nil
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = transport.MaxIdleConns
+	// A redirect would turn the upload into a GET, or take the token elsewhere.
+	direct := &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &Client{base: base, token: token, http: direct}, nil
 }
 
 // Version is the service's answer about a version.
@@ -48,13 +55,28 @@ type Version struct {
 	api.Report
 	// Raw is the reply as it came.
 	Raw json.RawMessage `json:"-"`
+	// Created is false for an upload that the service had already.
+	Created bool `json:"-"`
 }
 
 // Upload sends an archive, calling onProgress with the bytes sent so far.
 func (c *Client) Upload(ctx context.Context, ref api.Ref, data []byte, onProgress func(sent int)) (Version, error) {
+	return c.put(ctx, c.address(ref), data, onProgress)
+}
+
+// Import sends one version of a catalogue. Its date may be zero.
+func (c *Client) Import(ctx context.Context, ref api.Ref, data []byte, date time.Time) (Version, error) {
+	query := url.Values{"import": {"true"}}
+	if !date.IsZero() {
+		query.Set("uploaded_at", date.Format(time.RFC3339Nano))
+	}
+	return c.put(ctx, c.address(ref)+"?"+query.Encode(), data, func(int) {})
+}
+
+func (c *Client) put(ctx context.Context, address string, data []byte, onProgress func(sent int)) (Version, error) {
 	v, err := c.call(ctx, func() (*http.Request, error) {
 		body := &progressReader{data: bytes.NewReader(data), report: onProgress}
-		req, err := http.NewRequestWithContext(ctx, http.MethodPut, c.address(ref), body)
+		req, err := http.NewRequestWithContext(ctx, http.MethodPut, address, body)
 		if err == nil {
 			req.ContentLength = int64(len(data))
 			req.Header.Set("Content-Type", "application/octet-stream")
@@ -98,6 +120,9 @@ func (c *Client) call(ctx context.Context, build func() (*http.Request, error)) 
 		}
 		v, err := c.send(req)
 		passing, retry := errors.AsType[*passingError](err)
+		if retry && passing.limited && c.Patient {
+			attempt = 1
+		}
 		if !retry || attempt == maxAttempts || ctx.Err() != nil {
 			return v, err
 		}
@@ -115,14 +140,16 @@ func (c *Client) call(ctx context.Context, build func() (*http.Request, error)) 
 type passingError struct {
 	error
 	retryAfter time.Duration
+	limited    bool
 }
+
+// Refusal is the service's answer about one request, which says nothing of the next.
+type Refusal struct{ error }
 
 func (c *Client) send(req *http.Request) (v Version, err error) {
 	req.Header.Set("Authorization", "Bearer "+c.token)
 	req.Header.Set("User-Agent", "skillvet/"+buildinfo.Version())
-	// A redirect would turn the upload into a GET, or take the token elsewhere.
-	direct := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	resp, err := direct.Do(req)
+	resp, err := c.http.Do(req)
 	if err != nil {
 		return v, &passingError{error: fmt.Errorf("cannot reach the service: %w", err)}
 	}
@@ -136,11 +163,13 @@ func (c *Client) send(req *http.Request) (v Version, err error) {
 		if json.Unmarshal(body, &v) != nil || v.Status == "" {
 			return v, fmt.Errorf("%s does not answer as a skillvet service", c.base.Redacted())
 		}
-		v.Raw = body
+		v.Raw, v.Created = body, resp.StatusCode == http.StatusAccepted
 		return v, nil
 	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		seconds, _ := strconv.Atoi(resp.Header.Get("Retry-After"))
-		return v, &passingError{refusal(resp, body), time.Duration(min(max(seconds, 0), 300)) * time.Second}
+		return v, &passingError{refusal(resp, body), time.Duration(min(max(seconds, 0), 300)) * time.Second, resp.StatusCode == http.StatusTooManyRequests}
+	case http.StatusForbidden, http.StatusConflict, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusInternalServerError:
+		return v, Refusal{refusal(resp, body)}
 	default:
 		return v, refusal(resp, body)
 	}

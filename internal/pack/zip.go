@@ -1,25 +1,22 @@
-package client
+// Package pack makes a skill's files ready for upload: it finds the skills in a
+// repository, zips each, and names it.
+package pack
 
 import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
-	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
-// Pack zips a bundle that was opened without its nested archives, leaving out
-// Git's folder. The same files give the same bytes, so that submitting a
-// version twice is no conflict.
-func Pack(bundle *archive.Bundle) ([]byte, error) {
+// Zip packs files that were read without their nested archives. The same files
+// give the same bytes, so that submitting a version twice is no conflict.
+func Zip(files []archive.File) ([]byte, error) {
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
-	for _, f := range bundle.Files {
-		if f.Path == ".git" || strings.HasPrefix(f.Path, ".git/") {
-			continue
-		}
+	for _, f := range files {
 		header := &zip.FileHeader{Name: f.Path, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
 		content, mode := f.Data, fs.FileMode(0o644)
 		if f.Link != "" {

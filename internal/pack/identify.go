@@ -1,4 +1,4 @@
-package client
+package pack
 
 import (
 	"cmp"
@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/scanner"
 	"github.com/skillvet/skillvet/scanner/archive"
 )
@@ -39,10 +41,31 @@ func Identify(bundle *archive.Bundle, path string, packed []byte) (name, version
 		path = filepath.Dir(path)
 	}
 	digest := sha256.Sum256(packed)
-	stem := regexp.MustCompile(`(?i)(\.tar)?\.(zip|skill|tar|tgz|gz|bz2|md)$`).ReplaceAllString(filepath.Base(path), "")
-	return cmp.Or(slug(front.Name), slug(stem), "skill"), cmp.Or(front.Version, front.Metadata.Version, fmt.Sprintf("0.0.0-%x", digest[:6]))
+	stem, _ := Stem(strings.TrimSuffix(filepath.Base(path), ".md"))
+	return cmp.Or(slug(front.Name), slug(stem), "skill"), cmp.Or(legal(front.Version), legal(front.Metadata.Version), fmt.Sprintf("0.0.0-%x", digest[:6]))
+}
+
+var (
+	extension = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(\.tar)?\.(zip|skill|tar|tgz|gz|bz2|xz|7z|rar)$`)
+	})
+	notInSlug = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^a-z0-9._]+`) })
+)
+
+// Stem is a file's name without an archive's extension.
+func Stem(name string) (stem string, isArchive bool) {
+	stem = extension().ReplaceAllString(name, "")
+	return stem, stem != name
+}
+
+// legal is empty for a version that the service would refuse.
+func legal(version string) string {
+	if input.Name("version", version) != nil {
+		return ""
+	}
+	return version
 }
 
 func slug(name string) string {
-	return strings.Trim(regexp.MustCompile(`[^a-z0-9._]+`).ReplaceAllString(strings.ToLower(name), "-"), "-._")
+	return strings.Trim(notInSlug().ReplaceAllString(strings.ToLower(name), "-"), "-._")
 }
