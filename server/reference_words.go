@@ -68,6 +68,8 @@ var parameterNotes = map[string]string{
 	"cursor":            "The `next_cursor` of the page before.",
 	"limit":             "Items on a page: 50 by default, 200 at most.",
 	"wait":              "Hold the reply until the scan is done, for at most this long, such as `30s`. The limit is two minutes.",
+	"import":            "Mark a catalogue's version, which is scanned and delivered after every live upload. For admins and registries.",
+	"uploaded_at":       "The original date of an imported version, in RFC 3339. For admins and registries.",
 	"root":              "The skill's folder in its repository, to put before each path.",
 	"path":              "The file to read. By default, the SKILL.md.",
 	"to":                "The newer version. It is required.",

@@ -13,6 +13,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
 	oa "github.com/skillvet/skillvet/internal/api/openapi"
+	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/views"
 )
 
@@ -22,7 +23,7 @@ const multipartOverhead = 64 << 10
 func (s *Server) uploadRoutes() []Route {
 	return slices.Concat(
 		apiOnly(http.MethodPut, versionPath, account.Upload, s.upload,
-			versionTag.op("uploadVersion", "Upload a version", oa.TakesArchive,
+			versionTag.op("uploadVersion", "Upload a version", oa.TakesArchive, oa.Query[api.ImportOptions](),
 				oa.Note("Takes a zip, tar, tar.gz or lone SKILL.md. 409 if the version exists with other bytes; 413 or 422 names what is wrong with the archive."),
 				oa.Gives[api.Summary](http.StatusAccepted, "Stored, and queued for its scan"), oa.Gives[api.Summary](http.StatusOK, "The same bytes were there already"))),
 		page(http.MethodGet, "/upload", account.Upload, s.uploadForm),
@@ -50,7 +51,7 @@ func (s *Server) upload(c echo.Context) error {
 	if isAPI(c) {
 		ref = refParam(c)
 	}
-	v, created, err := s.intake.Upload(ctxOf(c), caller(c), ref, body)
+	v, created, err := s.storeVersion(c, ref, body)
 	if err != nil {
 		return err
 	}
@@ -60,6 +61,21 @@ func (s *Server) upload(c echo.Context) error {
 	}
 	c.Response().Header().Set("Location", apiPrefix+views.VersionPath(ref))
 	return done(c, status, s.vetting.Summarise(v), views.VersionPath(ref), "")
+}
+
+func (s *Server) storeVersion(c echo.Context, ref api.Ref, body io.Reader) (v store.Version, created bool, err error) {
+	options, err := bindQuery[api.ImportOptions](c)
+	if err != nil {
+		return v, false, err
+	}
+	if options == (api.ImportOptions{}) {
+		return s.intake.Upload(ctxOf(c), caller(c), ref, body)
+	}
+	date, err := options.Date()
+	if err != nil {
+		return v, false, err
+	}
+	return s.intake.Import(ctxOf(c), caller(c), ref, date, body)
 }
 
 func (s *Server) check(c echo.Context) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"strings"
 
 	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/internal/gitrepo"
@@ -97,8 +98,8 @@ func (cmd *scanCommand) targets(ctx context.Context, find *finder) (targets []ta
 	var paths []string
 	var remote []target
 	for _, name := range cmd.Paths {
-		// A file's name, which somebody else may have chosen, is never taken for an address.
-		if address, isURL := gitrepo.Parse(name); isURL && !exists(name) {
+		// A file's name, which somebody else may have chosen, can look like user@host:path.
+		if address, isURL := gitrepo.Parse(name); isURL && (strings.Contains(name, "://") || !exists(name)) {
 			remote = append(remote, find.inRepository(ctx, address)...)
 		} else {
 			paths = append(paths, name)

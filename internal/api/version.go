@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
 	"github.com/skillvet/skillvet/internal/vetting/history"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -28,6 +29,26 @@ func (r Ref) Validate() error {
 		return err
 	}
 	return input.Name("version", r.Version)
+}
+
+// ImportOptions mark an upload as a part of a catalogue's import.
+type ImportOptions struct {
+	// Import puts the version behind every live upload.
+	Import bool `query:"import"`
+	// UploadedAt is the version's original date, in RFC 3339. It implies Import.
+	UploadedAt string `query:"uploaded_at"`
+}
+
+// Date is nil if none was given.
+func (o ImportOptions) Date() (*time.Time, error) {
+	if o.UploadedAt == "" {
+		return nil, nil
+	}
+	date, err := time.Parse(time.RFC3339, o.UploadedAt)
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "bad_date", "uploaded_at is a time such as 2025-03-14T09:30:00Z.")
+	}
+	return &date, nil
 }
 
 // SkillFilter narrows the list of skills.
@@ -68,6 +89,8 @@ type Summary struct {
 	ByModerator bool      `json:"decided_by_moderator"`
 	Size        int64     `json:"size"`
 	UploadedAt  time.Time `json:"uploaded_at"`
+	// ImportedAt is when an imported version arrived. UploadedAt may then be its original date.
+	ImportedAt *time.Time `json:"imported_at,omitempty"`
 	// Holds are the reasons that need a moderator whatever the findings are.
 	Holds []string `json:"holds"`
 	// Headline, Severity and Counts describe the findings that are not waived.

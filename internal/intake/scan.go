@@ -35,7 +35,7 @@ func (s *Service) Scan(ctx context.Context, versionID int64) error {
 
 // analyseInTurn gives its turn up before the result is stored, so that no core idles during a commit.
 func (s *Service) analyseInTurn(ctx context.Context, v store.Version) (report.Report, time.Duration, error) {
-	release, err := s.scans.take(ctx, v.Publisher, turnPatience)
+	release, err := s.scans.take(ctx, ownerOf(v), turnPatience)
 	if err != nil {
 		return report.Report{}, 0, err
 	}

@@ -31,7 +31,7 @@ const UnnamedPublisher = "_compat"
 func (s *Service) UploadUnnamed(ctx context.Context, who account.Principal, body io.Reader) (v store.Version, err error) {
 	err = s.receive(body, s.roomToStore(ctx, UnnamedPublisher), func(data []byte) (err error) {
 		sum := sha256.Sum256(data)
-		v, _, err = s.admit(ctx, who, api.Ref{Publisher: UnnamedPublisher, Name: hex.EncodeToString(sum[:16]), Version: "1"}, data)
+		v, _, err = s.admit(ctx, who, api.Ref{Publisher: UnnamedPublisher, Name: hex.EncodeToString(sum[:16]), Version: "1"}, arrival{}, data)
 		return err
 	})
 	return v, err
@@ -40,20 +40,28 @@ func (s *Service) UploadUnnamed(ctx context.Context, who account.Principal, body
 // Upload stores a version and queues its scan, in one transaction. It reports
 // false if the version was there already, with the same bytes.
 func (s *Service) Upload(ctx context.Context, who account.Principal, ref api.Ref, body io.Reader) (v store.Version, created bool, err error) {
+	return s.upload(ctx, who, ref, arrival{}, body)
+}
+
+func (s *Service) upload(ctx context.Context, who account.Principal, ref api.Ref, how arrival, body io.Reader) (v store.Version, created bool, err error) {
 	if err := ref.Validate(); err != nil {
 		return v, false, err
 	}
 	if !who.ActsFor(ref.Publisher) {
 		return v, false, fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", ref.Publisher)
 	}
-	err = s.receive(body, s.roomToStore(ctx, ref.Publisher), func(data []byte) (err error) {
-		v, created, err = s.admit(ctx, who, ref, data)
+	owner := ref.Publisher
+	if how.imported {
+		owner = importOwner
+	}
+	err = s.receive(body, s.roomToStore(ctx, owner), func(data []byte) (err error) {
+		v, created, err = s.admit(ctx, who, ref, how, data)
 		return err
 	})
 	return v, created, err
 }
 
-func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref, data []byte) (v store.Version, created bool, err error) {
+func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref, how arrival, data []byte) (v store.Version, created bool, err error) {
 	bundle, err := archive.Open(data, s.core.Limits())
 	if err != nil {
 		return v, false, err
@@ -61,7 +69,7 @@ func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref,
 	row := store.InsertVersionParams{
 		Publisher: ref.Publisher, Name: ref.Name, Version: ref.Version,
 		Digest: fmt.Sprintf("sha256:%x", sha256.Sum256(data)), ContentDigest: contentDigest(bundle),
-		Size: int64(len(data)), ReportToken: rand.Text(), UploadedBy: who.Name,
+		Size: int64(len(data)), ReportToken: rand.Text(), UploadedBy: who.Name, Imported: how.imported, OriginalDate: how.date,
 	}
 	if who.UserID != 0 {
 		row.UploaderID = &who.UserID
@@ -70,7 +78,7 @@ func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref,
 		if v, created, err = insertVersion(ctx, q, row, data); err != nil || !created {
 			return err
 		}
-		if err := q.Audit(ctx, who.Actor, "version.uploaded", ref.String(), v.Digest); err != nil {
+		if err := q.Audit(ctx, who.Actor, "version.uploaded", ref.String(), how.describe(v)); err != nil {
 			return err
 		}
 		return s.queueScan(ctx, tx, v)
@@ -100,7 +108,7 @@ func insertVersion(ctx context.Context, q *store.Queries, row store.InsertVersio
 	if v, err = q.InsertVersion(ctx, row); err != nil {
 		return v, false, err
 	}
-	return v, true, q.SetLatestVersion(ctx, v.SkillID, v.ID)
+	return v, true, q.SetLatestVersion(ctx, v.ID, v.SkillID, row.OriginalDate)
 }
 
 func (s *Service) queueScan(ctx context.Context, tx pgx.Tx, v store.Version) error {
@@ -113,8 +121,11 @@ func (s *Service) queueScan(ctx context.Context, tx pgx.Tx, v store.Version) err
 }
 
 // scanPriority falls as a publisher's backlog grows, so that one publisher's
-// flood does not keep the others waiting. River runs 1 first.
+// flood does not keep the others waiting. Imports come last. River runs 1 first.
 func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, error) {
+	if importing(v) {
+		return 4, nil
+	}
 	backlog, err := q.CountPending(ctx, v.Publisher)
 	switch {
 	case v.Rescanning || backlog > 20:

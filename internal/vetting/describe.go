@@ -24,7 +24,7 @@ func MissingFrom(base, others []report.Capability) []report.Capability {
 func (s *Service) Summarise(v store.Version) api.Summary {
 	return api.Summary{
 		Ref: RefOf(v), Digest: v.Digest, Status: v.Status, Verdict: v.Verdict, ReportURL: s.reportURL(v),
-		Sequence: int(v.Sequence), Revision: int(v.Revision), ByModerator: v.ByModerator, Size: v.Size, UploadedAt: v.CreatedAt,
+		Sequence: int(v.Sequence), Revision: int(v.Revision), ByModerator: v.ByModerator, Size: v.Size, UploadedAt: v.CreatedAt, ImportedAt: v.ImportedAt,
 		Holds: v.Holds, Headline: v.Headline, Severity: v.Severity,
 		Counts:  api.Counts{Errors: int(v.Errors), Warnings: int(v.Warnings), Notes: int(v.Notes)},
 		Flagged: v.Flagged, FlagReason: v.FlagReason, Disputed: v.Disputed, Rescanning: v.Rescanning, QueuedAt: v.QueuedAt,

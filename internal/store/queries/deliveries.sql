@@ -2,7 +2,11 @@
 -- A disabled endpoint gets its row too, so that nothing is lost while it is off.
 -- The lock skips an endpoint that is being deleted, which would break the foreign key.
 WITH endpoints AS (SELECT id, disabled_at FROM webhook_endpoints FOR KEY SHARE),
-     added AS (INSERT INTO deliveries (event_id, endpoint_id) SELECT @event_id::bigint, id FROM endpoints)
+     added AS (INSERT INTO deliveries (event_id, endpoint_id, imported)
+               SELECT @event_id::bigint, id, EXISTS (
+                   SELECT FROM events ev JOIN versions v ON v.id = ev.version_id
+                   WHERE ev.id = @event_id::bigint AND v.imported_at IS NOT NULL AND v.sequence = 1)
+               FROM endpoints)
 SELECT id FROM endpoints WHERE disabled_at IS NULL;
 
 -- name: InsertTestDelivery :one
@@ -10,13 +14,13 @@ SELECT id FROM endpoints WHERE disabled_at IS NULL;
 INSERT INTO deliveries (event_id, endpoint_id, state) VALUES ($1, $2, 'failed') RETURNING id;
 
 -- name: ClaimDelivery :one
--- Leases the delivery that has been due for longest, and says whether another is due.
+-- Leases the delivery that has been due for longest, an import's last, and says whether another is due.
 WITH due AS (
     SELECT d.id FROM deliveries d
     WHERE d.endpoint_id = @endpoint_id AND d.state = 'pending' AND d.due_at <= now()
       AND EXISTS (SELECT FROM webhook_endpoints e WHERE e.id = @endpoint_id
                   AND e.disabled_at IS NULL AND (e.paused_until IS NULL OR e.paused_until <= now()))
-    ORDER BY d.due_at, d.id LIMIT 1 FOR UPDATE SKIP LOCKED
+    ORDER BY d.imported, d.due_at, d.id LIMIT 1 FOR UPDATE SKIP LOCKED
 ), claimed AS (
     UPDATE deliveries SET due_at = now() + make_interval(secs => @lease_seconds::float8)
     WHERE deliveries.id = (SELECT due.id FROM due)

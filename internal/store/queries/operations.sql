@@ -27,5 +27,6 @@ DELETE FROM archives WHERE digest IN (
             OR EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'pending')
             OR v.status = 'approved' AND NOT EXISTS (
                 SELECT 1 FROM versions newer
-                WHERE newer.skill_id = v.skill_id AND newer.id > v.id AND newer.status = 'approved')))
+                WHERE newer.skill_id = v.skill_id AND newer.id > v.id AND newer.created_at >= v.created_at
+                  AND newer.status = 'approved')))
     LIMIT @batch FOR UPDATE OF a SKIP LOCKED);

@@ -18,12 +18,16 @@ SELECT 1 FROM skills WHERE id = $1 FOR NO KEY UPDATE;
 SELECT * FROM skills WHERE publisher = $1 AND name = $2;
 
 -- name: SetLatestVersion :exec
-UPDATE skills SET latest_version_id = $2 WHERE id = $1;
+-- An import of an old version does not displace one that is known to be newer.
+UPDATE skills s SET latest_version_id = @version_id WHERE s.id = @skill_id AND NOT EXISTS (
+    SELECT 1 FROM versions l WHERE l.id = s.latest_version_id AND l.created_at > sqlc.narg(original_date)::timestamptz
+      AND l.created_at IS DISTINCT FROM l.imported_at);
 
 -- name: InsertVersion :one
 INSERT INTO versions (skill_id, publisher, name, version, digest, content_digest, size,
-                      report_token, uploaded_by, uploader_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+                      report_token, uploaded_by, uploader_id, created_at, imported_at)
+VALUES (@skill_id, @publisher, @name, @version, @digest, @content_digest, @size, @report_token, @uploaded_by, @uploader_id,
+        coalesce(sqlc.narg(original_date)::timestamptz, now()), CASE WHEN @imported::boolean THEN now() END)
 RETURNING *;
 
 -- name: GetVersion :one
@@ -48,7 +52,7 @@ WHERE id = @id
 RETURNING *;
 
 -- name: CountPending :one
-SELECT count(*) FROM (SELECT 1 FROM versions WHERE publisher = $1 AND status = 'pending' LIMIT 200) capped;
+SELECT count(*) FROM (SELECT 1 FROM versions WHERE publisher = $1 AND status = 'pending' AND imported_at IS NULL LIMIT 200) capped;
 
 -- name: HasArchive :one
 SELECT EXISTS (SELECT 1 FROM archives WHERE digest = $1);
