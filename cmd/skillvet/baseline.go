@@ -71,7 +71,7 @@ func (f *baselineFlags) applyBaseline(t target, r *format.Result, judge policy.P
 	case f.WriteBaseline != "":
 		skill = f.written.Record(f.pathOf(t), *r.Report, judge)
 	case f.accepted != nil:
-		skill = f.accepted.Take(f.pathOf(t), r.SkillName, f.scanned)
+		skill = f.accepted.Take(f.pathOf(t), r.Name, f.scanned)
 	default:
 		return
 	}

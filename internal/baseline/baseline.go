@@ -69,7 +69,7 @@ func (b *Baseline) Encode() ([]byte, error) {
 
 // Record accepts all of a report's findings.
 func (b *Baseline) Record(path string, rep report.Report, p policy.Policy) Skill {
-	skill := Skill{Path: path, Name: rep.SkillName}
+	skill := Skill{Path: path, Name: rep.Name}
 	for _, f := range asRecorded(rep.Findings, p) {
 		skill.Findings = append(skill.Findings, Entry{f.Rule, f.Revision, f.Severity, f.Path, f.Subject, f.TextHash, f.Evidence})
 	}
