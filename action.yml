@@ -14,6 +14,9 @@ inputs:
   policy:
     description: A policy file, in YAML or JSON.
     default: ""
+  baseline:
+    description: A baseline of accepted findings, from `skillvet scan --write-baseline`.
+    default: ""
 
 outputs:
   sarif-file:
@@ -44,6 +47,7 @@ runs:
         SCAN_PATHS: ${{ inputs.path }}
         SKILLVET_FAIL_ON: ${{ inputs.fail-on }}
         SKILLVET_POLICY: ${{ inputs.policy }}
+        SKILLVET_BASELINE: ${{ inputs.baseline }}
       run: |
         paths=()
         while IFS= read -r line; do

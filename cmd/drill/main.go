@@ -25,6 +25,7 @@ type commands struct {
 	Latency    drill.Latency    `cmd:"" help:"Time from upload to webhook at a steady rate."`
 	Throughput drill.Throughput `cmd:"" help:"Skills a second, end to end."`
 	Fairness   drill.Fairness   `cmd:"" help:"One publisher's wait during another's flood, and their slow scans."`
+	Import     drill.Import     `cmd:"" help:"Import a catalogue, kill the command halfway, and finish."`
 	Memory     drill.Memory     `cmd:"" help:"Peak memory under simultaneous uploads at the size limit."`
 	Pages      drill.Pages      `cmd:"" help:"Time to answer each kind of page with a large database."`
 	Faults     drill.Faults     `cmd:"" help:"Kill everything in turn, and check that nothing is lost."`

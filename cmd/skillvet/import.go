@@ -19,7 +19,6 @@ import (
 	"github.com/skillvet/skillvet/internal/format"
 	"github.com/skillvet/skillvet/internal/pack"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
-	"github.com/skillvet/skillvet/scanner/archive"
 )
 
 type importCommand struct {
@@ -139,7 +138,7 @@ func (r *importer) send(ctx context.Context, entry catalogue.Entry) (none client
 		_, ref.Version = pack.Identify(bundle, entry.Path, data)
 	}
 	if err := ref.Validate(); err != nil {
-		return none, false, &archive.Error{Code: archive.UnsafePath, Message: err.Error()}
+		return none, false, asRefusal(err, "")
 	}
 	date := cmp.Or(r.dates[ref], r.dates[entry.Ref])
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)

@@ -115,12 +115,15 @@ func (cmd *submitCommand) send(ctx context.Context, service *client.Client, bar 
 	}
 	name, version := pack.Identify(bundle, strings.TrimSuffix(s.name, "!/."), data)
 	s.ref = api.Ref{Publisher: cmd.Publisher, Name: cmp.Or(cmd.Name, name), Version: cmp.Or(cmd.Version, version)}
+	if err := cmd.save(s.ref, data); err != nil {
+		return err
+	}
 	bar.note("Uploading %s (%.1f kB)", s.ref, float64(len(data))/1000)
 	s.version, err = service.Upload(ctx, s.ref, data, func(sent int) { bar.update(fmt.Sprintf("Uploaded %d%%", 100*sent/len(data))) })
 	if err != nil {
 		return fmt.Errorf("upload %s: %w", s.ref, err)
 	}
-	return cmd.save(s.ref, data)
+	return nil
 }
 
 func (cmd *submitCommand) read(t target) ([]byte, *archive.Bundle, error) {
@@ -142,10 +145,13 @@ func (cmd *submitCommand) save(ref api.Ref, data []byte) error {
 	case !cmd.Recursive:
 		return os.WriteFile(cmd.Save, data, 0o666)
 	}
+	// A legal name holds no separator.
+	if err := ref.Validate(); err != nil {
+		return asRefusal(err, "")
+	}
 	if err := os.MkdirAll(cmd.Save, 0o777); err != nil {
 		return err
 	}
-	// The service has accepted both names, so neither holds a separator.
 	return os.WriteFile(filepath.Join(cmd.Save, ref.Name+"-"+ref.Version+".zip"), data, 0o666)
 }
 

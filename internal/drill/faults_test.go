@@ -107,3 +107,7 @@ func TestAFloodDoesNotStarveAnotherPublisher(t *testing.T) {
 		t.Errorf("the last upload waited for %d of the flood's 60 scans", before)
 	}
 }
+
+func TestAnImportThatIsKilledStoresEachVersionOnce(t *testing.T) {
+	check(t, Import{Uploads: 40, Live: 1}.Run(t.Context(), setup(t), t.Output()))
+}

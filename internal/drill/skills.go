@@ -105,12 +105,9 @@ func (w Workload) pack(count int) ([][]byte, error) {
 		}
 		return archives, nil
 	}
-	folders, err := os.ReadDir(w.Skills)
+	folders, err := skillFolders(w.Skills)
 	if err != nil {
 		return nil, err
-	}
-	if folders = slices.DeleteFunc(folders, func(e os.DirEntry) bool { return !e.IsDir() }); len(folders) == 0 {
-		return nil, errors.New("there are no skill folders in " + w.Skills)
 	}
 	for n := range archives {
 		folder := filepath.Join(w.Skills, folders[n%len(folders)].Name())
@@ -126,4 +123,12 @@ func (w Workload) pack(count int) ([][]byte, error) {
 		archives[n] = content.zip(zip.Deflate)
 	}
 	return archives, nil
+}
+
+func skillFolders(dir string) ([]os.DirEntry, error) {
+	folders, err := os.ReadDir(dir)
+	if folders = slices.DeleteFunc(folders, func(e os.DirEntry) bool { return !e.IsDir() }); err == nil && len(folders) == 0 {
+		err = errors.New("there are no skill folders in " + dir)
+	}
+	return folders, err
 }

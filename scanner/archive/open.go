@@ -26,16 +26,8 @@ func Open(data []byte, limits Limits) (*Bundle, error) {
 // Reopen is Open for an upload that was accepted earlier. It does not ask
 // whether that is a skill, so what was stored can always be read.
 func Reopen(data []byte, limits Limits) (*Bundle, error) {
-	if err := limits.CheckUpload(int64(len(data))); err != nil {
-		return nil, err
-	}
-	b := newBudget(limits)
-	files, err := readUpload(data, b)
+	files, b, err := list(data, limits)
 	if err != nil {
-		return nil, err
-	}
-	files = unwrap(b.dropJunk(files))
-	if err := checkCollisions(files); err != nil {
 		return nil, err
 	}
 	return assemble(files, b)
@@ -149,7 +141,7 @@ func findEntry(files []File) (string, *Error) {
 	case len(deeper) == 1:
 		return "", refuse(NoSkillFile, "There is no SKILL.md at the top, only %s with other files outside its folder. Use that folder alone.", quote(deeper[0]))
 	case len(deeper) > 1:
-		return "", refuse(NoSkillFile, "There is no SKILL.md at the top, but %d skills further down, such as %s. Send each on its own, or scan the folder with --recursive.", len(deeper), quote(deeper[0]))
+		return "", refuse(NoSkillFile, "There is no SKILL.md at the top, but %d skills further down, such as %s. Send each on its own, or give `skillvet scan` or `skillvet submit` the flag --recursive.", len(deeper), quote(deeper[0]))
 	default:
 		return "", refuse(NoSkillFile, "There is no SKILL.md. Add one at the top of the skill's folder.")
 	}
