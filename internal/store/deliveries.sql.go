@@ -16,7 +16,7 @@ WITH due AS (
     WHERE d.endpoint_id = $1 AND d.state = 'pending' AND d.due_at <= now()
       AND EXISTS (SELECT FROM webhook_endpoints e WHERE e.id = $1
                   AND e.disabled_at IS NULL AND (e.paused_until IS NULL OR e.paused_until <= now()))
-    ORDER BY d.due_at, d.id LIMIT 1 FOR UPDATE SKIP LOCKED
+    ORDER BY d.imported, d.due_at, d.id LIMIT 1 FOR UPDATE SKIP LOCKED
 ), claimed AS (
     UPDATE deliveries SET due_at = now() + make_interval(secs => $2::float8)
     WHERE deliveries.id = (SELECT due.id FROM due)
@@ -37,7 +37,7 @@ type ClaimDeliveryRow struct {
 	More            bool
 }
 
-// Leases the delivery that has been due for longest, and says whether another is due.
+// Leases the delivery that has been due for longest, an import's last, and says whether another is due.
 func (q *Queries) ClaimDelivery(ctx context.Context, endpointID int64, leaseSeconds float64) (ClaimDeliveryRow, error) {
 	row := q.db.QueryRow(ctx, claimDelivery, endpointID, leaseSeconds)
 	var i ClaimDeliveryRow
@@ -109,7 +109,11 @@ func (q *Queries) ClaimWake(ctx context.Context, arg ClaimWakeParams) (float64, 
 
 const insertDeliveries = `-- name: InsertDeliveries :many
 WITH endpoints AS (SELECT id, disabled_at FROM webhook_endpoints FOR KEY SHARE),
-     added AS (INSERT INTO deliveries (event_id, endpoint_id) SELECT $1::bigint, id FROM endpoints)
+     added AS (INSERT INTO deliveries (event_id, endpoint_id, imported)
+               SELECT $1::bigint, id, EXISTS (
+                   SELECT FROM events ev JOIN versions v ON v.id = ev.version_id
+                   WHERE ev.id = $1::bigint AND v.imported_at IS NOT NULL AND v.sequence = 1)
+               FROM endpoints)
 SELECT id FROM endpoints WHERE disabled_at IS NULL
 `
 
@@ -194,7 +198,7 @@ func (q *Queries) ListAttempts(ctx context.Context, endpointID int64, before int
 }
 
 const listDeliveries = `-- name: ListDeliveries :many
-SELECT d.id, d.event_id, d.endpoint_id, d.state, d.attempts, d.created_at, d.due_at, d.queued_at, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at FROM deliveries d JOIN events ev ON ev.id = d.event_id
+SELECT d.id, d.event_id, d.endpoint_id, d.state, d.attempts, d.created_at, d.due_at, d.queued_at, d.imported, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at FROM deliveries d JOIN events ev ON ev.id = d.event_id
 WHERE d.endpoint_id = $1 AND d.event_id < $2 AND ($3::text = '' OR d.state = $3)
 ORDER BY d.event_id DESC LIMIT $4
 `
@@ -234,6 +238,7 @@ func (q *Queries) ListDeliveries(ctx context.Context, arg ListDeliveriesParams) 
 			&i.Delivery.CreatedAt,
 			&i.Delivery.DueAt,
 			&i.Delivery.QueuedAt,
+			&i.Delivery.Imported,
 			&i.Event.ID,
 			&i.Event.PublicID,
 			&i.Event.Type,

@@ -101,7 +101,7 @@ func (q *Queries) ListEvents(ctx context.Context, after int64, pageSize int32) (
 }
 
 const listVersionsByDigest = `-- name: ListVersionsByDigest :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE digest = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE digest = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 func (q *Queries) ListVersionsByDigest(ctx context.Context, digest string, before int64, pageSize int32) ([]Version, error) {
@@ -150,6 +150,7 @@ func (q *Queries) ListVersionsByDigest(ctx context.Context, digest string, befor
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

@@ -359,7 +359,7 @@ func (q *Queries) ListLatestVersions(ctx context.Context, skillIds []int64) ([]L
 }
 
 const listQueue = `-- name: ListQueue :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE queued_at IS NOT NULL
   AND (priority, queued_at, id) > ($1::integer, $2::timestamptz, $3::bigint)
   AND (cardinality($4::text[]) = 0 OR lower(concat_ws(' ',
@@ -443,6 +443,7 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -455,7 +456,7 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version
 }
 
 const listVersionsWithRule = `-- name: ListVersionsWithRule :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM versions v
 WHERE v.skill_id = $1 AND EXISTS (SELECT 1 FROM findings f WHERE f.scan_id = v.scan_id AND f.rule = $2)
 ORDER BY v.id
 `
@@ -506,6 +507,7 @@ func (q *Queries) ListVersionsWithRule(ctx context.Context, skillID int64, rule 
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

@@ -25,7 +25,7 @@ func (q *Queries) AnyPending(ctx context.Context) (bool, error) {
 }
 
 const countPending = `-- name: CountPending :one
-SELECT count(*) FROM (SELECT 1 FROM versions WHERE publisher = $1 AND status = 'pending' LIMIT 200) capped
+SELECT count(*) FROM (SELECT 1 FROM versions WHERE publisher = $1 AND status = 'pending' AND imported_at IS NULL LIMIT 200) capped
 `
 
 func (q *Queries) CountPending(ctx context.Context, publisher string) (int64, error) {
@@ -130,7 +130,7 @@ func (q *Queries) GetSkill(ctx context.Context, publisher string, name string) (
 }
 
 const getVersion = `-- name: GetVersion :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE publisher = $1 AND name = $2 AND version = $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE publisher = $1 AND name = $2 AND version = $3
 `
 
 func (q *Queries) GetVersion(ctx context.Context, publisher string, name string, version string) (Version, error) {
@@ -173,12 +173,13 @@ func (q *Queries) GetVersion(ctx context.Context, publisher string, name string,
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }
 
 const getVersionByID = `-- name: GetVersionByID :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE id = $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE id = $1
 `
 
 func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error) {
@@ -221,12 +222,13 @@ func (q *Queries) GetVersionByID(ctx context.Context, id int64) (Version, error)
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }
 
 const getVersionByToken = `-- name: GetVersionByToken :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE report_token = $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE report_token = $1
 `
 
 func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Version, error) {
@@ -269,6 +271,7 @@ func (q *Queries) GetVersionByToken(ctx context.Context, reportToken string) (Ve
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }
@@ -314,9 +317,10 @@ func (q *Queries) InsertDecision(ctx context.Context, arg InsertDecisionParams) 
 
 const insertVersion = `-- name: InsertVersion :one
 INSERT INTO versions (skill_id, publisher, name, version, digest, content_digest, size,
-                      report_token, uploaded_by, uploader_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
-RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason
+                      report_token, uploaded_by, uploader_id, created_at, imported_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10,
+        coalesce($11::timestamptz, now()), CASE WHEN $12::boolean THEN now() END)
+RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at
 `
 
 type InsertVersionParams struct {
@@ -330,6 +334,8 @@ type InsertVersionParams struct {
 	ReportToken   string
 	UploadedBy    string
 	UploaderID    *int64
+	OriginalDate  *time.Time
+	Imported      bool
 }
 
 func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (Version, error) {
@@ -344,6 +350,8 @@ func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (V
 		arg.ReportToken,
 		arg.UploadedBy,
 		arg.UploaderID,
+		arg.OriginalDate,
+		arg.Imported,
 	)
 	var i Version
 	err := row.Scan(
@@ -383,12 +391,13 @@ func (q *Queries) InsertVersion(ctx context.Context, arg InsertVersionParams) (V
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }
 
 const lastApproved = `-- name: LastApproved :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE skill_id = $1 AND id < $2 AND status = 'approved'
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE skill_id = $1 AND id < $2 AND status = 'approved'
 ORDER BY id DESC LIMIT 1
 `
 
@@ -432,6 +441,7 @@ func (q *Queries) LastApproved(ctx context.Context, skillID int64, before int64)
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }
@@ -458,7 +468,7 @@ func (q *Queries) LastDecision(ctx context.Context, versionID int64) (Decision, 
 }
 
 const listBarredCopies = `-- name: ListBarredCopies :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE content_digest = $1 AND id <> $2 AND by_moderator AND status IN ('rejected', 'revoked')
 ORDER BY id LIMIT 10
 `
@@ -509,6 +519,7 @@ func (q *Queries) ListBarredCopies(ctx context.Context, contentDigest string, iD
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -521,7 +532,7 @@ func (q *Queries) ListBarredCopies(ctx context.Context, contentDigest string, iD
 }
 
 const listBarredOfSkill = `-- name: ListBarredOfSkill :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE skill_id = $1 AND id <> $2 AND by_moderator AND status IN ('rejected', 'revoked')
 ORDER BY id DESC LIMIT 10
 `
@@ -572,6 +583,7 @@ func (q *Queries) ListBarredOfSkill(ctx context.Context, skillID int64, iD int64
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -618,7 +630,7 @@ func (q *Queries) ListDecisions(ctx context.Context, versionID int64) ([]Decisio
 }
 
 const listSkills = `-- name: ListSkills :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM skills s JOIN versions v ON v.id = s.latest_version_id
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM skills s JOIN versions v ON v.id = s.latest_version_id
 WHERE s.latest_version_id < $1
   AND ($2::boolean OR s.publisher = ANY ($3::text[]))
   AND lower(s.publisher || '/' || s.name) LIKE ALL ($4::text[])
@@ -689,6 +701,7 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -701,7 +714,7 @@ func (q *Queries) ListSkills(ctx context.Context, arg ListSkillsParams) ([]Versi
 }
 
 const listUndecided = `-- name: ListUndecided :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE id > $1 AND $2::text IN ('', publisher)
   AND (NOT by_moderator AND status IN ('held', 'rejected') OR holds <> '{}')
 ORDER BY id LIMIT 500
@@ -754,6 +767,7 @@ func (q *Queries) ListUndecided(ctx context.Context, after int64, publisher stri
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -766,7 +780,7 @@ func (q *Queries) ListUndecided(ctx context.Context, after int64, publisher stri
 }
 
 const listUndecidedRelatives = `-- name: ListUndecidedRelatives :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE NOT by_moderator AND status IN ('held', 'rejected') AND (skill_id = $1 OR content_digest = $2)
 ORDER BY id
 `
@@ -817,6 +831,7 @@ func (q *Queries) ListUndecidedRelatives(ctx context.Context, skillID int64, con
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -829,7 +844,7 @@ func (q *Queries) ListUndecidedRelatives(ctx context.Context, skillID int64, con
 }
 
 const listVersions = `-- name: ListVersions :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE skill_id = $1 AND id < $2 ORDER BY id DESC LIMIT $3
 `
 
 func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64, pageSize int32) ([]Version, error) {
@@ -878,6 +893,7 @@ func (q *Queries) ListVersions(ctx context.Context, skillID int64, before int64,
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -927,7 +943,7 @@ UPDATE versions SET
     approved_scan_id = $19, flagged = $20, flag_reason = $21, disputed = $22, priority = $23,
     queued_at = CASE WHEN $24::boolean THEN coalesce(queued_at, now()) END
 WHERE id = $25
-RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason
+RETURNING id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at
 `
 
 type SaveVersionParams struct {
@@ -1024,15 +1040,19 @@ func (q *Queries) SaveVersion(ctx context.Context, arg SaveVersionParams) (Versi
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }
 
 const setLatestVersion = `-- name: SetLatestVersion :exec
-UPDATE skills SET latest_version_id = $2 WHERE id = $1
+UPDATE skills s SET latest_version_id = $1 WHERE s.id = $2 AND NOT EXISTS (
+    SELECT 1 FROM versions l WHERE l.id = s.latest_version_id AND l.created_at > $3::timestamptz
+      AND l.created_at IS DISTINCT FROM l.imported_at)
 `
 
-func (q *Queries) SetLatestVersion(ctx context.Context, iD int64, latestVersionID int64) error {
-	_, err := q.db.Exec(ctx, setLatestVersion, iD, latestVersionID)
+// An import of an old version does not displace one that is known to be newer.
+func (q *Queries) SetLatestVersion(ctx context.Context, versionID int64, skillID int64, originalDate *time.Time) error {
+	_, err := q.db.Exec(ctx, setLatestVersion, versionID, skillID, originalDate)
 	return err
 }
