@@ -71,6 +71,7 @@ type Delivery struct {
 	CreatedAt  time.Time
 	DueAt      time.Time
 	QueuedAt   time.Time
+	Imported   bool
 }
 
 type DeliveryAttempt struct {
@@ -278,6 +279,7 @@ type Version struct {
 	Priority       int32
 	QueuedAt       *time.Time
 	FlagReason     string
+	ImportedAt     *time.Time
 }
 
 type Waiver struct {

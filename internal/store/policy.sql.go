@@ -233,7 +233,7 @@ func (q *Queries) ListSweeps(ctx context.Context) ([]Sweep, error) {
 }
 
 const listVersionsWithGrades = `-- name: ListVersionsWithGrades :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM versions v
 WHERE v.id < $1 AND v.scan_id IS NOT NULL AND (EXISTS (
     SELECT 1 FROM findings f
     WHERE f.scan_id = v.scan_id
@@ -302,6 +302,7 @@ func (q *Queries) ListVersionsWithGrades(ctx context.Context, arg ListVersionsWi
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -323,7 +324,7 @@ func (q *Queries) LockPolicies(ctx context.Context) error {
 }
 
 const nextVersion = `-- name: NextVersion :one
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE id > $1 AND id <= $2 ORDER BY id LIMIT 1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE id > $1 AND id <= $2 ORDER BY id LIMIT 1
 `
 
 func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Version, error) {
@@ -366,6 +367,7 @@ func (q *Queries) NextVersion(ctx context.Context, after int64, last int64) (Ver
 		&i.Priority,
 		&i.QueuedAt,
 		&i.FlagReason,
+		&i.ImportedAt,
 	)
 	return i, err
 }

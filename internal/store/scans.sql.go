@@ -97,7 +97,7 @@ func (q *Queries) InsertScan(ctx context.Context, arg InsertScanParams) (int64, 
 }
 
 const listCopies = `-- name: ListCopies :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM indicators i JOIN versions v ON v.id = i.version_id
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM indicators i JOIN versions v ON v.id = i.version_id
 WHERE i.kind = $1 AND i.value = $2 AND i.version_id < $3
 ORDER BY i.version_id DESC LIMIT $4
 `
@@ -160,6 +160,7 @@ func (q *Queries) ListCopies(ctx context.Context, arg ListCopiesParams) ([]Versi
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-7f43c2ba"
+const version = "2-a164606d"
