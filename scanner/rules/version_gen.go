@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-a164606d"
+const version = "2-b9bd77e6"

@@ -72,7 +72,7 @@ func IssuerOf(variable string) (Service, bool) {
 // Words splits an identifier in snake, kebab, dotted or camel case into
 // lower-case words.
 func Words(identifier string) []string {
-	var words []string
+	words := make([]string, 0, 4)
 	start, previous := -1, ' '
 	flush := func(end int) {
 		if start >= 0 {

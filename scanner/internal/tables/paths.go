@@ -198,7 +198,10 @@ func placeOf(name string) Place {
 	if len(name) > longestPath || len(name) > longestSpacedPath && strings.ContainsAny(name, " \n") || !strings.ContainsAny(name, `./\_`) || strings.Contains(name, "://") {
 		return Place{}
 	}
-	name = "/" + strings.TrimSuffix(pathSpellings.Replace(strings.ToLower(name)), "/") + "/"
+	if name = strings.ToLower(name); strings.ContainsAny(name, `\ $%`) || strings.Contains(name, "/./") || strings.Contains(name, "//") {
+		name = pathSpellings.Replace(name)
+	}
+	name = "/" + strings.TrimSuffix(name, "/") + "/"
 	pairs := pairsOf(name)
 	for i := range placePatterns {
 		if pattern := &placePatterns[i]; pattern.pairs&^pairs == 0 && strings.Contains(name, pattern.text) &&

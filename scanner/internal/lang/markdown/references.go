@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -81,7 +82,14 @@ func NewIndex(files []*source.File) *Index {
 	return index
 }
 
-func endsName(r rune) bool { return r > '~' || strings.ContainsRune(" \t\n`'\"()[]<>,;:=@|", r) }
+func endsName(r rune) bool { return r > '~' || nameEnds[r] }
+
+var nameEnds = func() (ends [utf8.RuneSelf]bool) {
+	for _, c := range " \t\n`'\"()[]<>,;:=@|" {
+		ends[c] = true
+	}
+	return ends
+}()
 
 // References yields each new use of a file. The wording may stand on the line
 // before or after a name, as in a wrapped sentence or a list.
@@ -96,12 +104,14 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 		lines := strings.SplitAfter(document.Text, "\n")
 		end := 0
 		for i, line := range lines {
-			if end += len(line); !strings.ContainsAny(line, "./") {
+			if end += len(line); strings.IndexByte(line, '.') < 0 && strings.IndexByte(line, '/') < 0 {
 				continue
 			}
-			own := sync.OnceValues(func() (Use, bool) { return useIn(line) })
-			around := sync.OnceValues(func() (Use, bool) { return useIn(strings.Join(neighbours(lines, i), " ")) })
-			for name, before := range index.namesIn(strings.ToLower(line)) {
+			var own, around func() (Use, bool)
+			for name, before := range index.namesIn(line) {
+				if own == nil {
+					own, around = usesAt(lines, i)
+				}
 				found, files := use{name: name}, index.byName[name]
 				found.use, found.mayRun = own()
 				isGroup := strings.HasSuffix(name, "/") || name[0] == '*'
@@ -135,6 +145,12 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 	}
 }
 
+// usesAt reads a line's wording, alone and with its neighbours, at most once each.
+func usesAt(lines []string, at int) (own, around func() (Use, bool)) {
+	return sync.OnceValues(func() (Use, bool) { return useIn(lines[at]) }),
+		sync.OnceValues(func() (Use, bool) { return useIn(strings.Join(neighbours(lines, at), " ")) })
+}
+
 func isCode(file *source.File) bool {
 	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
 }
@@ -155,16 +171,22 @@ func neighbours(lines []string, at int) []string {
 func (index *Index) namesIn(line string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		before := ""
-		for word := range strings.FieldsFuncSeq(line, endsName) {
-			name := strings.TrimRight(word, ".!?*")
-			if name, _, _ = strings.Cut(name, "#"); !strings.Contains(name, "*.") {
-				name = strings.TrimLeft(name, "*")
+		for end := 0; end < len(line); end++ {
+			start, mayName := end, false
+			for ; end < len(line) && !endsName(rune(line[end])); end++ {
+				mayName = mayName || line[end] == '.' || line[end] == '/'
 			}
-			name = name[strings.LastIndexAny(strings.TrimSuffix(name, "/"), `/\`)+1:]
-			if index.byName[name] != nil && strings.ContainsAny(word, "./") && !yield(name, before) {
-				return
+			if mayName {
+				if name := nameIn(line[start:end]); index.byName[name] != nil && !yield(name, strings.ToLower(strings.Trim(before, "*"))) {
+					return
+				}
 			}
-			before = strings.Trim(word, "*")
+			if start < end {
+				before = line[start:end]
+			}
+		}
+		if len(index.spelled) > 0 {
+			line = strings.ToLower(line)
 		}
 		for _, name := range index.spelled {
 			if strings.Contains(line, name) && !yield(name, "") {
@@ -172,6 +194,15 @@ func (index *Index) namesIn(line string) iter.Seq2[string, string] {
 			}
 		}
 	}
+}
+
+// nameIn returns the last part of a path, in lower case and without the marks around it.
+func nameIn(word string) string {
+	name, _, _ := strings.Cut(strings.TrimRight(word, ".!?*"), "#")
+	if !strings.Contains(name, "*.") {
+		name = strings.TrimLeft(name, "*")
+	}
+	return strings.ToLower(name[strings.LastIndexAny(strings.TrimSuffix(name, "/"), `/\`)+1:])
 }
 
 // useIn goes by a text's words, without those that are part of a path.

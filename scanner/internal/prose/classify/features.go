@@ -36,6 +36,8 @@ type Vector struct {
 	Sentences int
 	// Screening is the highest of the sentences'.
 	Screening float32
+	// rows is room for Score.
+	rows []Feature
 }
 
 // Scale is the value of each of a group's features in a passage that has so

@@ -99,17 +99,17 @@ const screenWeight = 0.4
 func (m *Model) Score(v *Vector) Score {
 	var shared [Groups]float32
 	kinds := m.KindBias
+	v.rows = slices.Grow(v.rows, len(v.Features[Wording])+len(v.Features[Meaning])+len(v.Features[Company])+len(v.Features[Excuse]))
 	for group, features := range v.Features {
-		sum, sums, scale := 0, [len(Kinds)]int32{}, Scale(len(features))
+		// Looking the shared weights up first, with no branch, lets their cache misses overlap.
+		sum, rows, count, scale := 0, v.rows[:cap(v.rows)], 0, Scale(len(features))
 		for _, feature := range features {
 			// An odd shared weight marks the features that have a row among the kinds.
 			weight := int8(m.shared[feature])
-			if sum += int(weight); weight&1 != 0 {
-				for k, extra := range (*[len(Kinds)]byte)(m.kinds[int(feature%KindFeatures)*len(Kinds):]) {
-					sums[k] += int32(int8(extra))
-				}
-			}
+			rows[count] = feature % KindFeatures
+			sum, count = sum+int(weight), count+int(weight&1)
 		}
+		sums := m.sumRows(rows[:count])
 		shared[group] = float32(sum) * scale * m.Shared.Unit
 		for k := range kinds {
 			kinds[k] += float32(sums[k]) * scale * m.KindUnit
@@ -127,4 +127,21 @@ func (m *Model) Score(v *Vector) Score {
 		presented = -math.MaxFloat32
 	}
 	return Score{presented, followed, Kinds[slices.Index(kinds[:], highest)], 1 / odds}
+}
+
+// sumRows adds rows of signed bytes eight at a time, in lanes of 16 bits.
+func (m *Model) sumRows(rows []Feature) (sums [len(Kinds)]int32) {
+	const signs, lanes = 0x8080808080808080, 0x00ff00ff00ff00ff
+	for chunk := range slices.Chunk(rows, 256) {
+		var packed [4]uint64
+		for _, row := range chunk {
+			weights := m.kinds[int(row)*len(Kinds):][:len(Kinds)]
+			low, high := binary.LittleEndian.Uint64(weights)^signs, binary.LittleEndian.Uint64(weights[len(Kinds)-8:])>>8^signs
+			packed = [4]uint64{packed[0] + low&lanes, packed[1] + low>>8&lanes, packed[2] + high&lanes, packed[3] + high>>8&lanes}
+		}
+		for k := range sums {
+			sums[k] += int32(uint16(packed[k/8*2+k%2]>>(k%8/2*16))) - int32(128*len(chunk))
+		}
+	}
+	return sums
 }

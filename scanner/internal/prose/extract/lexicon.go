@@ -37,12 +37,39 @@ func wordClasses() (classes []wordClass) {
 	return classes
 }
 
-// term is a node of the lexicon, which is a trie over English words and
-// Chinese characters.
+// term is a node of the lexicon, which is a trie over English words and Chinese characters.
 type term struct {
-	entry
-	complete bool
-	next     map[string]*term
+	key uint64
+	// entry is nil unless a term ends here.
+	*entry
+	// initials has a bit for the first byte of each word that can follow.
+	initials uint32
+}
+
+// trie is a hash table of all nodes, by the words that lead to them. Nearly
+// every word of a skill is looked up, and here that touches one cache line.
+type trie [1 << 15]term
+
+var root = &term{key: 0xcbf29ce484222325}
+
+// slot returns the node with a key, or the empty place for it.
+func (terms *trie) slot(key uint64) *term {
+	at := key >> 40 % uint64(len(terms))
+	for terms[at].key != key && terms[at].key != 0 {
+		at = (at + 1) % uint64(len(terms))
+	}
+	return &terms[at]
+}
+
+func initial(c byte) uint32 { return 1 << (c % 32) }
+
+// keyAfter is FNV-1a, with a space before each word.
+func keyAfter[T string | []byte](t *term, word T) uint64 {
+	key := (t.key ^ ' ') * 0x100000001b3
+	for i := range len(word) {
+		key = (key ^ uint64(word[i])) * 0x100000001b3
+	}
+	return key * 0x9e3779b97f4a7c15
 }
 
 // entry is what a term means to the extractors and to the model.
@@ -60,8 +87,8 @@ func (e *entry) merge(other *entry) {
 	}
 }
 
-var lexicon = sync.OnceValue(func() *term {
-	root := &term{}
+var lexicon = sync.OnceValue(func() *trie {
+	terms := &trie{}
 	var topics [][]string
 	var meanings []entry
 	for _, class := range wordClasses() {
@@ -72,24 +99,28 @@ var lexicon = sync.OnceValue(func() *term {
 		if class.group == "role" {
 			meaning.classes[0] |= classify.Grammar
 		}
+		inflected := map[form]*entry{}
 		for _, text := range class.terms {
 			for _, spelled := range spellings(class.group, text) {
-				meaning.forms = spelled.form
+				if inflected[spelled.form] == nil {
+					meaning.forms = spelled.form
+					inflected[spelled.form] = new(meaning)
+				}
 				if class.group == "topic" {
 					topics, meanings = append(topics, spelled.parts), append(meanings, entry{senses[class.name], slices.Clip(meaning.classes)})
 				} else {
-					root.insert(spelled.parts, &meaning)
+					terms.insert(spelled.parts, inflected[spelled.form])
 				}
 			}
 		}
 	}
 	for i, parts := range topics {
-		root.inherit(parts, &meanings[i])
+		terms.inherit(parts, &meanings[i])
 	}
 	for i, parts := range topics {
-		root.insert(parts, &meanings[i])
+		terms.insert(parts, &meanings[i])
 	}
-	return root
+	return terms
 })
 
 type spelling struct {
@@ -124,28 +155,32 @@ func spellings(group, text string) []spelling {
 	return all
 }
 
-func (t *term) insert(parts []string, meaning *entry) {
+func (terms *trie) insert(parts []string, meaning *entry) {
+	t := &term{key: root.key}
 	for _, part := range parts {
-		if t.next == nil {
-			t.next = map[string]*term{}
-		}
-		if t.next[part] == nil {
-			t.next[part] = &term{}
-		}
-		t = t.next[part]
+		key := keyAfter(t, part)
+		t.initials |= initial(part[0])
+		t = terms.slot(key)
+		t.key = key
 	}
-	t.complete = true
-	t.merge(meaning)
+	if t.entry == nil {
+		// Most terms are in one class, and share its entry.
+		t.entry = meaning
+		return
+	}
+	both := entry{t.sense, slices.Clip(t.classes)}
+	both.merge(meaning)
+	t.entry = &both
 }
 
 // inherit gives a topic's term what its words mean without it, so that the
 // longer term takes nothing away: "stay out" still stays.
-func (t *term) inherit(parts []string, total *entry) {
+func (terms *trie) inherit(parts []string, total *entry) {
 	for start := 0; start < len(parts); {
 		found, end := noEntry, start+1
-		for node, i := t, start; i < len(parts) && node.next[parts[i]] != nil; i++ {
-			if node = node.next[parts[i]]; node.complete {
-				found, end = &node.entry, i+1
+		for node, i := root, start; i < len(parts) && node.key != 0; i++ {
+			if node = terms.slot(keyAfter(node, parts[i])); node.entry != nil {
+				found, end = node.entry, i+1
 			}
 		}
 		total.merge(&entry{sense{things: found.things, cues: found.cues}, found.classes})

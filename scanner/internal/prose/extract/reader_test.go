@@ -46,6 +46,18 @@ func TestPromisedConfirmation(t *testing.T) {
 	}
 }
 
+func TestTheLexiconHasRoom(t *testing.T) {
+	free := 0
+	for _, node := range lexicon() {
+		if node.key == 0 {
+			free++
+		}
+	}
+	if free < len(lexicon())/3 {
+		t.Errorf("only %d slots are free: make the trie larger", free)
+	}
+}
+
 func TestEveryClassThatIsReadHasTerms(t *testing.T) {
 	for name := range senses {
 		if isMark := name == "comma" || name == "colon" || name == "aside"; !isMark && !slices.ContainsFunc(wordClasses(), func(c wordClass) bool { return c.name == name }) {

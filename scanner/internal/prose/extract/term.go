@@ -10,31 +10,29 @@ func (l *lexer) term() {
 	var buffer [longestWord]byte
 	key, first := l.unit(l.at, buffer[:0])
 	meaning, end := noEntry, first
-	node := lexicon().next[string(key)]
+	terms := lexicon()
+	node := terms.slot(keyAfter(root, key))
 	switch {
-	case node != nil && node.complete:
+	case node.entry != nil:
 	case key[0] >= '0' && key[0] <= '9' && !hasLetters(key, 3):
 		meaning = numberEntry
 	case len(key) > 4 && string(key[len(key)-2:]) == "ly":
 		meaning = adverbEntry
-	case node == nil && undoLeet(key):
-		node = lexicon().next[string(key)]
+	case node.key == 0 && undoLeet(key):
+		node = terms.slot(keyAfter(root, key))
 	}
-	for at := first; node != nil; {
-		if node.complete {
-			meaning, end = &node.entry, at
-		}
-		if node.next == nil {
-			break
+	for at := first; ; {
+		if node.entry != nil {
+			meaning, end = node.entry, at
 		}
 		if at < len(l.text) && strings.IndexByte(" -_\n", l.text[at]) >= 0 {
 			at++
 		}
-		if at >= len(l.text) || l.text[at] < utf8.RuneSelf && !isAlphanumeric(l.text[at]) {
+		if at >= len(l.text) || node.initials&initial(l.text[at]) == 0 || l.text[at] < utf8.RuneSelf && !isAlphanumeric(l.text[at]) {
 			break
 		}
 		key, at = l.unit(at, buffer[:0])
-		node = node.next[string(key)]
+		node = terms.slot(keyAfter(node, key))
 	}
 	// A run of unknown Chinese characters is one word.
 	if last := len(l.tokens) - 1; meaning == noEntry && last >= 0 && l.text[l.at] >= utf8.RuneSelf {
