@@ -17,6 +17,7 @@ var (
 	versionTag    = tag{"Versions", "Upload a version and read its report. Only an `approved` version may be published."}
 	linkTag       = tag{"Report links", "The token at the end of a `report_url` opens that one report without an account."}
 	skillTag      = tag{"Skills", "Skills, publishers and history. A caller sees only the publishers that it acts for or moderates."}
+	publicTag     = tag{"Public summaries", "For the people who install skills, without sign-in. The operator turns them on with `--public-summaries`."}
 	moderationTag = tag{"Moderation", "Decide on what the scan held, and act on copies of an attack."}
 	feedTag       = tag{"Feed", "For a registry that missed webhooks, or does not take them."}
 	endpointTag   = tag{"Webhook endpoints", "The addresses that are told of every status change."}
@@ -27,7 +28,7 @@ var (
 )
 
 // tags is their order in the reference.
-var tags = []tag{versionTag, linkTag, skillTag, moderationTag, feedTag, endpointTag, policyTag, accountTag, compatTag, serviceTag}
+var tags = []tag{versionTag, linkTag, skillTag, publicTag, moderationTag, feedTag, endpointTag, policyTag, accountTag, compatTag, serviceTag}
 
 // operation is what the reference says of a route.
 type operation struct {

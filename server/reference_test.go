@@ -115,7 +115,7 @@ func (v tour) call(who *apptest.Client, route, body string) apptest.Response {
 func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 	t.Parallel()
 	v := tour{t: t, visited: map[string]bool{}, scanner: &stoppableScanner{}}
-	v.Service = apptest.Start(t, allowLoopback, func(o *apptest.Options) {
+	v.Service = apptest.Start(t, allowLoopback, publicSummaries, func(o *apptest.Options) {
 		o.WrapScanner = func(inner intake.Scanner) intake.Scanner {
 			v.scanner.Scanner = inner
 			return v.scanner
@@ -163,6 +163,7 @@ func (v tour) versions() api.Report {
 		v.call(v.User(account.Publisher, "acme"), "POST "+thread, `{"body": "It is our own host."}`)
 	}
 	v.call(v.Admin, "POST /api/v1/checks", archive)
+	v.call(v.Anonymous, "GET /api/v1/public/acme/notes/versions/0", "")
 	v.call(v.Anonymous, "POST /compat/"+v.Admin.Token+"/scan-upload", archive)
 	v.call(v.Anonymous, "POST /compat/"+v.Admin.Token+"/scan-upload", "\x00\x01\x02\x03")
 	v.call(v.Admin, "GET /api/v1/skills/acme/notes/compare?from=1&to=2", "")

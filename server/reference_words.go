@@ -140,6 +140,16 @@ var fieldNotes = map[string]string{
 	"Rule.flagged":              "An example that the rule reports.",
 	"Remedy.resolves":           "This remedy alone releases the version or clears the warning. After any other, the finding stays.",
 
+	"PublicSummary.status":   "`approved` or `revoked`.",
+	"PublicSummary.since":    "When it got that status.",
+	"PublicSummary.warning":  "For a revoked version: what those who installed it should do.",
+	"PublicSummary.scan":     "Absent for a revoked version.",
+	"PublicSummary.changes":  "Against the approved version before. Absent if there is none, or if either scan failed.",
+	"PublicScan.finished":    "False if a moderator approved it after a failed scan. The empty lists then say nothing.",
+	"PublicScan.warnings":    "The findings of medium severity or worse that are not waived, by rule, worst first.",
+	"PublicScan.waived":      "The number of findings that a moderator cleared.",
+	"PublicCapability.value": "Plain text from the upload. Never render it as markup.",
+
 	"DecisionRequest.revision":    "The `revision` that was read. 0 skips the check.",
 	"WaiverRequest.revision":      "The `revision` that was read. 0 skips the check.",
 	"Effect.status_after_rescan":  "What a later rescan would make the status, if it found the same.",

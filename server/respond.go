@@ -85,10 +85,21 @@ func readBody(c echo.Context) ([]byte, error) {
 	return body, nil
 }
 
+const siteKey = "site"
+
+// frameSite tells the pages what the operator has turned on.
+func (s *Server) frameSite(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Set(siteKey, views.Site{PublicSummaries: s.config.PublicSummaries})
+		return next(c)
+	}
+}
+
 // render builds the whole page first, so that a failure can still become an error page.
 func render(c echo.Context, status int, component templ.Component) error {
 	unsent, _ := c.Get(unsentKey).(string)
-	ctx := views.WithFrame(ctxOf(c), views.Frame{Who: caller(c), URL: c.Request().URL, Unsent: unsent})
+	site, _ := c.Get(siteKey).(views.Site)
+	ctx := views.WithFrame(ctxOf(c), views.Frame{Site: site, Who: caller(c), URL: c.Request().URL, Unsent: unsent})
 	var html bytes.Buffer
 	if err := component.Render(ctx, &html); err != nil {
 		return err

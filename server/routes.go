@@ -44,6 +44,7 @@ func (s *Server) Routes() []Route {
 		s.uploadRoutes(),
 		s.reportRoutes(),
 		s.skillRoutes(),
+		s.publicRoutes(),
 		s.moderationRoutes(),
 		s.policyRoutes(),
 		s.signInRoutes(),

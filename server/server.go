@@ -34,6 +34,8 @@ type Config struct {
 	Logger     *slog.Logger
 	// PublicURL is where browsers reach the service, without a trailing slash.
 	PublicURL string
+	// PublicSummaries opens the summaries of approved versions to anyone.
+	PublicSummaries bool
 	// TrustedProxies may name the client's address in X-Forwarded-For.
 	TrustedProxies []*net.IPNet
 	// UploadRate and RegistryUploadRate are uploads a minute for one caller; zero for no limit.
@@ -67,7 +69,7 @@ func New(config Config) (*Server, error) {
 	s.echo.HTTPErrorHandler = s.handleError
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
 	s.echo.Use(
-		s.observe,
+		s.observe, s.frameSite,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: s.logPanic}),
 		securityHeaders, boundBodyTime, sameOrigin(origins),
 	)

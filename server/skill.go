@@ -87,5 +87,9 @@ func (s *Server) badge(c echo.Context) error {
 		return err
 	}
 	c.Response().Header().Set("Content-Type", "image/svg+xml")
-	return views.Badge(approved).Render(ctxOf(c), c.Response())
+	var summary string
+	if approved && s.config.PublicSummaries {
+		summary = s.config.PublicURL + refParam(c).PublicPath()
+	}
+	return views.Badge(approved, summary).Render(ctxOf(c), c.Response())
 }

@@ -12,8 +12,14 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 )
 
+// Site is what the operator has turned on.
+type Site struct {
+	PublicSummaries bool
+}
+
 // Frame is what every page knows about its request.
 type Frame struct {
+	Site
 	Who account.Principal
 	URL *url.URL
 	// Unsent is the text of a form that was refused, for a browser without scripts.

@@ -19,9 +19,7 @@ func skillPath(publisher, name string) string {
 }
 
 // VersionPath is the address of a version's report, for those with an account.
-func VersionPath(ref api.Ref) string {
-	return skillPath(ref.Publisher, ref.Name) + "/versions/" + url.PathEscape(ref.Version)
-}
+func VersionPath(ref api.Ref) string { return ref.Path() }
 
 // comparePath compares with the upload before if from is empty.
 func comparePath(to api.Ref, from string) string {

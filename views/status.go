@@ -72,7 +72,11 @@ func actionLabel(action api.Action, status lifecycle.Status) string {
 }
 
 // badgeMarkdown is the line that puts a version's badge in a README.
-func badgeMarkdown(v api.Summary) string {
+func badgeMarkdown(v api.Summary, linked bool) string {
 	site, _, _ := strings.Cut(v.ReportURL, "/r/")
-	return fmt.Sprintf("![skillvet: approved](%s%s/badge.svg)", site, VersionPath(v.Ref))
+	image := fmt.Sprintf("![skillvet: approved](%s%s/badge.svg)", site, VersionPath(v.Ref))
+	if !linked {
+		return image
+	}
+	return fmt.Sprintf("[%s](%s%s)", image, site, v.PublicPath())
 }

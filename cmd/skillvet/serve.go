@@ -69,6 +69,7 @@ type accessFlags struct {
 	OIDCIssuer         string   `group:"Access" name:"oidc-issuer" placeholder:"URL" help:"OpenID Connect provider to sign in with."`
 	OIDCClientID       string   `group:"Access" name:"oidc-client-id" placeholder:"ID" help:"Client ID at that provider."`
 	OIDCClientSecret   string   `group:"Access" name:"oidc-client-secret" placeholder:"SECRET" help:"Client secret at that provider."`
+	PublicSummaries    bool     `group:"Access" help:"Show anyone what each approved version can do, under /public."`
 	TrustedProxies     []string `group:"Access" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
 	UploadRate         int      `group:"Access" default:"120" help:"Uploads a minute for one account; 0 for no limit."`
 	RegistryUploadRate int      `group:"Access" default:"60000" help:"Uploads a minute for one registry token or admin; 0 for no limit."`
@@ -89,6 +90,7 @@ func (f accessFlags) apply(config *app.Config) error {
 		config.TrustedProxies = append(config.TrustedProxies, network)
 	}
 	config.AdminToken, config.UploadRate, config.RegistryUploadRate = strings.TrimSpace(f.AdminToken), f.UploadRate, f.RegistryUploadRate
+	config.PublicSummaries = f.PublicSummaries
 	config.OIDC = account.OIDCConfig{Issuer: f.OIDCIssuer, ClientID: f.OIDCClientID, ClientSecret: f.OIDCClientSecret}
 	return nil
 }

@@ -54,6 +54,8 @@ type Config struct {
 	TrustedProxies            []*net.IPNet
 	// UploadRate and RegistryUploadRate are uploads a minute for one caller; zero for no limit.
 	UploadRate, RegistryUploadRate int
+	// PublicSummaries opens the summaries of approved versions to anyone.
+	PublicSummaries bool
 	// WebhookAllow lists the internal ranges that other endpoints may reach.
 	WebhookAllow []netip.Prefix
 	// Scan.Size is how many uploads are scanned at once. Scan.Limits must have no zero field.
@@ -159,7 +161,8 @@ func (a *App) wire(ctx context.Context) error {
 	a.Server, err = server.New(server.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,
 		Intake: a.Intake, Moderation: a.Moderation, Reporting: a.Reporting, Webhooks: a.Webhooks,
-		TrustedProxies: config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
+		PublicSummaries: config.PublicSummaries,
+		TrustedProxies:  config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
 	})
 	return err
 }

@@ -83,6 +83,11 @@ func GivesNothing(r *Route) {
 	r.replies = append(r.replies, reply{status: http.StatusNoContent, description: "Done"})
 }
 
+// NotModified adds the reply of 304, for a route that gives an ETag.
+func NotModified(r *Route) {
+	r.replies = append(r.replies, reply{status: http.StatusNotModified, description: "The same as the `ETag` in `If-None-Match`"})
+}
+
 // Group is the routes under one tag.
 type Group struct {
 	Name, Description string

@@ -16,6 +16,9 @@ ON CONFLICT DO NOTHING;
 -- name: GetScan :one
 SELECT * FROM scans WHERE id = $1;
 
+-- name: GetScanTime :one
+SELECT created_at FROM scans WHERE id = $1;
+
 -- name: ListScans :many
 SELECT id, rule_set, verdict, failure, found, duration_ms, created_at
 FROM scans WHERE version_id = $1 ORDER BY id DESC LIMIT 50;
