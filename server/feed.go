@@ -15,7 +15,7 @@ import (
 func (s *Server) feedRoutes() []Route {
 	return slices.Concat(
 		apiOnly(http.MethodGet, "/events", account.Events, s.listEvents,
-			feedTag.op("listEvents", "List events, oldest first", paged, oa.Gives[webhook.Feed](http.StatusOK),
+			feedTag.op("listEvents", "List events, oldest first", oa.Query[webhook.FeedQuery](), oa.Gives[webhook.Feed](http.StatusOK),
 				oa.Note("Keep `resume_cursor` and pass it as `cursor` next time: no event is skipped."))),
 		apiOnly(http.MethodGet, "/digests/:digest/versions", account.Events, s.listByDigest,
 			feedTag.op("listVersionsByDigest", "List the versions that have a digest", paged, givesList)),
@@ -23,11 +23,11 @@ func (s *Server) feedRoutes() []Route {
 }
 
 func (s *Server) listEvents(c echo.Context) error {
-	paging, err := bindQuery[api.Paging](c)
+	query, err := bindQuery[webhook.FeedQuery](c)
 	if err != nil {
 		return err
 	}
-	feed, err := s.config.Webhooks.Feed(ctxOf(c), paging)
+	feed, err := s.config.Webhooks.Feed(ctxOf(c), query)
 	if err != nil {
 		return err
 	}

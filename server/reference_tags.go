@@ -62,6 +62,7 @@ func webhookEvents() oa.Group {
 		event(lifecycle.Held, "versionHeld", "It needs a moderator"),
 		event(lifecycle.Rejected, "versionRejected", "It may not be published"),
 		event(lifecycle.Revoked, "versionRevoked", "It was approved, and must now be withdrawn"),
+		oa.Describe(http.MethodPost, webhook.CommentType, "commentCreated", "Somebody wrote in a thread; only for an endpoint with `comments`", oa.Takes[webhook.Event]()),
 		oa.Describe(http.MethodPost, "endpoint.test", "endpointTested", "An admin sent a test", oa.Takes[webhook.TestEvent]()),
 	}}
 }

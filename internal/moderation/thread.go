@@ -54,7 +54,10 @@ func (s *Service) Comment(ctx context.Context, who account.Principal, v store.Ve
 		} else if i := slices.Index(scan.IDs, findingID); i >= 0 {
 			detail += "\nOn " + describeFinding(scan.Findings[i])
 		}
-		return c.Audit(ctx, who, commentAction(findingID, byModerator), detail)
+		if err := c.Audit(ctx, who, commentAction(findingID, byModerator), detail); err != nil {
+			return err
+		}
+		return c.AnnounceComment(ctx, findingID, row)
 	})
 	return api.Comment{Author: row.Author, ByModerator: row.ByModerator, Body: row.Body, At: row.CreatedAt}, err
 }

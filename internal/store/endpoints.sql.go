@@ -52,7 +52,7 @@ func (q *Queries) EnableEndpoint(ctx context.Context, id int64) error {
 }
 
 const getEndpoint = `-- name: GetEndpoint :one
-SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision FROM webhook_endpoints WHERE id = $1
+SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision, comments FROM webhook_endpoints WHERE id = $1
 `
 
 func (q *Queries) GetEndpoint(ctx context.Context, id int64) (WebhookEndpoint, error) {
@@ -76,20 +76,22 @@ func (q *Queries) GetEndpoint(ctx context.Context, id int64) (WebhookEndpoint, e
 		&i.WakerJobID,
 		&i.WakeAt,
 		&i.Revision,
+		&i.Comments,
 	)
 	return i, err
 }
 
 const insertEndpoint = `-- name: InsertEndpoint :one
-INSERT INTO webhook_endpoints (url, description, secret)
-SELECT $1::text, $2::text, $3::text WHERE (SELECT count(*) FROM webhook_endpoints) < $4::integer
-RETURNING id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision
+INSERT INTO webhook_endpoints (url, description, secret, comments)
+SELECT $1::text, $2::text, $3::text, $4::boolean WHERE (SELECT count(*) FROM webhook_endpoints) < $5::integer
+RETURNING id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision, comments
 `
 
 type InsertEndpointParams struct {
 	URL         string
 	Description string
 	Secret      string
+	Comments    bool
 	Most        int32
 }
 
@@ -98,6 +100,7 @@ func (q *Queries) InsertEndpoint(ctx context.Context, arg InsertEndpointParams) 
 		arg.URL,
 		arg.Description,
 		arg.Secret,
+		arg.Comments,
 		arg.Most,
 	)
 	var i WebhookEndpoint
@@ -119,12 +122,13 @@ func (q *Queries) InsertEndpoint(ctx context.Context, arg InsertEndpointParams) 
 		&i.WakerJobID,
 		&i.WakeAt,
 		&i.Revision,
+		&i.Comments,
 	)
 	return i, err
 }
 
 const listEndpoints = `-- name: ListEndpoints :many
-SELECT e.id, e.url, e.description, e.secret, e.old_secret, e.old_secret_expires_at, e.from_config, e.disabled_at, e.disabled_reason, e.created_at, e.failing_since, e.strikes, e.last_error, e.paused_until, e.waker_job_id, e.wake_at, e.revision,
+SELECT e.id, e.url, e.description, e.secret, e.old_secret, e.old_secret_expires_at, e.from_config, e.disabled_at, e.disabled_reason, e.created_at, e.failing_since, e.strikes, e.last_error, e.paused_until, e.waker_job_id, e.wake_at, e.revision, e.comments,
        (SELECT count(*) FROM deliveries d WHERE d.endpoint_id = e.id AND d.state = 'pending') AS waiting,
        (SELECT count(*) FROM deliveries d JOIN events ev ON ev.id = d.event_id
         WHERE d.endpoint_id = e.id AND d.state = 'failed' AND ev.version_id IS NOT NULL) AS given_up,
@@ -173,6 +177,7 @@ func (q *Queries) ListEndpoints(ctx context.Context, id int64) ([]ListEndpointsR
 			&i.WebhookEndpoint.WakerJobID,
 			&i.WebhookEndpoint.WakeAt,
 			&i.WebhookEndpoint.Revision,
+			&i.WebhookEndpoint.Comments,
 			&i.Waiting,
 			&i.GivenUp,
 			&i.TestFailedAt,
@@ -214,7 +219,7 @@ func (q *Queries) ListWaitingEndpoints(ctx context.Context) ([]int64, error) {
 }
 
 const lockEndpoint = `-- name: LockEndpoint :one
-SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision FROM webhook_endpoints WHERE id = $1 FOR NO KEY UPDATE
+SELECT id, url, description, secret, old_secret, old_secret_expires_at, from_config, disabled_at, disabled_reason, created_at, failing_since, strikes, last_error, paused_until, waker_job_id, wake_at, revision, comments FROM webhook_endpoints WHERE id = $1 FOR NO KEY UPDATE
 `
 
 func (q *Queries) LockEndpoint(ctx context.Context, id int64) (WebhookEndpoint, error) {
@@ -238,6 +243,7 @@ func (q *Queries) LockEndpoint(ctx context.Context, id int64) (WebhookEndpoint, 
 		&i.WakerJobID,
 		&i.WakeAt,
 		&i.Revision,
+		&i.Comments,
 	)
 	return i, err
 }
@@ -321,6 +327,15 @@ UPDATE webhook_endpoints SET old_secret = secret, old_secret_expires_at = $1::ti
 
 func (q *Queries) RotateSecret(ctx context.Context, expiresAt time.Time, secret string, iD int64) error {
 	_, err := q.db.Exec(ctx, rotateSecret, expiresAt, secret, iD)
+	return err
+}
+
+const setEndpointComments = `-- name: SetEndpointComments :exec
+UPDATE webhook_endpoints SET comments = $2 WHERE id = $1
+`
+
+func (q *Queries) SetEndpointComments(ctx context.Context, iD int64, comments bool) error {
+	_, err := q.db.Exec(ctx, setEndpointComments, iD, comments)
 	return err
 }
 

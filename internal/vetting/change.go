@@ -15,7 +15,6 @@ import (
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
-	"github.com/skillvet/skillvet/internal/webhook"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -34,6 +33,8 @@ type Change struct {
 	s *Service
 	// saved is the row as the database has it.
 	saved store.Version
+	// scans saves reading a scan again, by its ID.
+	scans map[int64]Scan
 }
 
 // Update reloads a version under the lock, lets edit change it, and commits.
@@ -84,10 +85,7 @@ func (c *Change) Move(ctx context.Context, to lifecycle.Status, cause lifecycle.
 	if err := c.write(ctx); err != nil {
 		return err
 	}
-	return webhook.Publish(ctx, c.Tx, c.s.Jobs, v.ID, webhook.Version{
-		Publisher: v.Publisher, Name: v.Name, Version: v.Version, Digest: v.Digest,
-		Status: v.Status, Verdict: v.Verdict, ReportURL: c.s.reportURL(*v), Sequence: int(v.Sequence),
-	})
+	return c.publishMove(ctx, reason)
 }
 
 // RecordDecision adds to the version's timeline and to the audit log.

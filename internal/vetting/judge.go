@@ -38,7 +38,7 @@ func (c *Change) Judge(ctx context.Context, scan Scan, cause lifecycle.Cause, wh
 	if err != nil {
 		return err
 	}
-	c.Version.PolicyID = policyID
+	c.Version.PolicyID, c.scans = policyID, map[int64]Scan{*c.Version.ScanID: scan}
 	reason := strings.Join(slices.Concat(c.Version.Holds, c.Version.Reasons), "\n")
 	if to := lifecycle.Next(StateOf(c.Version), judgement, cause); to != c.Version.Status {
 		return c.Move(ctx, to, cause, who, reason)
@@ -47,6 +47,16 @@ func (c *Change) Judge(ctx context.Context, scan Scan, cause lifecycle.Cause, wh
 		return c.auditWithRules(ctx, who, "version.flagged", c.Version.FlagReason+".\n"+reason)
 	}
 	return nil
+}
+
+// judged is the version's current scan, and the policy that it was last judged by.
+func (c *Change) judged(ctx context.Context) (Scan, policy.Policy, error) {
+	p, err := c.s.PolicyByID(ctx, c.Queries, c.Version.PolicyID)
+	scan, known := c.scans[*c.Version.ScanID]
+	if err == nil && !known {
+		scan, err = LoadScan(ctx, c.Queries, *c.Version.ScanID)
+	}
+	return scan, p, err
 }
 
 // Assess writes into v what a scan means under a policy. It changes no

@@ -31,6 +31,8 @@ type Endpoint struct {
 	// URL has its password masked.
 	URL         string `json:"url"`
 	Description string `json:"description"`
+	// Comments means that it gets comment events too.
+	Comments bool `json:"comments"`
 	// Secret is set once, when it is made.
 	Secret string `json:"secret,omitempty"`
 	// OldSecretUntil is set while the secret before the last rotation signs too.
@@ -68,7 +70,7 @@ func endpointOf(row store.ListEndpointsRow) Endpoint {
 	e, now := row.WebhookEndpoint, time.Now()
 	endpoint := Endpoint{
 		ID: e.ID, URL: parseStored(e.URL).Redacted(), Description: e.Description, OldSecretUntil: oldSecretUntil(e, now),
-		FromConfig: e.FromConfig, Health: Healthy, DisabledReason: e.DisabledReason, FailingSince: e.FailingSince, LastError: e.LastError,
+		Comments: e.Comments, FromConfig: e.FromConfig, Health: Healthy, DisabledReason: e.DisabledReason, FailingSince: e.FailingSince, LastError: e.LastError,
 		Waiting: int(row.Waiting), GivenUp: int(row.GivenUp), CreatedAt: e.CreatedAt, Revision: int(e.Revision),
 	}
 	if e.PausedUntil != nil && e.PausedUntil.After(now) {

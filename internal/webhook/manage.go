@@ -64,6 +64,8 @@ func (s *Service) Configure(ctx context.Context, address, secret string) error {
 type EndpointRequest struct {
 	URL         string `json:"url" form:"url"`
 	Description string `json:"description,omitempty" form:"description"`
+	// Comments opts in to comment events, or out. An edit without it leaves that as it is.
+	Comments *bool `json:"comments,omitempty" form:"comments"`
 }
 
 // check refuses early what the guard would refuse on every attempt.
@@ -102,7 +104,9 @@ func (s *Service) Add(ctx context.Context, who account.Principal, req EndpointRe
 		if err := q.LockEndpointCount(ctx); err != nil {
 			return err
 		}
-		row, err = q.InsertEndpoint(ctx, store.InsertEndpointParams{URL: req.URL, Description: req.Description, Secret: newSecret(), Most: MaxEndpoints})
+		row, err = q.InsertEndpoint(ctx, store.InsertEndpointParams{
+			URL: req.URL, Description: req.Description, Secret: newSecret(), Comments: req.Comments != nil && *req.Comments, Most: MaxEndpoints,
+		})
 		if store.Missing(err) {
 			return fault.New(fault.Conflict, "too_many_endpoints", "There are %d endpoints already. Delete one first.", MaxEndpoints)
 		} else if err != nil {
@@ -152,9 +156,13 @@ func checkRevision(ctx context.Context, e store.WebhookEndpoint) error {
 	return precondition.Unchanged(ctx, int(e.Revision), "This endpoint changed after you opened the page.")
 }
 
-// Edit changes an endpoint's address and description. What waits goes to the new address.
+// Edit changes an endpoint. What waits goes to the new address. A request with
+// nothing but Comments changes only that, which the operator's endpoint allows too.
 func (s *Service) Edit(ctx context.Context, who account.Principal, id int64, req EndpointRequest) (Endpoint, error) {
 	return s.revise(ctx, id, func(q *store.Queries, e store.WebhookEndpoint) error {
+		if err := setComments(ctx, q, who, e, req.Comments); err != nil || req.Comments != nil && req.URL == "" && req.Description == "" {
+			return err
+		}
 		if e.FromConfig {
 			return errFromConfig
 		}
@@ -175,6 +183,24 @@ func (s *Service) Edit(ctx context.Context, who account.Principal, id int64, req
 		}
 		return q.Audit(ctx, who.Actor, "webhook.edited", auditLabel(e), describeEdit(e, req))
 	})
+}
+
+// setComments drops the comments that still wait when an endpoint opts out.
+func setComments(ctx context.Context, q *store.Queries, who account.Principal, e store.WebhookEndpoint, wanted *bool) error {
+	if wanted == nil || *wanted == e.Comments {
+		return nil
+	}
+	detail := "Turned comment events on."
+	if !*wanted {
+		detail = "Turned comment events off."
+		if err := q.DropUndeliveredComments(ctx, e.ID); err != nil {
+			return err
+		}
+	}
+	if err := q.SetEndpointComments(ctx, e.ID, *wanted); err != nil {
+		return err
+	}
+	return q.Audit(ctx, who.Actor, "webhook.edited", auditLabel(e), detail)
 }
 
 // describeEdit names hosts only, because the rest of an address can be a secret.

@@ -55,8 +55,11 @@ func (s *Service) Replay(ctx context.Context, who account.Principal, id int64, r
 			if event, err = q.GetEvent(ctx, store.Text(req.Event)); err != nil {
 				return store.OrMissing(err, "event")
 			}
+			if event.Type == CommentType && !e.Comments {
+				return fault.New(fault.Conflict, "not_subscribed", "That event is a comment, and this endpoint does not take comments.")
+			}
 		}
-		if queued, err = q.QueueEvents(ctx, id, event.ID, since); err != nil {
+		if queued, err = q.QueueEvents(ctx, store.QueueEventsParams{EndpointID: id, EventID: event.ID, Since: since, Comments: e.Comments}); err != nil {
 			return err
 		}
 		if err := q.UnpauseEndpoint(ctx, id); err != nil {

@@ -1,7 +1,7 @@
 -- name: InsertDeliveries :many
 -- A disabled endpoint gets its row too, so that nothing is lost while it is off.
 -- The lock skips an endpoint that is being deleted, which would break the foreign key.
-WITH endpoints AS (SELECT id, disabled_at FROM webhook_endpoints FOR KEY SHARE),
+WITH endpoints AS (SELECT id, disabled_at FROM webhook_endpoints WHERE comments OR NOT @is_comment::boolean FOR KEY SHARE),
      added AS (INSERT INTO deliveries (event_id, endpoint_id, imported)
                SELECT @event_id::bigint, id, EXISTS (
                    SELECT FROM events ev JOIN versions v ON v.id = ev.version_id
@@ -59,8 +59,14 @@ RETURNING extract(epoch FROM wake_at - now())::float8 AS seconds;
 -- Queues the feed's events from a time on, or one of them, whether or not the endpoint has had them.
 INSERT INTO deliveries (event_id, endpoint_id)
 SELECT ev.id, @endpoint_id::bigint FROM events ev
-WHERE ev.version_id IS NOT NULL AND (ev.id = @event_id OR ev.created_at >= sqlc.narg(since)) ORDER BY ev.id
+WHERE ev.version_id IS NOT NULL AND (ev.id = @event_id OR ev.created_at >= sqlc.narg(since))
+  AND (@comments::boolean OR ev.type <> 'comment.created')
+ORDER BY ev.id
 ON CONFLICT (endpoint_id, event_id) DO UPDATE SET state = 'pending', due_at = now(), queued_at = now();
+
+-- name: DropUndeliveredComments :exec
+DELETE FROM deliveries d USING events ev
+WHERE d.endpoint_id = $1 AND d.state <> 'delivered' AND ev.id = d.event_id AND ev.type = 'comment.created';
 
 -- name: QueueUndelivered :execrows
 UPDATE deliveries d SET state = 'pending', due_at = now(), queued_at = now() FROM events ev

@@ -14,8 +14,8 @@ ON CONFLICT (from_config) WHERE from_config DO UPDATE SET
 SELECT pg_advisory_xact_lock('webhook_endpoints'::regclass::oid::bigint);
 
 -- name: InsertEndpoint :one
-INSERT INTO webhook_endpoints (url, description, secret)
-SELECT @url::text, @description::text, @secret::text WHERE (SELECT count(*) FROM webhook_endpoints) < @most::integer
+INSERT INTO webhook_endpoints (url, description, secret, comments)
+SELECT @url::text, @description::text, @secret::text, @comments::boolean WHERE (SELECT count(*) FROM webhook_endpoints) < @most::integer
 RETURNING *;
 
 -- name: ListEndpoints :many
@@ -47,6 +47,9 @@ WHERE disabled_at IS NULL AND EXISTS (SELECT FROM deliveries d WHERE d.endpoint_
 
 -- name: EditEndpoint :exec
 UPDATE webhook_endpoints SET url = $2, description = $3 WHERE id = $1;
+
+-- name: SetEndpointComments :exec
+UPDATE webhook_endpoints SET comments = $2 WHERE id = $1;
 
 -- name: RotateSecret :exec
 UPDATE webhook_endpoints SET old_secret = secret, old_secret_expires_at = @expires_at::timestamptz, secret = @secret WHERE id = @id;

@@ -9,7 +9,8 @@ SELECT * FROM events WHERE public_id = $1 AND version_id IS NOT NULL;
 
 -- name: ListEvents :many
 -- A test event has no version, and is no part of the feed.
-SELECT * FROM events WHERE id > @after AND version_id IS NOT NULL ORDER BY id LIMIT @page_size;
+SELECT * FROM events WHERE id > @after AND version_id IS NOT NULL AND (@comments::boolean OR type <> 'comment.created')
+ORDER BY id LIMIT @page_size;
 
 -- name: LastEventID :one
 SELECT coalesce(max(id), 0)::bigint FROM events;
