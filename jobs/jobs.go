@@ -53,7 +53,7 @@ func NewClient(config Config) (*queue.Client, error) {
 	river.AddWorker(workers, &pruneWorker{vetting: config.Vetting, keepArchives: config.KeepArchives})
 	river.AddWorker(workers, &sweepWorker{moderation: config.Moderation})
 	river.AddWorker(workers, &releaseWorker{moderation: config.Moderation})
-	river.AddWorker(workers, &tidyWorker{intake: config.Intake, moderation: config.Moderation, accounts: config.Accounts})
+	river.AddWorker(workers, &tidyWorker{intake: config.Intake, moderation: config.Moderation, accounts: config.Accounts, vetting: config.Vetting})
 
 	// There are two jobs for each scan process, so a job may wait for one scan before its own.
 	timeout := max(2*config.LongestScan, webhook.LongestJob) + 10*time.Second

@@ -11,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/internal/queue"
+	"github.com/skillvet/skillvet/internal/vetting"
 )
 
 type sweepWorker struct {
@@ -47,8 +48,10 @@ type tidyWorker struct {
 	intake     *intake.Service
 	moderation *moderation.Service
 	accounts   *account.Service
+	vetting    *vetting.Service
 }
 
 func (w *tidyWorker) Work(ctx context.Context, _ *river.Job[queue.Tidy]) error {
-	return errors.Join(w.intake.FailLostModelReviews(ctx), w.intake.HoldOrphans(ctx), w.moderation.ExpireWaivers(ctx), w.accounts.DeleteExpiredSessions(ctx))
+	return errors.Join(w.intake.FailLostModelReviews(ctx), w.intake.HoldOrphans(ctx), w.moderation.ExpireWaivers(ctx), w.accounts.DeleteExpiredSessions(ctx),
+		w.vetting.MergeTallies(ctx))
 }

@@ -46,6 +46,7 @@ var admitted = []struct{ prefix, callers string }{
 	{"POST /skills/", staff + "owner registry"},
 	{"PUT /publishers/", "moderator admin"}, {"POST /publishers/", "moderator admin"}, {"DELETE /publishers/", "moderator admin"},
 
+	{"GET /findings", accounts + tokens}, {"GET /labels", staff},
 	{"GET /skills$", accounts + tokens}, {"GET /upload", accounts + "registry confined"}, {"POST /checks", accounts + "registry confined"},
 	{"GET /queue", staff}, {"GET /overview", staff}, {"GET /copies", staff}, {"POST /rejections", staff},
 	{"GET /events", "admin registry"}, {"GET /digests/", "admin registry"},

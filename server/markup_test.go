@@ -82,6 +82,7 @@ func TestMarkupStaysText(t *testing.T) {
 		v, v + "/review", v + "/source", v + "/source?path=" + escaped + ".sh", fmt.Sprint(v, "/scans/", r.Scans[0].ID),
 		"/skills/acme/notes", "/skills/acme/notes/compare?to=2", "/skills/acme/notes/compare?from=2&to=1", "/publishers/acme",
 		"/skills", "/skills?q=" + escaped, "/queue", "/queue?q=" + escaped, "/copies?kind=host&value=" + escaped, "/upload?name=" + escaped,
+		"/findings", "/findings?rule=" + escaped + "&publisher=" + escaped,
 		"/audit", "/audit?q=" + escaped, "/users?q=" + escaped, "/account", "/rescans", "/policy/history", "/overview?notice=" + escaped,
 	} {
 		pages[path] = admin.Get(path).Want(http.StatusOK)

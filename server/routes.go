@@ -44,6 +44,7 @@ func (s *Server) Routes() []Route {
 		s.uploadRoutes(),
 		s.reportRoutes(),
 		s.skillRoutes(),
+		s.catalogueRoutes(),
 		s.publicRoutes(),
 		s.moderationRoutes(),
 		s.policyRoutes(),

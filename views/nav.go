@@ -17,6 +17,7 @@ type navLink struct {
 var mainNav = []navLink{
 	{"Queue", "/queue", account.Moderate},
 	{"Skills", "/skills", account.Read},
+	{"Findings", "/findings", account.Read},
 	{"Upload", "/upload", account.Upload},
 	{"Overview", "/overview", account.Moderate},
 	{"Rules", "/rules", ""},

@@ -14,6 +14,8 @@ type Overview struct {
 	Days       []Day   `json:"days"`
 	QueueAge   []Tally `json:"queue_age"`
 	MostWaived []Tally `json:"most_waived"`
+	// Rules has each rule that ever stopped a version, the busiest first.
+	Rules []RuleRecord `json:"rules"`
 }
 
 // Day counts the verdicts on one day's uploads.

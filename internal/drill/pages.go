@@ -80,6 +80,13 @@ func (d Pages) kinds() []pageKind {
 		{"history of 200 versions", longPath},
 		{"moderator's review", func() string { return versionPath() + "/review" }},
 		{"publisher", func() string { return fmt.Sprintf("/publishers/publisher-%d", usual()%2000) }},
+		{"findings", fixed("/findings")},
+		{"findings of a rule", func() string { return fmt.Sprintf("/findings?rule=rule-%d", random.IntN(60)) }},
+		{"findings by three filters", func() string {
+			return fmt.Sprintf("/findings?rule=rule-%d&capability=schedule&status=held", random.IntN(60))
+		}},
+		{"findings of a publisher", func() string { return fmt.Sprintf("/findings?publisher=publisher-%d", usual()%2000) }},
+		{"findings, no match", fixed("/findings?capability=hook")},
 		{"overview", fixed("/overview")},
 		{"audit search", func() string { return fmt.Sprintf("/audit?q=skill-%d", usual()) }},
 		{"metrics", fixed("/metrics")},

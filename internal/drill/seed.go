@@ -16,6 +16,10 @@ const (
 	longHistory = 200
 	// seedBase keeps the copies' IDs clear of the original's.
 	seedBase = 1000
+	// For the Findings page, the copies get 60 rules, from common to rare, and 32 sets of capabilities.
+	seedRule         = "'rule-' || floor(60 * power((hashint8(c.skill * 16 + o.ordinal) & 65535) / 65536.0::float8, 6))"
+	seedCapabilities = `ARRAY(SELECT kind FROM unnest('{credential,host,program,schedule,write}'::text[]) WITH ORDINALITY k (kind, n)
+	                          WHERE hashint8(c.skill) >> n::integer & 1 = 1)`
 )
 
 // seed uploads one real skill and copies its rows until there are count versions.
@@ -64,9 +68,13 @@ func multiply(ctx context.Context, tx pgx.Tx, count int) error {
 			"status": "c.status", "scan_id": "c.id", "approved_scan_id": "CASE c.status WHEN 'approved' THEN c.id END",
 			"queued_at": "CASE c.status WHEN 'held' THEN c.at END",
 		},
-		"scans":      {"id": "c.id", "version_id": "c.id", "created_at": "c.at"},
-		"findings":   {"scan_id": "c.id", "text_hash": "md5(o.text_hash || (c.nth + o.ordinal) / 4)"},
-		"decisions":  {"id": "c.id", "version_id": "c.id", "scan_id": "c.id", "to_status": "c.status", "created_at": "c.at"},
+		"scans":     {"id": "c.id", "version_id": "c.id", "created_at": "c.at"},
+		"findings":  {"scan_id": "c.id", "text_hash": "md5(o.text_hash || (c.nth + o.ordinal) / 4)"},
+		"decisions": {"id": "c.id", "version_id": "c.id", "scan_id": "c.id", "to_status": "c.status", "created_at": "c.at"},
+		"current_findings": {
+			"version_id": "c.id", "publisher": "c.publisher", "status": "c.status", "rule": seedRule, "capabilities": seedCapabilities,
+		},
+		"rule_stops": {"version_id": "c.id", "rule": "'rule-' || c.skill % 60", "agreed": "c.status = 'rejected'"},
 		"indicators": {"version_id": "c.id", "value": "o.value || c.skill"},
 		"audit_log":  {"id": "c.id * 10 + o.id", "target": "c.publisher || '/' || c.name || '@1.0.' || c.nth", "created_at": "c.at"},
 	} {
@@ -74,7 +82,12 @@ func multiply(ctx context.Context, tx pgx.Tx, count int) error {
 			return fmt.Errorf("%s: %w", table, err)
 		}
 	}
-	return nil
+	// The trigger that keeps the tallies was switched off with the foreign keys.
+	_, err = tx.Exec(ctx, `
+		DELETE FROM finding_tallies;
+		INSERT INTO finding_tallies
+		SELECT status, capabilities, rule, category, severity, waived, count(*) FROM current_findings GROUP BY 1, 2, 3, 4, 5, 6`)
+	return err
 }
 
 // copyRows repeats each original row o of a table for each copy c, with some columns changed.

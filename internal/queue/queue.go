@@ -75,7 +75,7 @@ func (Release) Kind() string { return "release" }
 // InsertOpts implements river.JobArgsWithInsertOpts.
 func (Release) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Upkeep} }
 
-// Tidy ends expired waivers and sessions, and holds versions whose scan job was lost.
+// Tidy ends expired waivers and sessions, holds versions whose scan job was lost, and merges tallies.
 type Tidy struct{}
 
 // Kind implements river.JobArgs.

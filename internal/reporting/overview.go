@@ -11,7 +11,7 @@ import (
 
 const overviewDays = 14
 
-// Overview counts verdicts, the queue by age, and waivers by rule.
+// Overview counts verdicts, the queue by age, and waivers and stops by rule.
 func (s *Service) Overview(ctx context.Context) (api.Overview, error) {
 	overview := api.Overview{Statuses: map[lifecycle.Status]int{}, MostWaived: []api.Tally{}}
 	for _, status := range lifecycle.Statuses {
@@ -30,11 +30,23 @@ func (s *Service) Overview(ctx context.Context) (api.Overview, error) {
 	if overview.QueueAge, err = s.queueByAge(ctx); err != nil {
 		return overview, err
 	}
+	if overview.Rules, err = s.ruleRecords(ctx); err != nil {
+		return overview, err
+	}
 	waived, err := s.q.CountWaiversByRule(ctx)
 	for _, row := range waived {
 		overview.MostWaived = append(overview.MostWaived, api.Tally{Label: row.Rule, Count: int(row.Count)})
 	}
 	return overview, err
+}
+
+func (s *Service) ruleRecords(ctx context.Context) ([]api.RuleRecord, error) {
+	rows, err := s.q.CountRuleStops(ctx)
+	records := make([]api.RuleRecord, len(rows))
+	for i, row := range rows {
+		records[i] = api.RuleRecord{Rule: row.Rule, Stopped: int(row.Stopped), Agreed: int(row.Agreed), Overruled: int(row.Overruled)}
+	}
+	return records, err
 }
 
 func (s *Service) verdictsByDay(ctx context.Context) ([]api.Day, error) {

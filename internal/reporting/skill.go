@@ -48,18 +48,24 @@ func (s *Service) Skills(ctx context.Context, who account.Principal, filter api.
 	if err != nil {
 		return api.Page[api.Summary]{}, err
 	}
-	everyone, publishers := who.Visible()
-	if filter.Publisher != "" {
-		everyone, publishers = false, nil
-		if who.Sees(filter.Publisher) {
-			publishers = []string{store.Text(filter.Publisher)}
-		}
-	}
+	everyone, publishers := visibleAmong(who, filter.Publisher)
 	rows, err := s.q.ListSkills(ctx, store.ListSkillsParams{
 		Before: before, Everyone: everyone, Publishers: publishers, PageSize: filter.Fetch(),
 		Patterns: store.Words(filter.Search), Status: store.Text(string(filter.Status)),
 	})
 	return s.core.PageOf(filter.Paging, rows), err
+}
+
+// visibleAmong is who.Visible, narrowed to one publisher if a name is given.
+func visibleAmong(who account.Principal, publisher string) (everyone bool, publishers []string) {
+	switch {
+	case publisher == "":
+		return who.Visible()
+	case who.Sees(publisher):
+		return false, []string{store.Text(publisher)}
+	default:
+		return false, nil
+	}
 }
 
 // Skill lists a skill's versions.

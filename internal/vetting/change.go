@@ -157,6 +157,9 @@ func (c *Change) write(ctx context.Context) error {
 		return err
 	}
 	c.Version, c.saved = saved, saved
+	if err := c.updateCatalogue(ctx, old); err != nil {
+		return err
+	}
 	return c.Queries.Notify(ctx, SkillChannel, strconv.FormatInt(v.SkillID, 10))
 }
 
