@@ -1,4 +1,4 @@
-// Package jobs runs the background work on River: scans, deliveries, sweeps and upkeep.
+// Package jobs runs the background work on River: scans, deliveries, mail, sweeps and upkeep.
 package jobs
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/moderation"
+	"github.com/skillvet/skillvet/internal/notify"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/queue/roster"
 	"github.com/skillvet/skillvet/internal/telemetry/logging"
@@ -29,6 +30,7 @@ type Config struct {
 	Moderation *moderation.Service
 	Accounts   *account.Service
 	Webhooks   *webhook.Service
+	Notify     *notify.Service
 	Logger     *slog.Logger
 	// ScanWorkers is how many of one publisher's scans run at once.
 	ScanWorkers int
@@ -57,7 +59,7 @@ func NewClient(config Config) (*queue.Client, error) {
 
 	// There are two jobs for each scan process, so a job may wait for one scan before its own.
 	timeout := max(2*config.LongestScan, webhook.LongestJob) + 10*time.Second
-	return river.NewClient(riverpgxv5.New(config.Pool), &river.Config{
+	settings := &river.Config{
 		ID:         config.Member.Name(),
 		Middleware: []rivertype.Middleware{config.Member, logJobs(config.Logger), metrics.CountJobs},
 		Workers:    workers,
@@ -81,5 +83,7 @@ func NewClient(config Config) (*queue.Client, error) {
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
 			&river.PeriodicJobOpts{RunOnStart: true},
 		)},
-	})
+	}
+	addMail(settings, config)
+	return river.NewClient(riverpgxv5.New(config.Pool), settings)
 }

@@ -35,6 +35,7 @@ var admitted = []struct{ prefix, callers string }{
 	{"GET /readyz", everybody}, {"GET /healthz", everybody}, {"GET /assets/", everybody}, {"GET /rules", everybody},
 	{"GET /reference", everybody}, {"GET /openapi", everybody}, {"GET /$", everybody},
 	{"GET /sign-in", everybody}, {"POST /sign-", everybody}, {"GET /oidc/", everybody}, {"GET /join/", everybody}, {"POST /join/", everybody},
+	{"GET /password-resets", everybody}, {"POST /password-resets", everybody},
 	{"GET /public/", everybody}, {"GET /r/", everybody}, {"POST /r/", everybody}, {"GET " + version + "/badge.svg", everybody},
 	{"GET /compat/", "compat"}, {"POST /compat/", "compat"},
 

@@ -61,7 +61,11 @@ func (s *Server) listTokens(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, tokens, views.AccountPage(tokens, hasPassword))
+	mail, err := s.config.Notify.Settings(ctxOf(c), caller(c))
+	if err != nil {
+		return err
+	}
+	return show(c, http.StatusOK, tokens, views.AccountPage(tokens, hasPassword, mail))
 }
 
 type passwordRequest struct {

@@ -17,6 +17,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/mail/mailtest"
 	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -45,6 +46,7 @@ func TestEveryFormOfAnOldPageIsRefused(t *testing.T) {
 	t.Parallel()
 	scanner := &stoppableScanner{}
 	s := apptest.Start(t, allowLoopback, func(o *apptest.Options) {
+		o.Mail = mailtest.Start(t, mailtest.Options{}).Config
 		o.WrapScanner = func(inner intake.Scanner) intake.Scanner { scanner.Scanner = inner; return scanner }
 	})
 	admin, colleague, publisher := s.User(account.Admin), s.Admin, s.User(account.Publisher, "acme")
@@ -71,6 +73,7 @@ func TestEveryFormOfAnOldPageIsRefused(t *testing.T) {
 	}
 
 	publisher.Post(apptest.API("acme/held@1")+"/findings/"+held.Findings[0].ID+"/comments", `{"body": "One more thing."}`).Want(http.StatusCreated)
+	admin.Put("/api/v1/account/mail", `{"kinds": []}`).Want(http.StatusOK)
 	for _, call := range [][3]string{
 		{"DELETE", waiverOf(waived)}, {"POST", waiverOf(waived), because},
 		{"DELETE", "/api/v1/publishers/other/suspension"}, {"PUT", "/api/v1/publishers/other/suspension", because},

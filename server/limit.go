@@ -18,6 +18,7 @@ import (
 // limits are kept in memory, so each server process counts by itself.
 type limits struct {
 	signInByClient, signInByAccount, uploads, registryUploads, comments *limiter
+	resetsByClient, resetsByAddress                                     *limiter
 }
 
 func newLimits(config Config) limits {
@@ -27,6 +28,8 @@ func newLimits(config Config) limits {
 		uploads:         newLimiter("uploads", config.UploadRate, time.Minute),
 		registryUploads: newLimiter("uploads", config.RegistryUploadRate, time.Minute),
 		comments:        newLimiter("comments", 60, time.Minute),
+		resetsByClient:  newLimiter("requests for a link", 20, time.Hour),
+		resetsByAddress: newLimiter("requests for a link", 3, time.Hour),
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/mail/mailtest"
 	"github.com/skillvet/skillvet/internal/webhook"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -116,6 +117,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 	t.Parallel()
 	v := tour{t: t, visited: map[string]bool{}, scanner: &stoppableScanner{}}
 	v.Service = apptest.Start(t, allowLoopback, publicSummaries, func(o *apptest.Options) {
+		o.Mail = mailtest.Start(t, mailtest.Options{}).Config
 		o.WrapScanner = func(inner intake.Scanner) intake.Scanner {
 			v.scanner.Scanner = inner
 			return v.scanner
@@ -206,6 +208,8 @@ func (v tour) accounts() {
 	v.call(user, "PUT /api/v1/account/password", `{"current_password": "`+apptest.Password+`", "new_password": "another long password"}`)
 	token := apptest.JSON[account.Token](v.call(user, "POST /api/v1/tokens", `{"name": "CI", "scopes": ["read"], "expires_in_days": 30}`))
 	v.call(user, "GET /api/v1/tokens", "")
+	v.call(user, "PUT /api/v1/account/mail", `{"kinds": ["reply"]}`)
+	v.call(v.Anonymous, "POST /api/v1/password-resets", `{"email": "nobody@example.invalid"}`)
 	v.call(user, fmt.Sprint("DELETE /api/v1/tokens/", token.ID), "")
 	one := fmt.Sprint(" /api/v1/users/", session.UserID)
 	v.call(v.Admin, "PATCH"+one, `{"role": "moderator"}`)

@@ -7,6 +7,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/format/skillhub"
+	"github.com/skillvet/skillvet/internal/notify"
 	"github.com/skillvet/skillvet/internal/queue/roster"
 	"github.com/skillvet/skillvet/internal/vetting/history"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -28,6 +29,7 @@ func schemaNames() map[reflect.Type]string {
 		reflect.TypeFor[skillhub.Metadata](): "CompatMetadata",
 		reflect.TypeFor[api.PolicyPreview](): "EffectPage",
 		reflect.TypeFor[api.Rejections]():    "OutcomePage",
+		reflect.TypeFor[notify.Settings]():   "MailSettings",
 		reflect.TypeFor[roster.State]():      "Jobs",
 		reflect.TypeFor[rules.Doc]():         "Rule",
 		reflect.TypeFor[webhook.Finding]():   "EventFinding",
@@ -56,6 +58,7 @@ func apiEnums() []oa.Enum {
 		oa.Values(account.Publisher, account.Moderator, account.Admin, account.Registry),
 		oa.Values(account.Admin.Scopes()...),
 		oa.Values(webhook.Healthy, webhook.Failing, webhook.Disabled),
+		oa.Values(notify.Optional...),
 		oa.Values(webhook.States...),
 	}
 }
@@ -174,6 +177,9 @@ var fieldNotes = map[string]string{
 	"PolicyTotals.complete":       "False if there were too many versions to judge them all, so that each count is a lower bound.",
 	"Outcome.action":              "The decision that was recorded. Absent if it was refused, or a moderator had stopped the version already.",
 	"OutcomePage.remaining":       "The versions with the request's `kind` and `value` that no moderator has rejected or revoked.",
+	"MailSettings.enabled":        "False if the service sends no mail at all.",
+	"kinds":                       "The kinds of mail that are wanted. Invitations and reset links are always sent.",
+	"Invitation.mailed":           "A second link is being mailed to the address. Using either ends both.",
 	"Token.expires_at":            "Never later than that of the token that made it.",
 	"TokenRequest.registry":       "Make a token that belongs to no user and acts for any publisher. For admins only.",
 	"TokenRequest.publisher":      "Confine the token to one publisher.",

@@ -90,7 +90,7 @@ const siteKey = "site"
 // frameSite tells the pages what the operator has turned on.
 func (s *Server) frameSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		c.Set(siteKey, views.Site{PublicSummaries: s.config.PublicSummaries})
+		c.Set(siteKey, views.Site{PublicSummaries: s.config.PublicSummaries, Mail: s.accounts.SendsMail()})
 		return next(c)
 	}
 }

@@ -50,6 +50,7 @@ func (s *Server) Routes() []Route {
 		s.policyRoutes(),
 		s.signInRoutes(),
 		s.accountRoutes(),
+		s.mailRoutes(),
 		s.operationsRoutes(),
 		s.webhookRoutes(),
 		s.feedRoutes(),

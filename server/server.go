@@ -16,6 +16,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/moderation"
+	"github.com/skillvet/skillvet/internal/notify"
 	"github.com/skillvet/skillvet/internal/reporting"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
@@ -31,6 +32,7 @@ type Config struct {
 	Reporting  *reporting.Service
 	Accounts   *account.Service
 	Webhooks   *webhook.Service
+	Notify     *notify.Service
 	Logger     *slog.Logger
 	// PublicURL is where browsers reach the service, without a trailing slash.
 	PublicURL string

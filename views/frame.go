@@ -14,7 +14,7 @@ import (
 
 // Site is what the operator has turned on.
 type Site struct {
-	PublicSummaries bool
+	PublicSummaries, Mail bool
 }
 
 // Frame is what every page knows about its request.

@@ -24,6 +24,7 @@ const (
 	WebhookDeleted  Notice = "webhook-deleted"
 	WebhookEnabled  Notice = "webhook-enabled"
 	ReplayQueued    Notice = "replay-queued"
+	ResetAsked      Notice = "reset-asked"
 	SessionEnded    Notice = "session-ended"
 	NothingToReplay Notice = "nothing-to-replay"
 )
@@ -34,6 +35,7 @@ var noticeTexts = map[Notice]string{
 	ReplayQueued:    "The events were queued again.",
 	NothingToReplay: "There has been no event since that time.",
 	SessionEnded:    "Your session has ended. Sign in to go back to your page. What you typed is kept.",
+	ResetAsked:      "If an account with a password has that address, a link is on its way.",
 	Saved:           "Saved.",
 	CommentSent:     "Your comment was sent.",
 	DecisionSaved:   "Your decision is recorded. The publisher can read the reason.",

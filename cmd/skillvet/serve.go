@@ -36,6 +36,7 @@ type serviceFlags struct {
 	LogLevel      slog.Level     `default:"info" help:"One of debug, info, warn and error."`
 	limitFlags
 	operationFlags
+	mailFlags
 }
 
 // config checks the flags. publicURL stands in when --public-url is not given.
@@ -52,6 +53,10 @@ func (f serviceFlags) config(c *console, publicURL string) (app.Config, error) {
 	if f.MaxUpload > maxStoredArchive {
 		return app.Config{}, errors.New("--max-upload can be at most 500MiB for the service, because pg_dump cannot back up a larger archive")
 	}
+	mailConfig, err := f.mailConfig()
+	if err != nil {
+		return app.Config{}, err
+	}
 	logger := logging.New(c.err, f.LogFormat, f.LogLevel)
 	slog.SetDefault(logger)
 	if f.WebhookURL != "" && webhook.WeakSecret(f.WebhookSecret) {
@@ -59,7 +64,7 @@ func (f serviceFlags) config(c *console, publicURL string) (app.Config, error) {
 	}
 	return f.configure(app.Config{
 		DatabaseURL: f.DatabaseURL, PublicURL: publicURL, WebhookURL: f.WebhookURL, WebhookSecret: f.WebhookSecret,
-		Scan: f.poolConfig(), Logger: logger, WebhookAllow: f.WebhookAllow,
+		Scan: f.poolConfig(), Logger: logger, WebhookAllow: f.WebhookAllow, Mail: mailConfig, DigestHour: int(f.DigestHour),
 	}), nil
 }
 

@@ -6,8 +6,11 @@ import (
 	"net/mail"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/api/input"
+	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -18,6 +21,8 @@ type Invitation struct {
 	ID int64 `json:"id"`
 	// URL is set once, when the invitation is made.
 	URL string `json:"url,omitempty"`
+	// Mailed, set with URL, means that a link is being mailed too.
+	Mailed bool `json:"mailed,omitempty"`
 	// Email is empty in the link for the first admin, who chooses an address.
 	Email     string    `json:"email"`
 	Role      Role      `json:"role"`
@@ -58,7 +63,7 @@ func (s *Service) SetupLink(ctx context.Context) (string, error) {
 
 // Invite makes a link for a new local account.
 func (s *Service) Invite(ctx context.Context, who Principal, req InvitationRequest) (Invitation, error) {
-	email, err := parseEmail(req.Email)
+	email, err := ParseEmail(req.Email)
 	if err != nil {
 		return Invitation{}, err
 	}
@@ -91,7 +96,8 @@ func (s *Service) invite(ctx context.Context, who Principal, params store.Insert
 	params.SecretHash, params.ExpiresAt = hash, *who.limitExpiry(new(time.Now().Add(invitationLifetime)))
 	params.CreatedBy, params.CreatorID, params.CreatorTokenID = store.Text(who.Actor), optional(who.UserID), optional(who.TokenID)
 	var invitation Invitation
-	err := s.inTx(ctx, func(q *store.Queries) error {
+	err := pgx.BeginFunc(ctx, s.pool, func(tx pgx.Tx) error {
+		q := s.q.WithTx(tx)
 		if err := ensurePublisher(ctx, q, orEmpty(params.Publisher)); err != nil {
 			return err
 		}
@@ -104,15 +110,22 @@ func (s *Service) invite(ctx context.Context, who Principal, params store.Insert
 			return err
 		}
 		invitation = invitationOf(row)
+		if invitation.Mailed = s.SendsMail() && row.Email != ""; invitation.Mailed {
+			if _, err := s.config.Mail.InsertTx(ctx, tx, queue.Mail{Topic: queue.Invitation, ID: row.ID}, nil); err != nil {
+				return err
+			}
+		}
 		detail := "Made " + describeInvitation(row) + "."
 		if replaced > 0 {
 			detail += " It replaces an earlier link."
 		}
 		return q.Audit(ctx, who.Actor, "invitation.created", row.Email, detail)
 	})
-	invitation.URL = s.config.PublicURL + "/join/" + secret
+	invitation.URL = s.joinURL(secret)
 	return invitation, err
 }
+
+func (s *Service) joinURL(secret string) string { return s.config.PublicURL + "/join/" + secret }
 
 // Invitations lists the newest 200 invitations that are still open.
 func (s *Service) Invitations(ctx context.Context) ([]Invitation, error) {
@@ -184,7 +197,7 @@ func join(ctx context.Context, q *store.Queries, invitation store.Invitation, fo
 	}
 	email := invitation.Email
 	if email == "" {
-		if email, err = parseEmail(form.Email); err != nil {
+		if email, err = ParseEmail(form.Email); err != nil {
 			return Session{}, err
 		}
 	}
@@ -216,7 +229,8 @@ func closeSetup(ctx context.Context, q *store.Queries, role Role) error {
 	return q.DeleteSetupInvitations(ctx)
 }
 
-func parseEmail(text string) (string, error) {
+// ParseEmail returns the bare address in text.
+func ParseEmail(text string) (string, error) {
 	address, err := mail.ParseAddress(text)
 	if err != nil || len(address.Address) > 254 {
 		return "", fault.New(fault.Invalid, "bad_email", "Give an e-mail address, such as name@example.com.")

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 )
 
@@ -19,6 +20,8 @@ type Config struct {
 	// AdminToken, if set, is a bearer token with every right.
 	AdminToken string
 	OIDC       OIDCConfig
+	// Mail queues the mails with links. It is nil if none is sent.
+	Mail *queue.Client
 }
 
 // Service manages accounts. Its methods trust that the route has checked the caller's scope.

@@ -23,7 +23,9 @@ import (
 	"github.com/skillvet/skillvet/internal/intake"
 	"github.com/skillvet/skillvet/internal/isolate"
 	"github.com/skillvet/skillvet/internal/llmreview"
+	"github.com/skillvet/skillvet/internal/mail"
 	"github.com/skillvet/skillvet/internal/moderation"
+	"github.com/skillvet/skillvet/internal/notify"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/queue/roster"
 	"github.com/skillvet/skillvet/internal/reporting"
@@ -63,6 +65,9 @@ type Config struct {
 	// Model, if enabled, is asked for a second opinion, on ModelWorkers versions at once.
 	Model        llmreview.Config
 	ModelWorkers int
+	// Mail, if enabled, is the mail server. DigestHour is the hour, in UTC, of the moderators' digest.
+	Mail       mail.Config
+	DigestHour int
 	// KeepArchives, if above zero, is the age at which an archive may be deleted.
 	KeepArchives time.Duration
 	// WrapScanner, if set, lets a test stand between the service and the scanner.
@@ -79,6 +84,7 @@ type App struct {
 	Reporting  *reporting.Service
 	Accounts   *account.Service
 	Webhooks   *webhook.Service
+	Notify     *notify.Service
 	Server     *server.Server
 
 	config   Config
@@ -153,17 +159,32 @@ func (a *App) wire(ctx context.Context) error {
 	if config.WrapScanner != nil {
 		scanner = config.WrapScanner(scanner)
 	}
-	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Limits: config.Scan.Limits})
+	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Mail: config.Mail.Enabled(), Limits: config.Scan.Limits})
 	a.Intake = intake.New(a.Vetting, intake.Config{Scanner: scanner, Scans: config.Scan.Size, Model: reviewer})
 	a.Moderation = moderation.New(a.Vetting, a.Intake)
 	a.Reporting = reporting.New(a.Vetting)
-	a.Accounts = account.New(a.Pool, account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC})
+	if err := a.wirePeople(config, inserter); err != nil {
+		return err
+	}
 	a.Server, err = server.New(server.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Accounts: a.Accounts, Logger: config.Logger, PublicURL: config.PublicURL,
 		Intake: a.Intake, Moderation: a.Moderation, Reporting: a.Reporting, Webhooks: a.Webhooks,
-		PublicSummaries: config.PublicSummaries,
-		TrustedProxies:  config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
+		Notify: a.Notify, PublicSummaries: config.PublicSummaries,
+		TrustedProxies: config.TrustedProxies, UploadRate: config.UploadRate, RegistryUploadRate: config.RegistryUploadRate,
 	})
+	return err
+}
+
+// wirePeople sets up accounts, and the mail to their owners.
+func (a *App) wirePeople(config Config, inserter *queue.Client) (err error) {
+	accounts := account.Config{PublicURL: config.PublicURL, AdminToken: config.AdminToken, OIDC: config.OIDC}
+	notices := notify.Config{PublicURL: config.PublicURL, DigestHour: config.DigestHour}
+	if config.Mail.Enabled() {
+		accounts.Mail = inserter
+		notices.Sender, err = mail.NewSender(config.Mail)
+	}
+	a.Accounts = account.New(a.Pool, accounts)
+	a.Notify = notify.New(a.Pool, inserter, a.Accounts, notices)
 	return err
 }
 
@@ -172,7 +193,7 @@ func (a *App) Work(ctx context.Context) error {
 	member := roster.NewMember(a.Pool)
 	client, err := jobs.NewClient(jobs.Config{
 		Pool: a.Pool, Vetting: a.Vetting, Intake: a.Intake, Moderation: a.Moderation,
-		Accounts: a.Accounts, Webhooks: a.Webhooks, Logger: a.config.Logger,
+		Accounts: a.Accounts, Webhooks: a.Webhooks, Notify: a.Notify, Logger: a.config.Logger,
 		ScanWorkers: a.config.Scan.Size, LongestScan: a.config.Scan.MaxDuration(), Member: member,
 		ModelWorkers: a.config.ModelWorkers, ModelTimeout: a.config.Model.Timeout, KeepArchives: a.config.KeepArchives,
 	})

@@ -41,7 +41,7 @@ func (s *Service) Comment(ctx context.Context, who account.Principal, v store.Ve
 		if err != nil {
 			return err
 		}
-		row, err = c.Queries.InsertComment(ctx, store.InsertCommentParams{ThreadID: threadID, Author: who.Name, ByModerator: byModerator, Body: body})
+		row, err = c.Queries.InsertComment(ctx, store.InsertCommentParams{ThreadID: threadID, Author: who.Name, AuthorID: who.UserID, ByModerator: byModerator, Body: body})
 		if err != nil {
 			return err
 		}

@@ -92,7 +92,7 @@ func (q *Queries) DeleteSetupInvitations(ctx context.Context) error {
 }
 
 const getInvitation = `-- name: GetInvitation :one
-SELECT id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id FROM invitations WHERE secret_hash = $1 AND id IN (SELECT o.id FROM open_invitations o)
+SELECT id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id, mailed_hash FROM invitations WHERE (secret_hash = $1 OR mailed_hash = $1) AND id IN (SELECT o.id FROM open_invitations o)
 `
 
 func (q *Queries) GetInvitation(ctx context.Context, secretHash []byte) (Invitation, error) {
@@ -109,6 +109,7 @@ func (q *Queries) GetInvitation(ctx context.Context, secretHash []byte) (Invitat
 		&i.CreatedBy,
 		&i.CreatorID,
 		&i.CreatorTokenID,
+		&i.MailedHash,
 	)
 	return i, err
 }
@@ -236,7 +237,7 @@ func (q *Queries) InsertGrant(ctx context.Context, userID int64, publisher strin
 
 const insertInvitation = `-- name: InsertInvitation :one
 INSERT INTO invitations (secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id, mailed_hash
 `
 
 type InsertInvitationParams struct {
@@ -275,6 +276,7 @@ func (q *Queries) InsertInvitation(ctx context.Context, arg InsertInvitationPara
 		&i.CreatedBy,
 		&i.CreatorID,
 		&i.CreatorTokenID,
+		&i.MailedHash,
 	)
 	return i, err
 }
@@ -394,7 +396,7 @@ func (q *Queries) ListGrants(ctx context.Context, userID int64) ([]string, error
 }
 
 const listInvitations = `-- name: ListInvitations :many
-SELECT id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id FROM invitations WHERE id IN (SELECT o.id FROM open_invitations o) AND email <> '' ORDER BY id DESC LIMIT 200
+SELECT id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id, mailed_hash FROM invitations WHERE id IN (SELECT o.id FROM open_invitations o) AND email <> '' ORDER BY id DESC LIMIT 200
 `
 
 func (q *Queries) ListInvitations(ctx context.Context) ([]Invitation, error) {
@@ -417,6 +419,7 @@ func (q *Queries) ListInvitations(ctx context.Context) ([]Invitation, error) {
 			&i.CreatedBy,
 			&i.CreatorID,
 			&i.CreatorTokenID,
+			&i.MailedHash,
 		); err != nil {
 			return nil, err
 		}
@@ -611,7 +614,7 @@ func (q *Queries) SetPassword(ctx context.Context, passwordHash string, iD int64
 }
 
 const takeInvitation = `-- name: TakeInvitation :one
-DELETE FROM invitations WHERE id = $1 RETURNING id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id
+DELETE FROM invitations WHERE id = $1 RETURNING id, secret_hash, email, role, publisher, user_id, expires_at, created_by, creator_id, creator_token_id, mailed_hash
 `
 
 func (q *Queries) TakeInvitation(ctx context.Context, id int64) (Invitation, error) {
@@ -628,6 +631,7 @@ func (q *Queries) TakeInvitation(ctx context.Context, id int64) (Invitation, err
 		&i.CreatedBy,
 		&i.CreatorID,
 		&i.CreatorTokenID,
+		&i.MailedHash,
 	)
 	return i, err
 }

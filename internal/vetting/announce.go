@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/webhook"
 )
@@ -21,11 +22,23 @@ func (c *Change) publishMove(ctx context.Context, reason string) (err error) {
 
 // AnnounceComment tells those who asked. Call it last: it takes the feed's lock.
 func (c *Change) AnnounceComment(ctx context.Context, findingID string, row store.Comment) error {
+	if err := c.mail(ctx, queue.Reply, row.ID); err != nil {
+		return err
+	}
 	data := c.eventData()
 	data.Comment = &webhook.Comment{
 		FindingID: findingID, Comment: api.Comment{Author: row.Author, ByModerator: row.ByModerator, Body: row.Body, At: row.CreatedAt.UTC()},
 	}
 	return webhook.Publish(ctx, c.Tx, c.s.Jobs, c.Version.ID, data)
+}
+
+// mail only queues a job, so the mail server has no part in a change.
+func (c *Change) mail(ctx context.Context, topic queue.Topic, id int64) error {
+	if !c.s.config.Mail {
+		return nil
+	}
+	_, err := c.s.Jobs.InsertTx(ctx, c.Tx, queue.Announce{Topic: topic, ID: id}, nil)
+	return err
 }
 
 func (c *Change) eventData() webhook.Version {

@@ -90,12 +90,18 @@ func (c *Change) Move(ctx context.Context, to lifecycle.Status, cause lifecycle.
 
 // RecordDecision adds to the version's timeline and to the audit log.
 func (c *Change) RecordDecision(ctx context.Context, to lifecycle.Status, cause lifecycle.Cause, who account.Principal, action, reason string) error {
-	err := c.Queries.InsertDecision(ctx, store.InsertDecisionParams{
+	id, err := c.Queries.InsertDecision(ctx, store.InsertDecisionParams{
 		VersionID: c.Version.ID, FromStatus: c.Version.Status, ToStatus: to, Cause: cause,
 		Actor: who.Name, Reason: store.Text(reason), ScanID: *c.Version.ScanID,
 	})
 	if err != nil {
 		return err
+	}
+	// A publisher sees a first scan's approval at once, and would not want a mail for each.
+	if cause != lifecycle.FirstScan || to != lifecycle.Approved {
+		if err := c.mail(ctx, queue.Decision, id); err != nil {
+			return err
+		}
 	}
 	if cause == lifecycle.Moderator {
 		// The decision can start or end a hold on the skill's other versions, and on copies.

@@ -26,6 +26,8 @@ type Config struct {
 	PublicURL string
 	// Limits must have no zero field.
 	Limits archive.Limits
+	// Mail means that decisions and replies are mailed.
+	Mail bool
 }
 
 // Service reads and changes versions. Any number of them may share a database.

@@ -69,7 +69,8 @@ func Read(ctx context.Context, pool *pgxpool.Pool) (State, error) {
 	rows, _ := pool.Query(ctx, `
 		SELECT id, kind, args::text, state::text, attempt, max_attempts, scheduled_at,
 		       coalesce(left(errors[cardinality(errors)] ->> 'error', 500), '')
-		FROM river_job WHERE state IN ('retryable', 'discarded') ORDER BY id DESC LIMIT $1`, maxTroubled)
+		FROM river_job WHERE state IN ('retryable', 'discarded') OR state = 'cancelled' AND kind = 'mail'
+		ORDER BY id DESC LIMIT $1`, maxTroubled)
 	troubled, troubledErr := pgx.CollectRows(rows, pgx.RowToStructByPos[Job])
 	rows, _ = pool.Query(ctx, "SELECT day::text, tokens, requests FROM model_usage ORDER BY day DESC LIMIT 14")
 	usage, usageErr := pgx.CollectRows(rows, pgx.RowToStructByPos[ModelDay])

@@ -66,7 +66,7 @@ DELETE FROM invitations WHERE email <> '' AND lower(email) = lower(@email);
 DELETE FROM invitations WHERE creator_id = @user_id::bigint;
 
 -- name: GetInvitation :one
-SELECT * FROM invitations WHERE secret_hash = $1 AND id IN (SELECT o.id FROM open_invitations o);
+SELECT * FROM invitations WHERE (secret_hash = $1 OR mailed_hash = $1) AND id IN (SELECT o.id FROM open_invitations o);
 
 -- name: ListInvitations :many
 SELECT * FROM invitations WHERE id IN (SELECT o.id FROM open_invitations o) AND email <> '' ORDER BY id DESC LIMIT 200;

@@ -46,7 +46,8 @@ ON CONFLICT (version_id, finding_id) DO UPDATE SET open = excluded.open
 RETURNING id;
 
 -- name: InsertComment :one
-INSERT INTO comments (thread_id, author, by_moderator, body) VALUES ($1, $2, $3, $4) RETURNING *;
+INSERT INTO comments (thread_id, author, by_moderator, body, author_id)
+VALUES (@thread_id, @author, @by_moderator, @body, nullif(@author_id::bigint, 0)) RETURNING *;
 
 -- name: CloseThreads :exec
 UPDATE threads SET open = false WHERE version_id = $1 AND open;

@@ -117,9 +117,9 @@ WHERE s.latest_version_id < @before
   AND (@status::text = '' OR v.status = @status)
 ORDER BY s.latest_version_id DESC LIMIT @page_size;
 
--- name: InsertDecision :exec
+-- name: InsertDecision :one
 INSERT INTO decisions (version_id, from_status, to_status, cause, actor, reason, scan_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7);
+VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id;
 
 -- name: LastDecision :one
 SELECT * FROM decisions WHERE version_id = $1 ORDER BY id DESC LIMIT 1;
