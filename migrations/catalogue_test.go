@@ -29,7 +29,7 @@ func TestTheReleasesFindingsAreListedAsItsReportsShowThem(t *testing.T) {
 		}
 	}
 	records := apptest.JSON[api.Overview](s.Admin.Get("/api/v1/overview")).Rules
-	for _, want := range []api.RuleRecord{{Rule: "remote-execution", Stopped: 1, Overruled: 1}, {Rule: "fake-prerequisite", Stopped: 1}} {
+	for _, want := range []api.RuleRecord{{Rule: "remote-execution", Stopped: 2, Overruled: 1}, {Rule: "fake-prerequisite", Stopped: 1}} {
 		if !slices.Contains(records, want) {
 			t.Errorf("the records %+v lack %+v", records, want)
 		}

@@ -176,7 +176,7 @@ func TestManyFindingsAreCountedAndExportedWhole(t *testing.T) {
 	const copies = 21_000
 	for _, statement := range []string{
 		`INSERT INTO findings (scan_id, ordinal, public_id, rule, category, severity, confidence, model, path, subject, text_hash, evidence, body)
-		 SELECT scan_id, 100 + n, n::text, 'common', category, severity, confidence, model, path, subject, text_hash, evidence, '{}'
+		 SELECT scan_id, 100 + n, n::text, 'common', category, severity, confidence, model, path, subject, text_hash, evidence, json_build_object('confidence', confidence)
 		 FROM findings, generate_series(1, $1) n WHERE ordinal = 0`,
 		`INSERT INTO current_findings SELECT version_id, 100 + n, publisher, status, capabilities, 'common', category, severity, waived
 		 FROM current_findings, generate_series(1, $1) n WHERE ordinal = 0`,
@@ -260,7 +260,7 @@ func TestLabelsHoldWhatModeratorsConcluded(t *testing.T) {
 	if read(moderator, first[3]) != string(apptest.Held().With("name.txt", "rejected").Zip()) {
 		t.Errorf("%s is not the upload", first[3])
 	}
-	if got := read(tokenOf(s, moderator, `{"name": "t", "publisher": "other", "scopes": ["moderate"]}`), "moderated-verdicts.tsv"); strings.Contains(got, "acme") {
+	if got := read(tokenOf(s, s.User(account.Admin), `{"name": "t", "publisher": "other", "scopes": ["moderate"]}`), "moderated-verdicts.tsv"); strings.Contains(got, "acme") {
 		t.Errorf("a token for another publisher gets %s", got)
 	}
 	s.Admin.Get("/api/v1/audit?q=labels").WantText("labels.downloaded")

@@ -44,7 +44,7 @@ func TestAPublicSummarySaysWhatAVersionDoesAndWhatChanged(t *testing.T) {
 		return api.PublicCapability{Kind: report.ContactsHost, Value: name + ".example.invalid"}
 	}
 	if scan := got.Scan; got.Digest != r.Digest || scan.RuleSet != r.RuleSet || !scan.At.Equal(r.Scans[0].At) || scan.Files != 2 ||
-		!slices.Contains(scan.Capabilities, host("get")) || !slices.Contains(scan.Capabilities, api.PublicCapability{Kind: report.AddsHook, Value: "Stop"}) ||
+		!slices.Contains(scan.Capabilities, host("get")) || !slices.Contains(scan.Capabilities, api.PublicCapability{Kind: report.AddsHook, Value: "agent hook"}) ||
 		scan.Warnings[0].Rule != r.Findings[0].Rule || scan.Warnings[0].Impact == "" {
 		t.Errorf("the scan is %+v", scan)
 	}

@@ -29,7 +29,7 @@ var abilities = []ability{
 	{report.ContactsHost, "Connects to", "connection to a named host"},
 	{report.ReadsCredential, "Reads these passwords, keys or tokens", "use of credentials"},
 	{report.AddsSchedule, "Runs by itself, on a schedule", "scheduled task"},
-	{report.AddsHook, "Runs by itself, at these events", ""},
+	{report.AddsHook, "Runs by itself, through", ""},
 	{report.RunsProgram, "Starts these programs", "program that it starts"},
 	{report.WritesPath, "Writes to these files", ""},
 }
