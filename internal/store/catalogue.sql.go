@@ -56,7 +56,7 @@ func (q *Queries) InsertRuleStops(ctx context.Context, versionID int64, rules []
 }
 
 const listModerated = `-- name: ListModerated :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions v
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions v
 WHERE v.id > $1 AND (v.by_moderator OR v.waived <> '{}' AND EXISTS (
     SELECT 1 FROM waivers w WHERE w.skill_id = v.skill_id AND w.version_id = v.id AND w.ended_at IS NULL))
 ORDER BY v.id LIMIT 200
@@ -109,6 +109,7 @@ func (q *Queries) ListModerated(ctx context.Context, after int64) ([]Version, er
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

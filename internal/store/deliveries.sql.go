@@ -22,7 +22,7 @@ WITH due AS (
     WHERE deliveries.id = (SELECT due.id FROM due)
     RETURNING deliveries.id, event_id, endpoint_id, attempts, queued_at
 )
-SELECT c.id, c.attempts, c.queued_at, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at, ep.id, ep.url, ep.description, ep.secret, ep.old_secret, ep.old_secret_expires_at, ep.from_config, ep.disabled_at, ep.disabled_reason, ep.created_at, ep.failing_since, ep.strikes, ep.last_error, ep.paused_until, ep.waker_job_id, ep.wake_at, ep.revision,
+SELECT c.id, c.attempts, c.queued_at, ev.id, ev.public_id, ev.type, ev.version_id, ev.payload, ev.created_at, ep.id, ep.url, ep.description, ep.secret, ep.old_secret, ep.old_secret_expires_at, ep.from_config, ep.disabled_at, ep.disabled_reason, ep.created_at, ep.failing_since, ep.strikes, ep.last_error, ep.paused_until, ep.waker_job_id, ep.wake_at, ep.revision, ep.comments,
        EXISTS (SELECT FROM deliveries o WHERE o.endpoint_id = $1 AND o.state = 'pending'
                AND o.due_at <= now() AND o.id <> c.id) AS more
 FROM claimed c JOIN events ev ON ev.id = c.event_id JOIN webhook_endpoints ep ON ep.id = c.endpoint_id
@@ -68,6 +68,7 @@ func (q *Queries) ClaimDelivery(ctx context.Context, endpointID int64, leaseSeco
 		&i.WebhookEndpoint.WakerJobID,
 		&i.WebhookEndpoint.WakeAt,
 		&i.WebhookEndpoint.Revision,
+		&i.WebhookEndpoint.Comments,
 		&i.More,
 	)
 	return i, err
@@ -107,20 +108,30 @@ func (q *Queries) ClaimWake(ctx context.Context, arg ClaimWakeParams) (float64, 
 	return seconds, err
 }
 
+const dropUndeliveredComments = `-- name: DropUndeliveredComments :exec
+DELETE FROM deliveries d USING events ev
+WHERE d.endpoint_id = $1 AND d.state <> 'delivered' AND ev.id = d.event_id AND ev.type = 'comment.created'
+`
+
+func (q *Queries) DropUndeliveredComments(ctx context.Context, endpointID int64) error {
+	_, err := q.db.Exec(ctx, dropUndeliveredComments, endpointID)
+	return err
+}
+
 const insertDeliveries = `-- name: InsertDeliveries :many
-WITH endpoints AS (SELECT id, disabled_at FROM webhook_endpoints FOR KEY SHARE),
+WITH endpoints AS (SELECT id, disabled_at FROM webhook_endpoints WHERE comments OR NOT $1::boolean FOR KEY SHARE),
      added AS (INSERT INTO deliveries (event_id, endpoint_id, imported)
-               SELECT $1::bigint, id, EXISTS (
+               SELECT $2::bigint, id, EXISTS (
                    SELECT FROM events ev JOIN versions v ON v.id = ev.version_id
-                   WHERE ev.id = $1::bigint AND v.imported_at IS NOT NULL AND v.sequence = 1)
+                   WHERE ev.id = $2::bigint AND v.imported_at IS NOT NULL AND v.sequence = 1)
                FROM endpoints)
 SELECT id FROM endpoints WHERE disabled_at IS NULL
 `
 
 // A disabled endpoint gets its row too, so that nothing is lost while it is off.
 // The lock skips an endpoint that is being deleted, which would break the foreign key.
-func (q *Queries) InsertDeliveries(ctx context.Context, eventID int64) ([]int64, error) {
-	rows, err := q.db.Query(ctx, insertDeliveries, eventID)
+func (q *Queries) InsertDeliveries(ctx context.Context, isComment bool, eventID int64) ([]int64, error) {
+	rows, err := q.db.Query(ctx, insertDeliveries, isComment, eventID)
 	if err != nil {
 		return nil, err
 	}
@@ -317,13 +328,27 @@ func (q *Queries) ListEventAttempts(ctx context.Context, arg ListEventAttemptsPa
 const queueEvents = `-- name: QueueEvents :execrows
 INSERT INTO deliveries (event_id, endpoint_id)
 SELECT ev.id, $1::bigint FROM events ev
-WHERE ev.version_id IS NOT NULL AND (ev.id = $2 OR ev.created_at >= $3) ORDER BY ev.id
+WHERE ev.version_id IS NOT NULL AND (ev.id = $2 OR ev.created_at >= $3)
+  AND ($4::boolean OR ev.type <> 'comment.created')
+ORDER BY ev.id
 ON CONFLICT (endpoint_id, event_id) DO UPDATE SET state = 'pending', due_at = now(), queued_at = now()
 `
 
+type QueueEventsParams struct {
+	EndpointID int64
+	EventID    int64
+	Since      *time.Time
+	Comments   bool
+}
+
 // Queues the feed's events from a time on, or one of them, whether or not the endpoint has had them.
-func (q *Queries) QueueEvents(ctx context.Context, endpointID int64, eventID int64, since *time.Time) (int64, error) {
-	result, err := q.db.Exec(ctx, queueEvents, endpointID, eventID, since)
+func (q *Queries) QueueEvents(ctx context.Context, arg QueueEventsParams) (int64, error) {
+	result, err := q.db.Exec(ctx, queueEvents,
+		arg.EndpointID,
+		arg.EventID,
+		arg.Since,
+		arg.Comments,
+	)
 	if err != nil {
 		return 0, err
 	}

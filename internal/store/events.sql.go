@@ -69,12 +69,13 @@ func (q *Queries) LastEventID(ctx context.Context) (int64, error) {
 }
 
 const listEvents = `-- name: ListEvents :many
-SELECT id, public_id, type, version_id, payload, created_at FROM events WHERE id > $1 AND version_id IS NOT NULL ORDER BY id LIMIT $2
+SELECT id, public_id, type, version_id, payload, created_at FROM events WHERE id > $1 AND version_id IS NOT NULL AND ($2::boolean OR type <> 'comment.created')
+ORDER BY id LIMIT $3
 `
 
 // A test event has no version, and is no part of the feed.
-func (q *Queries) ListEvents(ctx context.Context, after int64, pageSize int32) ([]Event, error) {
-	rows, err := q.db.Query(ctx, listEvents, after, pageSize)
+func (q *Queries) ListEvents(ctx context.Context, after int64, comments bool, pageSize int32) ([]Event, error) {
+	rows, err := q.db.Query(ctx, listEvents, after, comments, pageSize)
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func (q *Queries) CountQueue(ctx context.Context) (CountQueueRow, error) {
 }
 
 const getComment = `-- name: GetComment :one
-SELECT c.id, c.thread_id, c.author, c.by_moderator, c.body, c.created_at, c.author_id, t.finding_id, v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason
+SELECT c.id, c.thread_id, c.author, c.by_moderator, c.body, c.created_at, c.author_id, t.finding_id, v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at
 FROM comments c JOIN threads t ON t.id = c.thread_id JOIN versions v ON v.id = t.version_id WHERE c.id = $1
 `
 
@@ -116,12 +116,13 @@ func (q *Queries) GetComment(ctx context.Context, id int64) (GetCommentRow, erro
 		&i.Version.Priority,
 		&i.Version.QueuedAt,
 		&i.Version.FlagReason,
+		&i.Version.ImportedAt,
 	)
 	return i, err
 }
 
 const getDecision = `-- name: GetDecision :one
-SELECT d.id, d.version_id, d.from_status, d.to_status, d.cause, d.actor, d.reason, d.scan_id, d.created_at, v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM decisions d JOIN versions v ON v.id = d.version_id WHERE d.id = $1
+SELECT d.id, d.version_id, d.from_status, d.to_status, d.cause, d.actor, d.reason, d.scan_id, d.created_at, v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM decisions d JOIN versions v ON v.id = d.version_id WHERE d.id = $1
 `
 
 type GetDecisionRow struct {
@@ -178,6 +179,7 @@ func (q *Queries) GetDecision(ctx context.Context, id int64) (GetDecisionRow, er
 		&i.Version.Priority,
 		&i.Version.QueuedAt,
 		&i.Version.FlagReason,
+		&i.Version.ImportedAt,
 	)
 	return i, err
 }
@@ -235,7 +237,7 @@ func (q *Queries) ListEarlierComments(ctx context.Context, threadID int64, befor
 }
 
 const listQueueHead = `-- name: ListQueueHead :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE queued_at IS NOT NULL ORDER BY priority, queued_at, id LIMIT $1
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE queued_at IS NOT NULL ORDER BY priority, queued_at, id LIMIT $1
 `
 
 func (q *Queries) ListQueueHead(ctx context.Context, limit int32) ([]Version, error) {
@@ -284,6 +286,7 @@ func (q *Queries) ListQueueHead(ctx context.Context, limit int32) ([]Version, er
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

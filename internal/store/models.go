@@ -48,6 +48,19 @@ type Comment struct {
 	ByModerator bool
 	Body        string
 	CreatedAt   time.Time
+	AuthorID    *int64
+}
+
+type CurrentFinding struct {
+	VersionID    int64
+	Ordinal      int32
+	Publisher    string
+	Status       string
+	Capabilities []string
+	Rule         string
+	Category     string
+	Severity     report.Severity
+	Waived       bool
 }
 
 type Decision struct {
@@ -84,6 +97,10 @@ type DeliveryAttempt struct {
 	EndpointID int64
 }
 
+type DigestDay struct {
+	Day pgtype.Date
+}
+
 type Event struct {
 	ID        int64
 	PublicID  string
@@ -111,6 +128,16 @@ type Finding struct {
 	AlsoRules   []string
 }
 
+type FindingTally struct {
+	Status       string
+	Capabilities []string
+	Rule         string
+	Category     string
+	Severity     report.Severity
+	Waived       bool
+	N            int64
+}
+
 type Grant struct {
 	UserID    int64
 	Publisher string
@@ -133,6 +160,13 @@ type Invitation struct {
 	CreatedBy      string
 	CreatorID      *int64
 	CreatorTokenID *int64
+	MailedHash     []byte
+}
+
+type MailSetting struct {
+	UserID   int64
+	Muted    []string
+	Revision int32
 }
 
 type ModelAnswer struct {
@@ -173,6 +207,12 @@ type Publisher struct {
 	SuspendedReason string
 	CreatedAt       time.Time
 	Revision        int32
+}
+
+type RuleStop struct {
+	VersionID int64
+	Rule      string
+	Agreed    *bool
 }
 
 type Scan struct {
@@ -319,6 +359,7 @@ type WebhookEndpoint struct {
 	WakerJobID         int64
 	WakeAt             time.Time
 	Revision           int32
+	Comments           bool
 }
 
 type Worker struct {

@@ -175,7 +175,8 @@ func (q *Queries) EndWaiver(ctx context.Context, id int64) (int64, error) {
 }
 
 const insertComment = `-- name: InsertComment :one
-INSERT INTO comments (thread_id, author, by_moderator, body) VALUES ($1, $2, $3, $4) RETURNING id, thread_id, author, by_moderator, body, created_at
+INSERT INTO comments (thread_id, author, by_moderator, body, author_id)
+VALUES ($1, $2, $3, $4, nullif($5::bigint, 0)) RETURNING id, thread_id, author, by_moderator, body, created_at, author_id
 `
 
 type InsertCommentParams struct {
@@ -183,6 +184,7 @@ type InsertCommentParams struct {
 	Author      string
 	ByModerator bool
 	Body        string
+	AuthorID    int64
 }
 
 func (q *Queries) InsertComment(ctx context.Context, arg InsertCommentParams) (Comment, error) {
@@ -191,6 +193,7 @@ func (q *Queries) InsertComment(ctx context.Context, arg InsertCommentParams) (C
 		arg.Author,
 		arg.ByModerator,
 		arg.Body,
+		arg.AuthorID,
 	)
 	var i Comment
 	err := row.Scan(
@@ -200,6 +203,7 @@ func (q *Queries) InsertComment(ctx context.Context, arg InsertCommentParams) (C
 		&i.ByModerator,
 		&i.Body,
 		&i.CreatedAt,
+		&i.AuthorID,
 	)
 	return i, err
 }

@@ -34,6 +34,17 @@ func (q *Queries) GetScan(ctx context.Context, id int64) (Scan, error) {
 	return i, err
 }
 
+const getScanTime = `-- name: GetScanTime :one
+SELECT created_at FROM scans WHERE id = $1
+`
+
+func (q *Queries) GetScanTime(ctx context.Context, id int64) (time.Time, error) {
+	row := q.db.QueryRow(ctx, getScanTime, id)
+	var created_at time.Time
+	err := row.Scan(&created_at)
+	return created_at, err
+}
+
 type InsertFindingsParams struct {
 	ScanID      int64
 	Ordinal     int32

@@ -287,9 +287,9 @@ func (q *Queries) HasArchive(ctx context.Context, digest string) (bool, error) {
 	return exists, err
 }
 
-const insertDecision = `-- name: InsertDecision :exec
+const insertDecision = `-- name: InsertDecision :one
 INSERT INTO decisions (version_id, from_status, to_status, cause, actor, reason, scan_id)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id
 `
 
 type InsertDecisionParams struct {
@@ -302,8 +302,8 @@ type InsertDecisionParams struct {
 	ScanID     int64
 }
 
-func (q *Queries) InsertDecision(ctx context.Context, arg InsertDecisionParams) error {
-	_, err := q.db.Exec(ctx, insertDecision,
+func (q *Queries) InsertDecision(ctx context.Context, arg InsertDecisionParams) (int64, error) {
+	row := q.db.QueryRow(ctx, insertDecision,
 		arg.VersionID,
 		arg.FromStatus,
 		arg.ToStatus,
@@ -312,7 +312,9 @@ func (q *Queries) InsertDecision(ctx context.Context, arg InsertDecisionParams) 
 		arg.Reason,
 		arg.ScanID,
 	)
-	return err
+	var id int64
+	err := row.Scan(&id)
+	return id, err
 }
 
 const insertVersion = `-- name: InsertVersion :one

@@ -97,8 +97,8 @@ func (c *Change) RecordDecision(ctx context.Context, to lifecycle.Status, cause 
 	if err != nil {
 		return err
 	}
-	// A publisher sees a first scan's approval at once, and would not want a mail for each.
-	if cause != lifecycle.FirstScan || to != lifecycle.Approved {
+	// Nobody wants a mail for each upload that passes, or for each old version of an import.
+	if cause != lifecycle.FirstScan || to != lifecycle.Approved && c.Version.ImportedAt == nil {
 		if err := c.mail(ctx, queue.Decision, id); err != nil {
 			return err
 		}
