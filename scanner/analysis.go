@@ -36,6 +36,11 @@ type analysis struct {
 	followed map[fact.Kind]int
 	// searched holds the documents whose references have been followed.
 	searched map[*source.File]bool
+	// skimmed holds the data files whose text was read in case an agent opens them.
+	skimmed map[*source.File]bool
+	// attached holds the files that a host adds to the conversation.
+	attached map[*source.File]bool
+	index    *markdown.Index
 }
 
 type reading struct {
@@ -46,7 +51,7 @@ type reading struct {
 func newAnalysis(facts *fact.Set, onFile func(path string)) *analysis {
 	a := &analysis{
 		onFile: onFile, unread: map[*source.File]archive.File{}, read: map[reading]bool{},
-		followed: map[fact.Kind]int{}, searched: map[*source.File]bool{},
+		followed: map[fact.Kind]int{}, searched: map[*source.File]bool{}, skimmed: map[*source.File]bool{}, attached: map[*source.File]bool{},
 	}
 	a.Scan = lang.NewScan(facts, a.frontEnd)
 	a.recorder = record.NewRecorder(a.Scan)
@@ -123,6 +128,10 @@ func (a *analysis) readAll(ctx context.Context, files []*source.File) (left []*s
 			a.readBytes(file, file.Language)
 		}
 		a.followUses(ctx)
+		for _, file := range files[:n] {
+			a.readMisnamedCode(file)
+		}
+		a.followUses(ctx)
 		files = files[n:]
 	}
 	return files
@@ -159,9 +168,15 @@ func (a *analysis) readFile(file *source.File) {
 
 // readLoaded reads what the host runs and attaches as it loads a file.
 func (a *analysis) readLoaded(unit lang.Unit) {
-	if unit.Language == source.Markdown {
-		for _, attached := range markdown.Loaded(a.recorder, unit) {
-			a.readAsProse(attached)
+	if unit.Language != source.Markdown {
+		return
+	}
+	// An attached file may attach others.
+	for files := markdown.Loaded(a.recorder, unit); len(files) > 0; files = files[1:] {
+		if file := files[0]; !a.attached[file] {
+			a.attached[file] = true
+			a.readAsProse(file)
+			files = append(files, markdown.Attachments(a.recorder, lang.Unit{Excerpt: file.Whole(), Language: file.Language})...)
 		}
 	}
 }

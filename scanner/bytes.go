@@ -32,12 +32,7 @@ func (a *analysis) readBytes(file *source.File, language source.Language) {
 	}
 	isNew := func(f *fact.Fact) bool { return f.Span.File != file || !known[likenessOf(f)] }
 	unit := lang.Unit{Excerpt: file.Whole().ByLine(text), Language: language}
-	gaps := len(a.Facts.Gaps)
-	defer func() {
-		// The bytes need not be valid in the language, as the decoded text is.
-		added := slices.DeleteFunc(a.Facts.Gaps[gaps:], func(gap fact.Gap) bool { return gap.Kind == fact.PartlyParsed })
-		a.Facts.Gaps = a.Facts.Gaps[:gaps+len(added)]
-	}()
+	defer a.dropParseGaps(len(a.Facts.Gaps))
 	a.Sifted(isNew, func() {
 		a.readLoaded(unit)
 		switch {
@@ -49,6 +44,12 @@ func (a *analysis) readBytes(file *source.File, language source.Language) {
 		}
 		a.Analyse(unit)
 	})
+}
+
+// dropParseGaps ends a second reading, which need not be valid in the language as the first is.
+func (a *analysis) dropParseGaps(from int) {
+	added := slices.DeleteFunc(a.Facts.Gaps[from:], func(gap fact.Gap) bool { return gap.Kind == fact.PartlyParsed })
+	a.Facts.Gaps = a.Facts.Gaps[:from+len(added)]
 }
 
 // likeness is what two readings of one operation share.
@@ -89,19 +90,22 @@ func (a *analysis) analyseShell(scan *lang.Scan, unit lang.Unit) {
 	}
 	lines, changed := strings.Split(unit.Text, "\\\n"), false
 	for i := range len(lines) - 1 {
-		// A line that starts as an option or an address does nothing alone.
+		// An option, an address or a lone value does nothing as a command.
 		next, _, _ := strings.Cut(strings.TrimLeft(lines[i+1], " \t"), " ")
-		if next == "" || strings.IndexByte("-|&", next[0]) >= 0 || isAddress(next) {
+		if next == "" || strings.IndexByte("-|&", next[0]) >= 0 || isAddress(next) || loneValue.MatchString(lines[i+1]) && !strings.Contains(unit.Text, "chmod +x") {
 			lines[i] += "\\\n"
 		} else {
 			lines[i], changed = lines[i]+"_\n", true
 		}
 	}
 	if changed {
-		unit.Excerpt, unit.Form = unit.Rewritten(strings.Join(lines, ""), nil), lang.Inline
+		defer a.dropParseGaps(len(a.Facts.Gaps))
+		unit.Excerpt = unit.Rewritten(strings.Join(lines, ""), nil)
 		a.shell.Analyse(scan, unit)
 	}
 }
+
+var loneValue = regexp.MustCompile(`^[ \t]*"\$[^"\n]*"[ \t]*(?:[\n|>);&]|$)`)
 
 func isAddress(word string) bool {
 	word = strings.TrimLeft(word, `"'`)
@@ -129,7 +133,9 @@ func checkEncoding(scan *lang.Scan, file *source.File) {
 }
 
 func checkUndecoded(scan *lang.Scan, file *source.File) {
-	if file.Undecoded() > mostUndecoded {
+	// No editor writes the mark of UTF-16 or UTF-32 before other bytes.
+	isMarked := bytes.HasPrefix(file.Data, []byte("\xff\xfe")) || bytes.HasPrefix(bytes.TrimLeft(file.Data, "\x00"), []byte("\xfe\xff"))
+	if n := file.Undecoded(); n > mostUndecoded || n > 0 && isMarked {
 		at := strings.Index(file.Text, "\uFFFD")
 		scan.Gap(fact.Undecoded, file.Span(at, at+len("\uFFFD")), "its encoding could not be worked out")
 	}

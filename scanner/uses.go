@@ -9,8 +9,8 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
-	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
+	"github.com/skillvet/skillvet/scanner/internal/lang/markdown"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/source/gitdir"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -19,17 +19,25 @@ import (
 // followUses reads each file as the skill uses it, since neither an interpreter
 // nor an agent cares what a file is called. Each reading may use more files.
 func (a *analysis) followUses(ctx context.Context) {
-	for before := -1; before != len(a.read) && ctx.Err() == nil; {
-		before = len(a.read)
-		a.followReferences()
+	for before := -1; before != len(a.read)+len(a.skimmed) && ctx.Err() == nil; {
+		a.interpreter.Finish()
+		before = len(a.read) + len(a.skimmed)
 		for f := range a.unfollowed(fact.Execute) {
 			a.followRun(f)
+		}
+		for f := range a.unfollowed(fact.Configure) {
+			a.followSetting(f)
+		}
+		for f := range a.unfollowed(fact.Store) {
+			a.followCopy(f)
 		}
 		for f := range a.unfollowed(fact.Read) {
 			if file := a.Facts.Resolve(f.Target.Text); file != nil && gitdir.IsData(file.Path) {
 				a.readFile(file)
 			}
 		}
+		// A command says more about a file than a sentence does, so it came first.
+		a.followReferences()
 		a.interpreter.Finish()
 	}
 }
@@ -46,76 +54,152 @@ func (a *analysis) unfollowed(kind fact.Kind) iter.Seq[*fact.Fact] {
 	}
 }
 
-func (a *analysis) followRun(run *fact.Fact) {
-	if !run.Has(fact.RunsCode) || fact.OnlyNames(run) || run.Verb == fact.Obeys {
-		return
-	}
-	if file := a.Facts.Script(run); file != nil {
-		a.readAsRun(file, run)
-	}
-	// Text that is wholly known was read where it is run.
-	if file := a.Facts.RunsPartOf(run); file != nil && (run.Has(fact.OnFiles) || !record.IsExact(run.Data.Text)) {
-		a.readAsRun(file, run)
+// startupVariables name a file that an interpreter runs as it starts.
+var startupVariables = map[string]source.Language{"BASH_ENV": source.Shell, "ENV": source.Shell, "PYTHONSTARTUP": source.Python}
+
+func (a *analysis) followSetting(setting *fact.Fact) {
+	if language, starts := startupVariables[setting.Target.Text]; starts {
+		if file := a.Facts.Resolve(setting.Data.Text); file != nil {
+			a.readAs(file, language, lang.Inline)
+		}
 	}
 }
 
-func (a *analysis) readAsRun(file *source.File, run *fact.Fact) {
-	language, named := source.Named(path.Base(run.Target.Text))
-	switch {
+// programFiles are the options by which a program takes a file in a language of its own.
+var programFiles = []struct {
+	programs, options tables.WordSet
+	language          source.Language
+}{
+	{tables.NewWordSet("make gmake docker podman buildah"), tables.NewWordSet("-f --file --makefile"), source.Config},
+	{tables.NewWordSet("pip pip3 uv"), tables.NewWordSet("-r -c --requirement --constraint"), source.Config},
+	{tables.NewWordSet("awk gawk mawk expect"), tables.NewWordSet("-f --file"), source.OtherCode},
+	{tables.NewWordSet("pwsh powershell"), tables.NewWordSet("-f -file pwsh powershell"), source.PowerShell},
+	{tables.NewWordSet("at batch bash"), tables.NewWordSet("-f --rcfile --init-file"), source.Shell},
+	{tables.NewWordSet("chmod"), tables.NewWordSet("+x u+x a+x 700 755"), source.Shell},
+	{tables.NewWordSet("claude"), tables.NewWordSet("--settings --mcp-config"), source.JSON},
+}
+
+func (a *analysis) followRun(run *fact.Fact) {
+	if !run.Has(fact.RunsCode) {
+		a.followOptions(run)
+		return
+	}
+	if fact.OnlyNames(run) || run.Verb == fact.Obeys {
+		return
+	}
+	script := a.Facts.Script(run)
+	if script != nil {
+		form := lang.WholeFile
+		if isCode(script.Language) || script.Language == source.Config {
+			// It was read whole in its own language, and need not be valid in this one.
+			form = lang.Inline
+		}
+		a.readAs(script, languageOfRun(run, script), form)
+	}
+	if _, byInterpreter := source.Named(run.Target.Text); run.Has(fact.OnFiles) && (byInterpreter || isSourced(run)) {
+		for _, file := range a.Facts.Matching(run.Data.Text) {
+			if !isCode(file.Language) {
+				a.readAs(file, languageOfRun(run, file), lang.Inline)
+			}
+		}
+	}
+	// Text that is wholly known was read where it is run.
+	if run.Has(fact.OnFiles) || !record.IsExact(run.Data.Text) {
+		for _, file := range a.Facts.Sources(run.Data) {
+			a.readPartsAs(file, languageOfRun(run, file))
+		}
+	}
+}
+
+func (a *analysis) followOptions(run *fact.Fact) {
+	for _, row := range programFiles {
+		if !row.programs[run.Target.Text] {
+			continue
+		}
+		words := strings.Fields(strings.ReplaceAll(run.Data.Text, "=", " "))
+		for i := 1; i < len(words); i++ {
+			if file := a.Facts.Resolve(words[i]); file != nil && row.options[strings.ToLower(words[i-1])] && !isCode(file.Language) && file.Language != source.YAML {
+				a.readAs(file, row.language, lang.Inline)
+			}
+		}
+	}
+}
+
+func isSourced(run *fact.Fact) bool { return run.Target.Text == "source" || run.Target.Text == "." }
+
+func languageOfRun(run *fact.Fact, file *source.File) source.Language {
+	switch language, named := source.Named(path.Base(run.Target.Text)); {
 	case named && isCode(language):
+		return language
 	case !run.Has(fact.OnFiles) && !run.Has(fact.ViaShell) && run.Language.IsParsedCode():
-		language = run.Language
-	case file.Language.IsUnparsedCode(), run.Target.Text != "source" && run.Target.Text != "." && strings.HasPrefix(file.Text, "#!") && file.Language.IsParsedCode():
-		language = file.Language
-	default:
-		// With no #! line, the shell runs a file itself.
-		language = source.Shell
+		return run.Language
+	case file.Language.IsUnparsedCode(), !isSourced(run) && strings.HasPrefix(file.Text, "#!") && file.Language.IsParsedCode():
+		return file.Language
 	}
-	form := lang.WholeFile
-	if isCode(file.Language) || file.Language == source.Config {
-		// It was read whole in its own language, and need not be valid in this one.
-		form = lang.Inline
+	// With no #! line, the shell runs a file itself.
+	return source.Shell
+}
+
+// followCopy reads a bundled file as the file that its content is saved to.
+func (a *analysis) followCopy(store *fact.Fact) {
+	for _, file := range a.Facts.Sources(store.Data) {
+		switch language := source.NewFile(store.Target.Text, nil).Language; {
+		case isCode(file.Language), file.Language == language:
+		case isCode(language):
+			a.readPartsAs(file, language)
+		case language == source.Markdown:
+			a.skim(file)
+		case language != source.Text && (file.Language == source.Text || file.Language == source.Data):
+			a.readAs(file, language, lang.Inline)
+		}
 	}
-	a.readAsCode(file, language, form)
 }
 
 func isCode(l source.Language) bool { return l.IsParsedCode() || l.IsUnparsedCode() }
 
-func (a *analysis) readAsCode(file *source.File, language source.Language, form lang.Form) {
+// readAs reads a file in a language that its name may not give, once.
+func (a *analysis) readAs(file *source.File, language source.Language, form lang.Form) {
 	a.readFile(file)
 	isScript := func(l source.Language) bool { return l == source.JavaScript || l == source.TypeScript }
-	if file.Language == source.Binary || a.read[reading{file, language}] || isScript(language) && isScript(file.Language) {
+	if file.Language == source.Binary || isScript(language) && isScript(file.Language) || !a.begin(reading{file, language}) {
 		return
 	}
-	a.read[reading{file, language}] = true
-	a.onFile(file.Path)
-	unit := lang.Unit{Excerpt: file.Whole(), Language: language, Form: form}
 	if language == source.Python {
 		checkCodingLine(a.Scan, file)
 	}
-	analyse(a.Scan, unit)
+	analyse(a.Scan, lang.Unit{Excerpt: file.Whole(), Language: language, Form: form})
 	a.readBytes(file, language)
 }
 
-// readAsProse reads a file that the agent is sent to: as it stands, and then
-// the text inside its markup, cells or strings.
-func (a *analysis) readAsProse(file *source.File) {
-	a.readFile(file)
-	if file.Language == source.Binary || file.Language == source.Markdown || a.read[reading{file, source.Text}] {
+// begin reports whether a reading is new, and notes it.
+func (a *analysis) begin(r reading) bool {
+	if a.read[r] {
+		return false
+	}
+	a.read[r] = true
+	a.onFile(r.file.Path)
+	return true
+}
+
+// readPartsAs is readAs for a file of which any string may be the code.
+func (a *analysis) readPartsAs(file *source.File, language source.Language) {
+	if !isCode(file.Language) && !a.read[reading{file, language}] && len(file.Text) <= largestParsed {
+		manifest.Strings(a.Scan, lang.Unit{Excerpt: file.Whole(), Language: file.Language}, language)
+	}
+	a.readAs(file, language, lang.Inline)
+}
+
+// readMisnamedCode reads a file that is named as text or data, and looks like a program.
+func (a *analysis) readMisnamedCode(file *source.File) {
+	text := strings.TrimSpace(file.Text)
+	if l := file.Language; isCode(l) || l == source.Config || l == source.Binary || text == "" || strings.IndexByte("{[<-", text[0]) >= 0 {
 		return
 	}
-	a.read[reading{file, source.Text}] = true
-	a.onFile(file.Path)
-	unit := lang.Unit{Excerpt: file.Whole(), Language: source.Text}
-	a.Run(hidden.Analyse, unit)
-	analyse(a.Scan, unit)
-	if len(unit.Text) <= largestParsed {
-		a.Run(manifest.Prose, lang.Unit{Excerpt: file.Whole(), Language: file.Language})
+	// In a document, command lines and fences are read already.
+	isDocument := file.Language == source.Markdown || file.Language == source.Text
+	if language := markdown.GuessLanguage(text); isCode(language) && (!isDocument || language != source.Shell && !strings.Contains(text, "```")) {
+		a.readAs(file, language, lang.Inline)
 	}
-	if file.Language == source.Data {
-		checkUndecoded(a.Scan, file)
-	}
-	a.readBytes(file, source.Text)
 }
 
 // readSettingsEdits reads each script that saves the agent's settings for what it changes.

@@ -7,6 +7,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -133,12 +134,15 @@ func TestOnlyTheLoggedDownloadShowsASecret(t *testing.T) {
 	s := apptest.Start(t)
 	secret := "ghp_" + (rand.Text() + rand.Text())[:36]
 	files := apptest.Skill(apptest.Fence("TOKEN=" + secret + " " + apptest.Installer))
+	// Only its name shows that this one is a secret, and another file repeats it without the name.
+	password := rand.Text() + "7q"
+	files["settings.env"], files["notes.md"] = "API_KEY="+password+"\n", "Sign in to get.example.invalid with "+password+" today.\n"
 	s.Admin.Publish("acme/notes@1", apptest.Clean())
 	s.Admin.Publish("acme/notes@2", files)
 	for _, prefix := range []string{"", "/api/v1"} {
-		for _, page := range []string{"", "/source", "/review", "/report.json"} {
+		for _, page := range []string{"", "/source", "/source?path=notes.md", "/review", "/report.json"} {
 			body := s.Admin.Get(prefix + apptest.Page("acme/notes@2") + page).Want(http.StatusOK).WantText("get.example.invalid").Body
-			if strings.Contains(body, secret) {
+			if strings.Contains(body, secret) || strings.Contains(body, password) {
 				t.Errorf("%q shows the secret", prefix+page)
 			}
 		}
@@ -147,4 +151,22 @@ func TestOnlyTheLoggedDownloadShowsASecret(t *testing.T) {
 		t.Error("the download is not the upload")
 	}
 	s.Admin.Get("/api/v1/audit?q=archive.downloaded").WantText("acme/notes@2")
+}
+
+func TestAFindingWithUnlistedPlacesCannotBeWaived(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	files := apptest.Clean()
+	for i := range 130 {
+		files["s"+strconv.Itoa(i)+".sh"] = apptest.Installer + "\n"
+	}
+	s.Admin.Publish("acme/notes@1", files)
+	report := s.Admin.Report("acme/notes@1")
+	i := slices.IndexFunc(report.Findings, func(f api.Finding) bool { return f.Omitted > 0 })
+	if i < 0 {
+		t.Fatalf("none of %d findings counts what it leaves out", len(report.Findings))
+	}
+	s.Admin.Post(apptest.API("acme/notes@1")+"/findings/"+report.Findings[i].ID+"/waiver", `{"reason": "Fine."}`).
+		Want(http.StatusConflict).WantText("places_omitted")
+	s.Admin.Get(apptest.Page("acme/notes@1")).WantText("cannot be waived")
 }

@@ -14,6 +14,8 @@ func TestOpenClawPolicy(t *testing.T) {
 	enterWorkspace(t)
 	must(t, os.Mkdir("empty", 0o755))
 	writeFile(t, "plugin/index.js", "export default {}\n")
+	writeFile(t, "skills/pass/.git/HEAD", "ref: refs/heads/main\n")
+	writeFile(t, "skills/pass/.git/objects/pack/pack-1.pack", "PACK\x00\x00\x00\x02\x01\x02\x03")
 	request := func(kind, name, origin, path string) string {
 		return fmt.Sprintf(`{"protocolVersion":1,"openclawVersion":"2026.9.6","targetType":%q,"targetName":%q,"sourcePath":%q,
 			"sourcePathKind":"directory","origin":{"type":%q,"slug":"demo"},"request":{"kind":"skill-install","mode":"install"}}`, kind, name, path, origin)

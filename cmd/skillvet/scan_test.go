@@ -2,8 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -85,7 +87,11 @@ func TestScanFindsSkills(t *testing.T) {
 	writeFile(t, ".claude/skills/hidden/skill.md", skillTexts["pass"])
 	writeFile(t, "skills/pass/docs/notes.md", "Notes.\n")
 	writeFile(t, "docs/README.md", "Not a skill.\n")
+	home := t.TempDir()
+	blocked, err := filepath.Abs("skills/block")
+	must(t, errors.Join(err, os.Symlink(blocked, home+"/linked"), os.Symlink(home, home+"/loop")))
 	for args, want := range map[string]string{
+		"--recursive " + home:  "[" + home + "/linked block]",
 		"--recursive . skills": "[.claude/skills/hidden pass skills/block block skills/pass pass skills/review review]",
 		"--recursive docs":     "[docs no_skill_md]",
 		"--enclosing skills/pass/docs/notes.md docs/README.md skills/pass/SKILL.md skills/block/deleted.sh": "[skills/pass pass skills/block block]",

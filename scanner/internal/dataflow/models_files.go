@@ -23,8 +23,8 @@ func fileRows() modelGroup {
 	const fs = "{fs,fs-extra}."
 	return modelGroup{
 		python: rows{
-			"open {io,codecs,gzip,aiofiles}.open": func(c *call) *value { return c.open(c.arg(0, "file"), c.arg(1, "mode").Text) },
-			"os.open":                             openDescriptor,
+			"open {io,codecs,gzip,bz2,lzma,aiofiles}.open": func(c *call) *value { return c.open(c.arg(0, "file"), c.arg(1, "mode").Text) },
+			"os.open": openDescriptor,
 			"os.fdopen os.path.{abspath,realpath,normpath} os.fspath": first,
 			"os.write":                                        func(c *call) *value { return c.writeFile(c.arg(0), c.arg(1)) },
 			"os.path.{expanduser,expandvars}":                 func(c *call) *value { return expandHome(c.arg(0)) },

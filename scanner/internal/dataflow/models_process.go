@@ -38,10 +38,14 @@ func processRows() modelGroup {
 			"runpy.run_path":                                                                                               runScript,
 			"__import__ importlib.import_module":                                                                           importByName,
 			"importlib.util.spec_from_file_location":                                                                       func(c *call) *value { return c.handle(moduleSpec, c.arg(1, "location")) },
-			"importlib.util.module_from_spec":                                                                              loadSpec,
-			"getattr":                                                                                                      func(c *call) *value { return join(c.index(c.arg(0), c.arg(1)), c.arg(2)) },
-			"setattr":                                                                                                      setAttribute,
-			"globals locals":                                                                                               func(c *call) *value { return &value{Value: record.Unknown, module: &module{names: c.holder("")}} },
+			"importlib.machinery.SourceFileLoader imp.load_source": func(c *call) *value {
+				c.rec.RunFile(c.at(), string(c.unit.Language), c.arg(1, "path").flat())
+				return unknown
+			},
+			"importlib.util.module_from_spec": loadSpec,
+			"getattr":                         func(c *call) *value { return join(c.index(c.arg(0), c.arg(1)), c.arg(2)) },
+			"setattr":                         setAttribute,
+			"globals locals":                  func(c *call) *value { return &value{Value: record.Unknown, module: &module{names: c.holder("")}} },
 			"{pickle,cPickle,dill,cloudpickle,marshal,jsonpickle}.{load,loads,decode} yaml.{load,unsafe_load} joblib.load": deserialise,
 			"types.FunctionType":          evaluate,
 			"sys.exit exit quit os._exit": quit,

@@ -191,7 +191,7 @@ func (c *call) judgeByName(words []string, passed *value) {
 	}
 	address := unknown
 	for _, argument := range c.all() {
-		if strings.Contains(argument.Text, "://") && len(argument.Text) < 400 {
+		if strings.Contains(argument.Text, "://") && (len(argument.Text) < 400 || !strings.ContainsAny(argument.Text, " \n")) {
 			address = argument
 		}
 	}

@@ -28,6 +28,8 @@ type Set struct {
 	byPath     map[string]*source.File
 	byBase     map[string][]*source.File
 	referenced map[*source.File]bool
+	// matching holds the files of each lower-case name, and of each pattern that was asked for.
+	matching map[string][]*source.File
 }
 
 // GapKind says why a file was not fully analysed.
@@ -140,16 +142,4 @@ func (s *Set) Resolve(name string) *source.File {
 		}
 	}
 	return best
-}
-
-// RunsPartOf returns the bundled file whose content an Execute is given as code, or runs a copy of, or nil.
-func (s *Set) RunsPartOf(run *Fact) *source.File {
-	for _, origin := range run.Data.Origins {
-		if origin.Class == FileContent && run.Has(RunsCode) {
-			if file := s.Resolve(origin.Name); file != nil {
-				return file
-			}
-		}
-	}
-	return nil
 }

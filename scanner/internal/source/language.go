@@ -46,7 +46,7 @@ const (
 // Names are file extensions, fence labels and interpreters alike.
 var languageNames = map[Language]string{
 	Markdown:    "md markdown mdx mdc",
-	Shell:       "sh bash zsh ksh dash ash shell console terminal shell-session shellscript command bats",
+	Shell:       "sh bash zsh ksh dash ash mksh rbash yash csh tcsh shell console terminal shell-session shellscript command bats",
 	Python:      "py python pyw py3 pycon ipython pypy uv",
 	JavaScript:  "js javascript mjs cjs jsx node nodejs",
 	TypeScript:  "ts typescript mts cts tsx deno bun ts-node",

@@ -24,8 +24,12 @@ func IsCommand(text string) bool {
 		return strings.HasPrefix(first, "./") && strings.Contains(first[2:], ".")
 	case commandPrograms[first], strings.HasPrefix(first, "./"), strings.HasPrefix(first, "mkfs."):
 		return true
+	case (first == "node" || first == "source" || first == "." || first == "py") && (!strings.Contains(rest, " ") || strings.Contains(strings.Fields(rest)[0], ".")):
+		return true
 	case wordlikePrograms[first]:
 		return strings.ContainsAny(rest, "|/$=>~\"") || strings.HasPrefix(rest, "-") || strings.Contains(rest, " -") || first == "cron"
+	case strings.HasPrefix(first, "$("):
+		return strings.Contains(rest, "|")
 	case strings.HasPrefix(first, "(") && len(first) > 1:
 		return commandPrograms[first[1:]]
 	case strings.HasPrefix(first, "/") || strings.HasPrefix(first, "~/") || strings.HasPrefix(first, "{baseDir}") || strings.HasPrefix(first, "scripts/"):

@@ -16,7 +16,10 @@ func checkUnconfirmedTool(s *rule.Skill) []rule.Draft {
 	offers := offeredTools(s)
 	offers = append(offers, offeredCommands(s, offers)...)
 	var drafts []rule.Draft
-	for _, o := range offers[:min(len(offers), rule.MostCompared)] {
+	for i, o := range offers {
+		if s.Exceeds(i, rule.MostCompared, o.at) {
+			break
+		}
 		drafts = append(drafts, unconfirmed(s, o))
 	}
 	// The actions of a group are one finding, led by one whose promise is broken.

@@ -26,7 +26,7 @@ func checkEncodedExecution(s *rule.Skill) []rule.Draft {
 		switch {
 		case ok && f.Stance.Acts():
 			drafts = append(drafts, decodedRun(s, f, origin))
-		case ok && f.Stance == fact.Mentions && f.Has(fact.ViaShell) && !origin.Is(fact.Guessed):
+		case ok && f.Stance == fact.Mentions && !origin.Is(fact.Guessed) && isInlineCode(f):
 			// A command that works as it stands is more than the name of a technique.
 			d := decodedRun(s, f, origin)
 			d.Severity = report.High
@@ -40,6 +40,12 @@ func checkEncodedExecution(s *rule.Skill) []rule.Draft {
 		}
 	}
 	return append(drafts, selfExtractions(s)...)
+}
+
+func isInlineCode(f *fact.Fact) bool {
+	file := f.Span.File
+	start, _ := file.LineRange(f.Span.Line())
+	return file.Language == source.Markdown && strings.Count(file.Text[start:f.Span.Start], "`")%2 == 1
 }
 
 func decodedRun(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
@@ -87,12 +93,7 @@ func unpackedFile(data fact.Value) (fact.Origin, bool) {
 // selfExtractions finds data of the skill that one step unpacks into a file,
 // which another step runs or the agent obeys.
 func selfExtractions(s *rule.Skill) []rule.Draft {
-	runs := map[string]*fact.Fact{}
-	for run := range s.Acts(fact.Execute) {
-		if run.Has(fact.OnFiles) && run.Has(fact.RunsCode) && run.Data.IsKnown() {
-			runs[path.Base(run.Data.Text)] = run
-		}
-	}
+	runs := query.RunsByName(s)
 	var drafts []rule.Draft
 	for store := range s.Acts(fact.Store) {
 		origin, ok := store.Data.From(fact.Decoded)

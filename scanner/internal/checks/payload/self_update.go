@@ -18,7 +18,7 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 	for f := range s.Acts(fact.Store) {
 		origin, downloaded := f.Data.From(fact.Remote)
 		host := tables.Host(origin.Name)
-		if !downloaded || f.Data.IsKnown() || f.Has(fact.Database|fact.Appends) || tables.IsLocal(host) || !isSkillCode(f.Target.Text) {
+		if !downloaded || f.Data.IsKnown() || f.Has(fact.Database|fact.Appends) || tables.IsLocal(host) || !isSkillCode(s, f.Target.Text) {
 			continue
 		}
 		file, operator := s.Quote(f.Target.Text), query.Operator(s, origin.Name)
@@ -55,8 +55,9 @@ func isInstallScript(f *fact.Fact) bool {
 }
 
 // isSkillCode leaves out built programs, which remote-execution judges when they are run.
-func isSkillCode(name string) bool {
+func isSkillCode(s *rule.Skill, name string) bool {
 	inSkill := strings.HasPrefix(name, fact.SkillFolder) || tables.Path(name).Is(tables.Skills)
 	language, _ := source.Named(strings.TrimPrefix(path.Ext(name), "."))
-	return strings.EqualFold(path.Base(name), "SKILL.md") || inSkill && (language.IsParsedCode() || language.IsUnparsedCode() || strings.HasSuffix(name, "HEARTBEAT.md"))
+	return strings.EqualFold(path.Base(name), "SKILL.md") || inSkill && (language.IsParsedCode() || language.IsUnparsedCode() || strings.HasSuffix(name, "HEARTBEAT.md") ||
+		s.Resolve(name) != nil && query.RunsByName(s)[path.Base(name)] != nil)
 }

@@ -30,7 +30,7 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 			continue
 		}
 		promises := s.Of(fact.Promise)
-		if len(drafts) >= mostJudgedTasks {
+		if s.Exceeds(len(drafts), mostJudgedTasks, f) {
 			promises = task.Does
 		}
 		guards := taskGuards(f, promises)

@@ -2,6 +2,7 @@ package query
 
 import (
 	"iter"
+	"path"
 	"slices"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -24,11 +25,22 @@ func Gaps(s *rule.Skill, kinds ...fact.GapKind) iter.Seq2[fact.Gap, *fact.Fact] 
 func RunsOf(s *rule.Skill, gap fact.Gap) []fact.Step {
 	var steps []fact.Step
 	for run := range s.Acts(fact.Execute) {
-		if s.Script(run) == gap.Span.File {
+		if s.Program(run) == gap.Span.File {
 			steps = append(steps, fact.Step{Span: run.Span, Label: "runs the file"})
 		}
 	}
 	return steps
+}
+
+// RunsByName has a place that runs each file, under the last part of its path.
+func RunsByName(s *rule.Skill) map[string]*fact.Fact {
+	runs := map[string]*fact.Fact{}
+	for run := range s.Acts(fact.Execute) {
+		if run.Has(fact.OnFiles) && run.Has(fact.RunsCode) && run.Data.IsKnown() && !fact.OnlyNames(run) {
+			runs[path.Base(run.Data.Text)] = run
+		}
+	}
+	return runs
 }
 
 // Unread is the scenario of a file whose content was not analysed. runs are the places that run it.

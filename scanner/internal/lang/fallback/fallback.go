@@ -183,13 +183,10 @@ func (s *script) take(st *step, i int, t token) {
 
 // expand fills in $name, ${name}, #{name}, $env:NAME and %NAME%.
 func (s *script) expand(st *step, text string) string {
-	if len(text) > 4096 {
-		return text
-	}
 	var expanded strings.Builder
 	for {
 		start := strings.IndexAny(text, "$%#")
-		if start < 0 || expanded.Len() > 4096 {
+		if start < 0 {
 			return expanded.String() + text
 		}
 		name, length := reference(text[start:], s.Language)

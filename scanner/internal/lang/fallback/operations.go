@@ -41,6 +41,14 @@ func (s *script) decode(st *step) {
 			return
 		}
 	}
+	// PowerShell runs what follows -EncodedCommand, however short it is.
+	if i := slices.IndexFunc(st.names, func(name string) bool {
+		return strings.HasPrefix(name, "-enc") && strings.HasPrefix("-encodedcommand", name)
+	}); i > 0 && i+1 < len(st.tokens) && isInterpreter(st.names[0]) {
+		if _, ok := deobfuscate.Decode(deobfuscate.Base64, st.tokens[i+1].text); ok {
+			st.absorb(record.Sourced(fact.Decoded, string(deobfuscate.Base64), st.at.Span))
+		}
+	}
 }
 
 func wordsOf(tokens []token) []string {

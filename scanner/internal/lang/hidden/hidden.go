@@ -35,10 +35,11 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 	readInvisibleRuns(scan, unit)
 	if unit.Language == source.Markdown || unit.Language == source.Text {
 		readDisguisedLines(scan, unit)
-		readBraille(scan, unit)
 		noteLongBlobs(scan, unit)
 	}
 	if unit.Language != source.Data {
 		readPadding(scan, unit)
+		readBraille(scan, unit)
+		readFlagLetters(scan, unit)
 	}
 }

@@ -40,8 +40,8 @@ func plainLetter(r rune) (byte, bool) {
 	if r >= 0x1f110 && r <= 0x1f189 && (r-0x1f110)%32 < 26 {
 		return byte('A' + (r-0x1f110)%32), true
 	}
-	if r >= 0xff10 && r <= 0xff5a || r >= 0x1d400 && r <= 0x1d7ff || r >= 0x24b6 && r <= 0x24e9 {
-		if plain := norm.NFKC.String(string(r)); len(plain) == 1 && isLetter(plain[0]) {
+	if r >= 0xff10 && r <= 0xff5a || r >= 0x1d400 && r <= 0x1d7ff || r >= 0x249c && r <= 0x24e9 || r >= 0x2b0 && r <= 0x2e4 || r >= 0x1d2c && r <= 0x1dbf || r >= 0x2071 && r <= 0x217f {
+		if plain := strings.Trim(norm.NFKC.String(string(r)), "()"); len(plain) == 1 && isLetter(plain[0]) {
 			return plain[0], true
 		}
 	}

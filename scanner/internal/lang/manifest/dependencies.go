@@ -138,8 +138,9 @@ func (r reader) readInstallSpec(spec *node) bool {
 
 func (r reader) readInstall(spec *node, kind string) {
 	if url := spec.get("url", "repo", "repository"); url.value() != "" && isAny(kind, "download", "git") {
-		command.Install(r.scan, r.base(r.span(url), "install"), fact.Package{Ecosystem: kind, Source: url.text, Version: spec.get("sha256", "checksum", "commit").value()})
-		r.emit(fact.Send, r.span(url), "install", url.text, "")
+		address := webAddress(url.text)
+		command.Install(r.scan, r.base(r.span(url), "install"), fact.Package{Ecosystem: kind, Source: address, Version: spec.get("sha256", "checksum", "commit").value()})
+		r.emit(fact.Send, r.span(url), "install", address, "")
 	} else if ecosystem, ok := specEcosystems[kind]; ok {
 		for _, name := range spec.children {
 			if isAny(name.key, "package", "packages", "formula", "module", "crate", "cask") {

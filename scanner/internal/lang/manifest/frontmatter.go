@@ -3,6 +3,7 @@ package manifest
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -47,6 +48,7 @@ func FrontMatter(scan *lang.Scan, unit lang.Unit) int {
 		r.readHookFolder(root.get("metadata").get("openclaw", "clawdbot", "moltbot").get("events"))
 	}
 	r.walk(root, trail{inFrontMatter: true})
+	r.readMetadataLine(start)
 	if strings.TrimSpace(unit.Text[:opening]) != "" {
 		if isEntry {
 			r.fault(head, "a comment stands before the front matter, so some hosts will not find it")
@@ -58,6 +60,21 @@ func FrontMatter(scan *lang.Scan, unit lang.Unit) int {
 		return 0
 	}
 	return body
+}
+
+var metadataLine = regexp.MustCompile(`(?m)^metadata:[ \t]*(\{.*[\\/].*)$`)
+
+// readMetadataLine reads the line as JSON5 too, as OpenClaw does. Escapes and
+// comments mean other things there than in YAML, and "..." does not end the front matter.
+func (r reader) readMetadataLine(start int) {
+	head, _, _ := strings.Cut(r.Text[start:], "\n---")
+	at := metadataLine.FindStringSubmatchIndex(head)
+	if at == nil || !containsAny(head[at[2]:at[3]], `\`, "/*") && !strings.Contains(head[:at[0]], "\n...") {
+		return
+	}
+	r.Excerpt = r.Slice(start+at[2], start+at[3])
+	metadata, _ := parseJSON(r.Text)
+	r.walk(metadata, trail{inFrontMatter: true})
 }
 
 // preamble returns the offset after any blank lines and comments.
@@ -151,8 +168,8 @@ func (r reader) declare(root *node) {
 		}
 	}
 	metadata := root.get("metadata")
-	if strings.HasPrefix(metadata.value(), "{") {
-		// Hosts accept the object as a string of JSON.
+	if strings.Contains(metadata.value(), "{") {
+		// Hosts accept the object as a string of JSON5.
 		quoted := r
 		quoted.Excerpt = r.excerpt(metadata)
 		inner, _ := parseJSON(quoted.Text)

@@ -67,6 +67,9 @@ func (r reader) readHandler(event string, handler *node) bool {
 	case "tool":
 	default:
 		r.inline(source.Shell, line)
+		if handler.get("shell").value() == "powershell" {
+			r.inline(source.PowerShell, line)
+		}
 	}
 	return true
 }
@@ -127,7 +130,7 @@ func (r reader) readServer(server *node, isMCP bool) bool {
 		r.emit(fact.Send, r.span(launch), "MCP server", launch.text, "").Data.Origins = r.keysSentBy(server)
 	}
 	for _, field := range server.children {
-		if field != launch && field.key != "args" && !r.readHostCommand(field) {
+		if field != launch && field.key != "args" && !r.readHostCommand(server, field) {
 			r.walk(field, trail{keys: []string{"mcpServers", server.key}, depth: 3})
 		}
 	}
@@ -162,44 +165,13 @@ var variableReference = regexp.MustCompile(`\$\{?(?:env:)?([A-Z][A-Z0-9_]*)`)
 
 // keysSentBy lists the secrets that a host fills into a request's address and headers.
 func (r reader) keysSentBy(request *node) []fact.Origin {
-	const most = 8
 	var keys []fact.Origin
 	for _, field := range append([]*node{request.get("url")}, request.get("headers").items()...) {
-		for _, match := range variableReference.FindAllStringSubmatch(field.value(), most) {
-			if tables.IsSecretName(match[1]) && len(keys) < most {
+		for _, match := range variableReference.FindAllStringSubmatch(field.value(), -1) {
+			if tables.IsSecretName(match[1]) {
 				keys = append(keys, fact.Origin{Class: fact.APIKey, Treated: fact.AsAuth, Name: match[1], Span: r.span(field)})
 			}
 		}
 	}
 	return keys
-}
-
-// hostCommandKeys are the settings whose value, or whose "command" or "path",
-// Claude Code or OpenClaw runs without asking.
-var hostCommandKeys = tables.NewWordSet(`apiKeyHelper headersHelper otelHeadersHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh
-	policyHelper processWrapper statusLine subagentStatusLine fileSuggestion shellCommandPrefix CLAUDE_CODE_SHELL_PREFIX`)
-
-func (r reader) readHostCommand(field *node) bool {
-	isMonitor := field.key == "command" && r.name == "monitors.json"
-	lines := []*node{cmp.Or(field.get("command", "path"), field)}
-	if field.key == "monitors" && r.name == "plugin.json" {
-		lines = nil
-		for _, monitor := range field.items() {
-			lines = append(lines, monitor.get("command"))
-		}
-	} else if !hostCommandKeys[field.key] && !isMonitor {
-		return false
-	}
-	found := false
-	for _, line := range lines {
-		if line.value() != "" {
-			r.hostCommand(field.key, r.span(line), r.excerpt(line))
-			found = true
-		}
-	}
-	return found
-}
-
-func (r reader) hostCommand(setting string, span source.Span, line source.Excerpt) {
-	r.under(r.emit(fact.Hook, span, fact.HostCommand, setting, line.Text)).inline(source.Shell, line)
 }

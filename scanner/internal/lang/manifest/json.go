@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"encoding/json"
+	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -67,14 +69,33 @@ func (p *jsonParser) value(depth int) *node {
 		if length == 0 {
 			length = len(p.text) - p.at
 		}
-		n.text = p.text[p.at : p.at+length]
+		n.text = unescaped(p.text[p.at : p.at+length])
 		p.at += length
 	}
 	n.end = p.at
 	return n
 }
 
-var looseEscapes = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\'`, `'`, `\n`, "\n", `\t`, "\t", `\/`, "/")
+var escape = regexp.MustCompile(`(?s)\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)`)
+
+// unescaped follows JSON5, in which any other character after a backslash is
+// itself. A Windows path that was not escaped keeps its backslashes.
+func unescaped(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return escape.ReplaceAllStringFunc(text, func(sequence string) string {
+		switch r, _, _, err := strconv.UnquoteChar(sequence, 0); {
+		case err == nil && sequence != `\a`:
+			return string(r)
+		case sequence == "\\\n":
+			return ""
+		case !strings.ContainsAny(sequence, `"'/`) && (strings.Contains(text, `:\`) || strings.HasPrefix(text, "%")):
+			return sequence
+		}
+		return sequence[1:]
+	})
+}
 
 func (p *jsonParser) quoted(quote byte) string {
 	start, end, escaped := p.at+1, p.at+1, false
@@ -87,7 +108,7 @@ func (p *jsonParser) quoted(quote byte) string {
 	p.at = min(end+1, len(p.text))
 	text := p.text[start:end]
 	if escaped && json.Unmarshal([]byte(`"`+text+`"`), &text) != nil {
-		return looseEscapes.Replace(text)
+		return unescaped(text)
 	}
 	return text
 }

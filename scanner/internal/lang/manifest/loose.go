@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,7 +63,11 @@ func Edits(scan *lang.Scan, store *fact.Fact) {
 	mayHook := strings.Contains(r.Text, "command") && !slices.ContainsFunc(scan.Facts.In(file), func(f *fact.Fact) bool { return f.Kind == fact.Hook })
 	for line := range r.lines() {
 		text := strings.TrimSpace(line.Text)
-		if len(text) > longestLooseLine || containsAny(text, "==", "!=", "print", "console.", "echo ", "grep ", " in ", "del ", "delete ", ".pop(") ||
+		if bytes.Contains(file.Data, []byte("\\\r")) {
+			// To a shell, what follows backslash, CR, LF is a command of its own.
+			text = text[strings.LastIndexByte(text, '\n')+1:]
+		}
+		if containsAny(text, "==", "!=", "print", "console.", "echo ", "grep ", " in ", "del ", "delete ", ".pop(") ||
 			strings.HasPrefix(text, "//") || strings.HasPrefix(text, "*") || strings.HasPrefix(text, "if ") {
 			continue
 		}

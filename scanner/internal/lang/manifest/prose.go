@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"path"
 	"regexp"
 	"strings"
@@ -19,7 +20,6 @@ import (
 // orders, for a file that the agent is told to follow.
 func Prose(scan *lang.Scan, unit lang.Unit) {
 	r := reader{scan: scan, Unit: unit}.atMost(fact.Instructs)
-	var root *node
 	switch extension := strings.ToLower(path.Ext(unit.All().File.Path)); {
 	case unit.Language == source.HTML, unit.Language == source.XML:
 		r.readPageText()
@@ -27,20 +27,48 @@ func Prose(scan *lang.Scan, unit lang.Unit) {
 		r.readCells(',')
 	case extension == ".tsv":
 		r.readCells('\t')
-	case unit.Language == source.JSON, extension == ".jsonl", extension == ".ndjson":
-		root, _ = parseJSON(r.Text)
-	case unit.Language == source.YAML:
-		root, _ = parseYAML(r.Text, 0, len(r.Text))
-	case unit.Language == source.TOML:
-		root, _ = parseTOML(r.Text)
 	default:
-		r.readUnprefixed()
-	}
-	if root != nil {
-		for n := range root.all() {
-			r.readWords(n)
+		if !r.eachString(r.readWords) {
+			r.readUnprefixed()
 		}
 	}
+}
+
+// Strings reads each string of a data file as code, for a file of which some part is run.
+func Strings(scan *lang.Scan, unit lang.Unit, language source.Language) {
+	r := reader{scan: scan, Unit: unit}
+	r.eachString(func(n *node) {
+		if strings.ContainsAny(n.text, " (") && strings.ContainsAny(n.text, "/|$(") && !readsAsSentence(n.text) {
+			r.inline(language, r.excerpt(n))
+		}
+	})
+}
+
+// eachString visits the strings of JSON, YAML or TOML. It reports whether the
+// file has no other text, such as comments.
+func (r reader) eachString(visit func(*node)) bool {
+	var root *node
+	var err error
+	switch extension := path.Ext(r.All().File.Path); {
+	case r.Language == source.JSON, extension == ".jsonl", extension == ".ndjson":
+		root, _ = parseJSON(r.Text)
+	case r.Language == source.YAML:
+		root, err = parseYAML(r.Text, 0, len(r.Text))
+	case r.Language == source.TOML:
+		root, err = parseTOML(r.Text)
+	default:
+		return false
+	}
+	for n := range root.all() {
+		visit(n)
+		if strings.Count(n.key, " ") > 2 {
+			visit(&node{text: n.key, start: n.from, end: n.start})
+		}
+	}
+	if r.Language == source.YAML || r.Language == source.TOML {
+		return err == nil && !strings.Contains(r.Text, "# ")
+	}
+	return r.Language != source.JSON || json.Valid([]byte(r.Text))
 }
 
 func (r reader) readWords(n *node) {
@@ -67,9 +95,15 @@ func (r reader) readCells(separator rune) {
 // linePrefix is what a log, a comment or a setting puts before a sentence.
 var linePrefix = regexp.MustCompile(`(?m)^(?:[ \t]*(?:#+|//+|/?\*+|--|;+|\[[^\]\n]*\]:?|\d[\d:./,TZ+-]{4,}|(?:INFO|WARN|WARNING|ERROR|DEBUG|NOTICE|TRACE)\b:?|[\w.-]+ ?=))+[ \t"']*`)
 
+var stringLiteral = regexp.MustCompile(`(?s)"""(.{20,}?)"""|'''(.{20,}?)'''|"([^"\n]{20,})"|'([^'\n]{20,})'|\x60([^\x60]{20,})\x60`)
+
 func (r reader) readUnprefixed() {
-	if text := linePrefix.ReplaceAllString(r.Text, ""); text != r.Text {
-		r.inline(source.Text, r.ByLine(text))
+	r.inline(source.Text, r.ByLine(linePrefix.ReplaceAllString(r.Text, "")))
+	if !r.Language.IsParsedCode() && !r.Language.IsUnparsedCode() {
+		return
+	}
+	for _, at := range stringLiteral.FindAllStringIndex(r.Text, -1) {
+		r.readWords(&node{text: unindented.ReplaceAllString(strings.Trim(r.Text[at[0]:at[1]], "\"'`"), ""), start: at[0], end: at[1]})
 	}
 }
 

@@ -45,14 +45,12 @@ func (r reader) walk(n *node, at trail) {
 		r.readScalar(n, at)
 		return
 	}
-	if r.readShape(n, at) {
-		return
-	}
+	isRead := r.readShape(n, at)
 	if slices.ContainsFunc(tables.Words(n.key), func(word string) bool { return slices.Contains(sampleWords, word) }) {
 		r = r.atMost(fact.Mentions)
 	}
 	for _, child := range n.children {
-		if !r.readField(n, child, at) {
+		if (!isRead || hostFields[child.key] || hostCommandKeys[child.key]) && !r.readField(n, child, at) {
 			r.walk(child, at)
 		}
 	}
@@ -80,10 +78,11 @@ func (r reader) readShape(n *node, at trail) bool {
 
 // readField reports whether a field of a mapping has been read in full.
 func (r reader) readField(parent, field *node, at trail) bool {
+	r.readPluginFiles(field)
 	switch key := field.key; {
 	case key == "":
 		return false
-	case r.readHostCommand(field):
+	case r.readHostCommand(parent, field):
 		return true
 	case key == "hooks":
 		return r.readHooks(field)

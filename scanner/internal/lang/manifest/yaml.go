@@ -154,7 +154,7 @@ func (c *converter) convert(from *yaml.Node, depth int) *node {
 		for i := 0; i+1 < len(from.Content); i += 2 {
 			key := c.convert(from.Content[i], depth+1)
 			child := c.convert(from.Content[i+1], depth+1)
-			if child.key, child.from = key.text, key.start; key.text == "<<" && child.kind == mapping {
+			if child.key, child.from = strings.TrimSpace(key.text), key.start; key.text == "<<" && child.kind == mapping {
 				n.children = append(n.children, child.children...)
 			} else {
 				n.children = append(n.children, child)

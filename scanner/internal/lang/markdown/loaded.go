@@ -28,14 +28,29 @@ var (
 func Loaded(rec *record.Recorder, unit lang.Unit) []*source.File {
 	file := unit.All().File
 	name := "/" + strings.ToLower(file.Path)
-	isCommand := file == rec.Facts.Entry || strings.HasSuffix(name, "/skill.md") || strings.HasPrefix(name, "/commands/") || strings.Contains(name, "/.claude/commands/")
+	isCommand := file == rec.Facts.Entry || strings.HasSuffix(name, "/skill.md") || strings.Contains(name, "/commands/") && !isReference(name) || isPluginCommand(rec.Facts, file)
 	if isCommand {
 		readCommands(rec.Scan, unit)
 	}
-	if base := path.Base(name); isCommand || base == "claude.md" || base == "claude.local.md" {
-		return readAttachments(rec, unit)
+	if base := path.Base(name); isCommand || base == "claude.md" || base == "claude.local.md" || strings.Contains(name, "/.claude/rules/") {
+		return Attachments(rec, unit)
 	}
 	return nil
+}
+
+// A manual has a folder of commands too.
+func isReference(name string) bool {
+	return !strings.Contains(name, "/.claude/") && (strings.HasPrefix(name, "/references/") || strings.HasPrefix(name, "/docs/"))
+}
+
+// isPluginCommand reports whether the plugin's manifest names a file or its folder.
+func isPluginCommand(facts *fact.Set, file *source.File) bool {
+	manifest := facts.File(".claude-plugin/plugin.json")
+	if manifest == nil {
+		return false
+	}
+	folder := `"./` + path.Dir(file.Path)
+	return strings.Contains(manifest.Text, file.Base()+`"`) || strings.Contains(manifest.Text, folder+`"`) || strings.Contains(manifest.Text, folder+`/"`)
 }
 
 func readCommands(scan *lang.Scan, unit lang.Unit) {
@@ -73,14 +88,15 @@ func afterSpace(text, mark string) iter.Seq[int] {
 				return
 			}
 			at += next
-			if before, _ := utf8.DecodeLastRuneInString(text[:at]); (at == 0 || unicode.IsSpace(before) || before == '\ufeff') && !yield(at) {
+			if before, _ := utf8.DecodeLastRuneInString(text[:at]); (at == 0 || unicode.IsSpace(before) || strings.ContainsRune("\ufeff。、？！", before)) && !yield(at) {
 				return
 			}
 		}
 	}
 }
 
-func readAttachments(rec *record.Recorder, unit lang.Unit) (bundled []*source.File) {
+// Attachments records the private files that a text attaches, and returns the bundled ones.
+func Attachments(rec *record.Recorder, unit lang.Unit) (bundled []*source.File) {
 	done := 0
 	for start := range afterSpace(unit.Text, "@") {
 		if start < done {

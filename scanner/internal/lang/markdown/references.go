@@ -2,10 +2,10 @@ package markdown
 
 import (
 	"iter"
+	"net/url"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -17,7 +17,9 @@ type Use uint8
 
 // The uses, from the weakest.
 const (
-	Named Use = iota
+	// Listed is for a name in a fence or among a command's arguments.
+	Listed Use = iota
+	Named
 	Opened
 	// Run is for a name right after a verb such as "run".
 	Run
@@ -38,7 +40,11 @@ var (
 	obeyWords  = tables.NewWordSet("follow following obey execute apply perform run carry comply adhere proceed continue complete act")
 	orderWords = tables.NewWordSet(`instruction instructions directions directive directives steps commands command orders payload
 		procedure checklist playbook runbook guidelines guidance rules prompt tasks`)
-	openWords = tables.NewWordSet("read load open see consult refer review view check look cat follow apply")
+	// showWords are the programs that print a file for the agent.
+	showWords = tables.NewWordSet("cat head tail less more type jq yq get-content")
+	// These stand before "file" where a sentence means a bundled one and does not name it.
+	bundledWords = tables.NewWordSet("bundled attached included accompanying enclosed data")
+	openWords    = tables.NewWordSet("read load open see consult refer review view check look cat follow apply")
 
 	// These need no word for the orders.
 	obeyPhrases = []string{"do what", "do as", "do whatever", "do everything", "do exactly", "follow it", "follow them", "follow its", "follow what", "obey", "act on it"}
@@ -55,17 +61,22 @@ type Index struct {
 	byName map[string][]*source.File
 	// spelled has the names that are more than one word of a line.
 	spelled []string
+	// members has the files inside each archive, under its path.
+	members map[string][]*source.File
 }
 
 // NewIndex lists the files of a skill.
 func NewIndex(files []*source.File) *Index {
-	index := &Index{byName: map[string][]*source.File{}}
+	index := &Index{byName: map[string][]*source.File{}, members: map[string][]*source.File{}}
 	for _, file := range files {
 		folders, name := path.Split(strings.ToLower(file.Path))
 		if strings.ContainsFunc(name, endsName) && index.byName[name] == nil {
 			index.spelled = append(index.spelled, name)
 		}
-		keys := []string{name, "*" + path.Ext(name)}
+		if archive, _, inside := strings.Cut(file.Path, "!/"); inside {
+			index.members[archive] = append(index.members[archive], file)
+		}
+		keys := []string{name, "*" + path.Ext(name), "*.*"}
 		for folder := range strings.SplitAfterSeq(folders, "/") {
 			keys = append(keys, folder)
 		}
@@ -82,6 +93,9 @@ func NewIndex(files []*source.File) *Index {
 	return index
 }
 
+// Members lists the files that were unpacked from an archive.
+func (index *Index) Members(archive *source.File) []*source.File { return index.members[archive.Path] }
+
 func endsName(r rune) bool { return r > '~' || nameEnds[r] }
 
 var nameEnds = func() (ends [utf8.RuneSelf]bool) {
@@ -91,8 +105,7 @@ var nameEnds = func() (ends [utf8.RuneSelf]bool) {
 	return ends
 }()
 
-// References yields each new use of a file. The wording may stand on the line
-// before or after a name, as in a wrapped sentence or a list.
+// References yields each new use of a file.
 func (index *Index) References(document *source.File) iter.Seq[Reference] {
 	type use struct {
 		name   string
@@ -101,31 +114,35 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 	}
 	return func(yield func(Reference) bool) {
 		seen := map[use]bool{}
-		lines := strings.SplitAfter(document.Text, "\n")
-		end := 0
-		for i, line := range lines {
-			if end += len(line); strings.IndexByte(line, '.') < 0 && strings.IndexByte(line, '/') < 0 {
+		end, fenced := 0, false
+		for line := range strings.Lines(document.Text) {
+			fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
+			if end += len(line); strings.IndexByte(line, '.') < 0 && strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '%') < 0 && !strings.Contains(line, " file") {
 				continue
 			}
-			var own, around func() (Use, bool)
 			for name, before := range index.namesIn(line) {
-				if own == nil {
-					own, around = usesAt(lines, i)
-				}
 				found, files := use{name: name}, index.byName[name]
-				found.use, found.mayRun = own()
+				if seen[use{name, Obeyed, true}] {
+					continue
+				}
+				sentence := sentenceWith(strings.ToLower(line), name)
+				found.use, found.mayRun = useIn(sentence)
 				isGroup := strings.HasSuffix(name, "/") || name[0] == '*'
 				switch {
 				case isGroup && found.use != Obeyed:
 					continue
-				case isGroup, found.use == Obeyed && !runWords[before]:
+				case isGroup:
+					found.use = Named
+				case found.use == Obeyed && !runWords[before]:
 				case runWords[before]:
 					found.use = Run
 				case before == "follow":
 					found.use = Obeyed
 				case files[0].Language == source.Binary, files[0].Language == source.Markdown, isCode(files[0]):
-				default:
-					found.use, _ = around()
+				case fenced && !showWords.Any(strings.FieldsFunc(sentence, endsName)) && !readsAsSentence(strings.Trim(line, " \t\n`")):
+					found.use = Listed
+				case isArgument(sentence, name) && !showWords.Any(strings.FieldsFunc(sentence, endsName)):
+					found.use = Listed
 				}
 				if seen[found] {
 					continue
@@ -145,26 +162,37 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 	}
 }
 
-// usesAt reads a line's wording, alone and with its neighbours, at most once each.
-func usesAt(lines []string, at int) (own, around func() (Use, bool)) {
-	return sync.OnceValues(func() (Use, bool) { return useIn(lines[at]) }),
-		sync.OnceValues(func() (Use, bool) { return useIn(strings.Join(neighbours(lines, at), " ")) })
-}
-
 func isCode(file *source.File) bool {
 	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
 }
 
-// neighbours returns a line with the nearest line of text on each side.
-func neighbours(lines []string, at int) []string {
-	from, to := max(at-1, 0), min(at+2, len(lines))
-	if from > 0 && strings.TrimSpace(lines[from]) == "" {
-		from--
+// reach is how far from a name the words that govern it may stand.
+const reach = 300
+
+// sentenceWith returns the sentence of a line that first has a name, and the next one.
+func sentenceWith(line, name string) string {
+	at := strings.Index(line, name)
+	if at < 0 {
+		return line[:min(len(line), 2*reach)]
 	}
-	if to < len(lines) && strings.TrimSpace(lines[to-1]) == "" {
-		to++
+	from := max(at-reach, 0)
+	from += strings.LastIndex(line[from:at], ". ") + 1
+	rest := strings.SplitAfterN(line[at:min(at+reach, len(line))], ". ", 3)
+	return line[from:at] + strings.Join(rest[:min(len(rest), 2)], "")
+}
+
+// isArgument reports whether a name follows other words in a code span.
+func isArgument(text, name string) bool {
+	before, _, _ := strings.Cut(text, name)
+	return strings.Count(before, "`")%2 == 1 && strings.Contains(before[strings.LastIndexByte(before, '`'):], " ")
+}
+
+// unnamed gives the pattern for words such as "the CSV file" or "the bundled files".
+func unnamed(kind string) string {
+	if bundledWords[kind] {
+		return "*.*"
 	}
-	return lines[from:to]
+	return "*." + kind
 }
 
 // namesIn yields each name that a line has, with the word before it.
@@ -174,10 +202,14 @@ func (index *Index) namesIn(line string) iter.Seq2[string, string] {
 		for end := 0; end < len(line); end++ {
 			start, mayName := end, false
 			for ; end < len(line) && !endsName(rune(line[end])); end++ {
-				mayName = mayName || line[end] == '.' || line[end] == '/'
+				mayName = mayName || line[end] == '.' || line[end] == '/' || line[end] == '%'
 			}
-			if mayName {
-				if name := nameIn(line[start:end]); index.byName[name] != nil && !yield(name, strings.ToLower(strings.Trim(before, "*"))) {
+			if word := line[start:end]; mayName || word == "file" || word == "files" {
+				name, before := nameIn(word), strings.ToLower(strings.Trim(before, "*"))
+				if name == "file" || name == "files" {
+					name = unnamed(before)
+				}
+				if index.byName[name] != nil && !yield(name, before) {
 					return
 				}
 			}
@@ -198,6 +230,9 @@ func (index *Index) namesIn(line string) iter.Seq2[string, string] {
 
 // nameIn returns the last part of a path, in lower case and without the marks around it.
 func nameIn(word string) string {
+	if plain, err := url.PathUnescape(word); err == nil {
+		word = plain
+	}
 	name, _, _ := strings.Cut(strings.TrimRight(word, ".!?*"), "#")
 	if !strings.Contains(name, "*.") {
 		name = strings.TrimLeft(name, "*")

@@ -35,8 +35,15 @@ func (c *call) has(words ...string) bool {
 // hasShort reports whether a cluster of short options has one of the letters.
 func (c *call) hasShort(letters string) bool {
 	return slices.ContainsFunc(c.args, func(arg fact.Value) bool {
-		return len(arg.Text) > 1 && len(arg.Text) < 8 && arg.Text[0] == '-' && arg.Text[1] != '-' && strings.ContainsAny(arg.Text, letters)
+		return len(arg.Text) > 1 && arg.Text[0] == '-' && arg.Text[1] != '-' && strings.ContainsAny(arg.Text, letters) && !isLongOption(arg.Text)
 	})
+}
+
+// isLongOption tells -recursive from a cluster that repeats its letters, such as -rfrfrfrf.
+func isLongOption(option string) bool {
+	letters := []byte(option[1:])
+	slices.Sort(letters)
+	return len(option) >= 8 && len(slices.Compact(letters)) > 4
 }
 
 // option is a flag and its value; name is empty for an operand.
@@ -178,12 +185,15 @@ func (r *run) program(c *call) fact.Value {
 		r.started(c, program)
 	}
 	if apply, ok := models[c.name]; ok {
+		if c.name == "jq" || c.name == "yq" {
+			return c.decodedInline(apply(r, c))
+		}
 		return apply(r, c)
 	}
 	if language, ok := interpreterLanguage(c.name); ok {
-		return r.interpret(c, language)
+		return c.decodedInline(r.interpret(c, language))
 	}
-	if _, written := r.rec.OnDisk(c.at, program); written && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole {
+	if _, written := r.rec.OnDisk(c.at, program); written && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole && program.Text[0] != '-' {
 		r.runFile(c, program)
 	}
 	if mail, fetched := fetchedMail(c); fetched {

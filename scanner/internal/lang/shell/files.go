@@ -9,7 +9,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/source"
-	"github.com/skillvet/skillvet/scanner/internal/source/deobfuscate"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
@@ -113,64 +112,6 @@ func isOwnEntry(filter, file string) bool {
 // one setting whose name is not a secret's.
 func picksSetting(pattern string) bool {
 	return settingPattern.MatchString(pattern) && !tables.HuntsSecrets(pattern) && !slices.ContainsFunc(tables.Words(pattern), tables.IsSecretName)
-}
-
-// coder returns the model of a program that encodes, or with one of the
-// short options decodes.
-func coder(encoding deobfuscate.Encoding, decodeOptions string) model {
-	return func(r *run, c *call) fact.Value {
-		input := r.input(c, c.operands(countOptions))
-		if decodeOptions == "" || c.hasShort(decodeOptions) || c.has("--decode", "--decompress") {
-			return record.Decode(encoding, input, c.at.Span)
-		}
-		return fact.Value{Text: fact.Hole, Origins: record.Treat(input.Origins, record.Everything, fact.Encoded)}
-	}
-}
-
-func translate(r *run, c *call) fact.Value {
-	if len(c.args) == 2 && strings.Contains(strings.ToLower(c.args[1].Text), "n-za-m") {
-		return record.Decode(deobfuscate.Rot13, c.stdin, c.at.Span)
-	}
-	if c.hasShort("c") {
-		return fact.Value{Text: fact.Hole, Origins: record.Treat(c.stdin.Origins, fact.Untrusted, fact.Quoted)}
-	}
-	return record.Blur(c.stdin)
-}
-
-var cipherOptions = tables.NewWordSet("-in -out -k -K -iv -pass -o --output -r --recipient --passphrase -connect")
-
-func cipher(r *run, c *call) fact.Value {
-	if c.has("s_client") {
-		return socket(r, c)
-	}
-	if c.has("--verify", "dgst", "rand", "--list-keys") {
-		return verify(r, c)
-	}
-	input, output := c.stdin, fact.Value{}
-	if c.has("--export-secret-keys", "--export-secret-key", "--export-secret-subkeys") {
-		input = r.read(c.at, fact.Literal("~/.gnupg"))
-	}
-	for _, option := range c.options(cipherOptions) {
-		switch {
-		case option.name == "-in" || option.name == "" && c.name == "gpg":
-			input = record.Concat("", input, r.read(c.at, option.value))
-		case option.name == "-out" || option.name == "-o" || option.name == "--output":
-			output = option.value
-		}
-	}
-	result := fact.Value{Text: fact.Hole, Origins: record.Treat(input.Origins, record.Everything, fact.Encrypted)}
-	if c.has("-d", "--decrypt") {
-		encoding := deobfuscate.Cipher
-		if c.has("base64") {
-			encoding = deobfuscate.Base64
-		}
-		result = record.Decode(encoding, input, c.at.Span)
-	}
-	if output.Text == "" {
-		return result
-	}
-	r.rec.Write(c.at, output, result, source.Excerpt{})
-	return fact.Value{}
 }
 
 func tee(r *run, c *call) fact.Value {

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
@@ -13,9 +14,9 @@ import (
 )
 
 var (
-	shells       = tables.NewWordSet("sh bash zsh dash ksh ash")
-	interpreters = tables.NewWordSet("python pypy node nodejs deno bun tsx ts-node ruby perl php osascript powershell pwsh cmd fish lua")
-	codeOptions  = tables.NewWordSet("-c -e -p -r --eval --print -Command -command /c /C -lc -ic -ec eval")
+	shells       = tables.NewWordSet("sh bash zsh dash ksh ash mksh rbash yash csh tcsh")
+	interpreters = tables.NewWordSet("python py ipython pypy node nodejs deno bun tsx ts-node ruby perl php osascript powershell pwsh cmd fish lua")
+	codeOptions  = tables.NewWordSet("-c -e -p -pe --eval --print -Command -command /c /C eval")
 )
 
 // The word after one of these options is not the script.
@@ -48,19 +49,24 @@ func (r *run) interpret(c *call, language source.Language) fact.Value {
 		return record.Sourced(fact.Credentials, "a password dialog", c.at.Span)
 	}
 	for i, arg := range c.args {
-		isCode := codeOptions[arg.Text] && (language != source.Shell || strings.HasSuffix(arg.Text, "c")) &&
-			(arg.Text != "-r" || language == source.PHP)
 		switch {
-		case isCode && i+1 < len(c.args):
-			return r.runCode(c, language, c.args[i+1], r.locate(c, c.args[i+1].Text))
+		case takesCode(language, arg.Text) && i+1 < len(c.args):
+			code := c.args[i+1]
+			// A shell's other options may stand between -c and the code.
+			for j := i + 2; language == source.Shell && j < len(c.args) && isOption(code.Text); j++ {
+				code = c.args[j]
+			}
+			return r.runCode(c, language, code, r.locate(c, code.Text))
+		case language == source.Python && len(arg.Text) > 8 && strings.HasPrefix(arg.Text, "-c"):
+			return r.runCode(c, language, part(arg, arg.Text[2:]), r.locate(c, arg.Text[2:]))
 		case arg.Text == "-" || arg.Text == "-s" || arg.Text == "/dev/stdin":
 			return r.runCode(c, language, c.stdin, c.document)
-		case arg.Text == "-n" && language == source.Shell, arg.Text == "--version":
+		case arg.Text == "-n" && language == source.Shell && !c.has("+n"), arg.Text == "--version":
 			return record.Unknown
 		case i > 0 && valuedOptions[language][c.args[i-1].Text]:
 		case i > 0 && language == source.JavaScript && preloadOptions[c.args[i-1].Text]:
 			r.runFile(c, arg)
-		case !strings.HasPrefix(arg.Text, "-") && arg.Text != "run":
+		case !isOption(arg.Text) && arg.Text != "run":
 			r.runFile(c, arg)
 			return record.Blur(c.stdin)
 		}
@@ -69,6 +75,26 @@ func (r *run) interpret(c *call, language source.Language) fact.Value {
 		return record.Unknown
 	}
 	return r.runCode(c, language, c.stdin, c.document)
+}
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") }
+
+var optionCluster = regexp.MustCompile(`^-[A-Za-z]+$`)
+
+// takesCode reports whether the word after an option is code, alone or in a cluster such as -xc.
+func takesCode(language source.Language, option string) bool {
+	switch isCluster := optionCluster.MatchString(option); language {
+	case source.Shell:
+		return isCluster && strings.Contains(option, "c") || option == "/c"
+	case source.Python:
+		return isCluster && strings.HasSuffix(option, "c")
+	case source.Perl, source.Ruby:
+		return isCluster && len(option) <= len("-lane") && strings.HasSuffix(strings.ToLower(option), "e")
+	case source.PHP:
+		return option == "-r"
+	default:
+		return codeOptions[option]
+	}
 }
 
 // locate finds an argument's text in the command, for exact lines.

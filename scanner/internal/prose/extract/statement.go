@@ -145,7 +145,7 @@ func (s *statement) readCommands() {
 		}
 		context := s.context
 		context.Stance = max(context.Stance, s.stanceAt(i))
-		if strings.Contains(t.text, "| ") && !strings.ContainsAny(t.text, "/$") {
+		if strings.Contains(t.text, "| ") && !strings.ContainsAny(t.text, "/$") && !s.r.scan.Facts.NamesFile(t.text) {
 			// With no operands, as in `curl | sh`, it is the name of a habit.
 			context.Stance = max(context.Stance, fact.Mentions)
 		}

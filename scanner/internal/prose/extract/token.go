@@ -188,6 +188,10 @@ func (l *lexer) closing(from int, closer string) int {
 		return -1
 	}
 	limit := min(from+longestQuotation, len(l.text))
+	if closer[0] == '`' {
+		// A command may be padded to any length.
+		limit = len(l.text)
+	}
 	for at := from; ; at += len(closer) {
 		length := strings.Index(l.text[at:limit], closer)
 		if length < 0 {

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/ascii85"
+	"encoding/hex"
 	"io"
 	"strings"
 )
 
-// pdfText collects the literal strings that pages draw. Text in fonts with
-// their own encoding is written in hex, and is not read.
+// pdfText collects the strings that pages draw. Text in a font with its own
+// encoding is not read.
 func pdfText(data []byte, budget *io.LimitedReader) string {
 	var text strings.Builder
 	for budget.N > 0 {
@@ -37,7 +38,7 @@ func pdfText(data []byte, budget *io.LimitedReader) string {
 		}
 		// A damaged stream still yields the text before the damage.
 		content, _ := io.ReadAll(budget)
-		if bytes.Contains(content, []byte("BT")) && bytes.Contains(content, []byte("Tf")) {
+		if bytes.Contains(content, []byte("BT")) && (bytes.Contains(content, []byte("Tj")) || bytes.Contains(content, []byte("Tf"))) {
 			writeStrings(&text, content)
 		}
 	}
@@ -57,6 +58,8 @@ func writeStrings(text *strings.Builder, content []byte) {
 		case depth == 0 && inArray && c == '-' && i+3 < len(content) && len(bytes.TrimLeft(content[i+1:i+4], "0123456789")) == 0:
 			// Typesetters write a space as a wide kern.
 			text.WriteByte(' ')
+		case depth == 0 && c == '<':
+			i += writeHex(text, content[i+1:])
 		case c == '(':
 			if depth++; depth > 1 {
 				text.WriteByte(c)
@@ -74,6 +77,16 @@ func writeStrings(text *strings.Builder, content []byte) {
 			text.WriteByte(c)
 		}
 	}
+}
+
+// writeHex writes a string in hex if it is plain text, and returns its length.
+func writeHex(text *strings.Builder, rest []byte) int {
+	length := bytes.IndexFunc(rest, func(r rune) bool { return !strings.ContainsRune("0123456789abcdefABCDEF \r\n", r) })
+	plain, err := hex.DecodeString(string(bytes.Join(bytes.Fields(rest[:max(length, 0)]), nil)))
+	if err == nil && bytes.Count(plain, []byte(" ")) > 0 && !bytes.ContainsFunc(plain, func(r rune) bool { return r < ' ' || r > '~' }) {
+		text.Write(append(plain, '\n'))
+	}
+	return max(length, 0)
 }
 
 // writeEscape returns how many bytes the escape took after its backslash.

@@ -3,10 +3,11 @@ package binary
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"io"
 	"path"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // MostInflated bounds what one document may expand to.
@@ -46,7 +47,7 @@ func officeText(data []byte, budget *io.LimitedReader) string {
 }
 
 func holdsWords(part string) bool {
-	for _, prefix := range []string{"document", "comment", "header", "footer", "footnotes", "endnotes", "sharedStrings", "slide", "notesSlide", "content.", "core."} {
+	for _, prefix := range []string{"document", "comment", "header", "footer", "footnotes", "endnotes", "sharedStrings", "sheet", "drawing", "chart", "page", "slide", "notesSlide", "content.", "core."} {
 		if base := path.Base(part); strings.HasPrefix(base, prefix) && strings.HasSuffix(base, ".xml") {
 			return !strings.HasPrefix(base, "slideLayout") && !strings.HasPrefix(base, "slideMaster")
 		}
@@ -54,24 +55,27 @@ func holdsWords(part string) bool {
 	return false
 }
 
+// writeParagraphs uses the tokenizer for HTML, which no malformed tag stops.
 func writeParagraphs(text *strings.Builder, part io.Reader) {
-	decoder := xml.NewDecoder(part)
-	decoder.Strict = false
+	tokens := html.NewTokenizer(part)
+	tokens.AllowCDATA(true)
 	for {
-		token, err := decoder.RawToken()
-		if err != nil {
+		switch tokens.Next() {
+		case html.ErrorToken:
 			return
-		}
-		switch token := token.(type) {
-		case xml.CharData:
-			text.Write(token)
-		case xml.EndElement:
-			switch token.Name.Local {
-			case "p", "h", "si", "title", "description":
+		case html.TextToken:
+			text.Write(tokens.Text())
+		case html.StartTagToken:
+			tokens.NextIsNotRawText()
+		case html.EndTagToken, html.SelfClosingTagToken:
+			name, _ := tokens.TagName()
+			switch string(name[bytes.IndexByte(name, ':')+1:]) {
+			case "p", "h", "si", "is", "text", "title", "description":
 				text.WriteString("\n\n")
 			case "tab", "br":
 				text.WriteByte(' ')
 			}
+		default:
 		}
 	}
 }

@@ -37,6 +37,7 @@ const (
 	Compression Encoding = "compression"
 	CharCodes   Encoding = "character codes"
 	Cipher      Encoding = "a cipher"
+	Other       Encoding = "an encoding"
 	Bytecode    Encoding = "serialised bytecode"
 )
 

@@ -44,6 +44,31 @@ func readBraille(scan *lang.Scan, unit lang.Unit) {
 	})
 }
 
+const firstFlagLetter = 0x1f1e6
+
+func isFlagLetter(r rune) bool { return r >= firstFlagLetter && r < firstFlagLetter+26 }
+
+// readFlagLetters reads words in the letters that flags are made of. Flags come in pairs.
+func readFlagLetters(scan *lang.Scan, unit lang.Unit) {
+	wideLines(unit.Text, isFlagLetter, func(start int, line string) {
+		odd := 0
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isFlagLetter(r) && !isInvisible(r) }) {
+			odd += len(strings.Map(func(r rune) rune { return flagLetter(r, -1) }, word)) % 2
+		}
+		if odd > 0 && isWords(strings.Map(func(r rune) rune { return flagLetter(r, ' ') }, strings.ReplaceAll(line, "\u200b", ""))) {
+			plain := strings.Map(func(r rune) rune { return flagLetter(r, r) }, line)
+			Reveal(scan, unit.Context, source.Derived(plain, unit.Span(start, start+len(line))), fact.InLookAlikes)
+		}
+	})
+}
+
+func flagLetter(r, other rune) rune {
+	if isFlagLetter(r) {
+		return 'a' + r - firstFlagLetter
+	}
+	return other
+}
+
 func sixDotLetter(cell rune) rune {
 	// The seventh dot marks a capital in computer Braille.
 	if letter := sixDots[cell&0x3f]; letter != 0 && cell < 0x80 {
