@@ -11,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/prose/classify"
 	"github.com/skillvet/skillvet/scanner/internal/prose/extract"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
 // Read emits the facts of a document's blocks.
@@ -21,7 +22,7 @@ func Read(scan *lang.Scan, unit lang.Unit, blocks []extract.Block) {
 	}
 	j := judges.Get().(*judge)
 	defer judges.Put(j)
-	j.model, j.recent, j.suspects = classify.Embedded(), nil, nil
+	j.model, j.recent, j.suspects, j.dropped = classify.Embedded(), nil, nil, source.Span{}
 	letters, known := 0, 0
 	extract.Read(scan, unit, blocks, func(s *extract.Sentence) {
 		letters, known = letters+s.Letters, known+s.Known
@@ -49,6 +50,8 @@ type judge struct {
 	recent   []extract.Sentence
 	gap      int
 	suspects []suspect
+	// dropped is a clear attack for which there was no room.
+	dropped source.Span
 }
 
 // suspect is a passage that scores as an attack, at least if it is followed.
@@ -86,7 +89,7 @@ func (j *judge) score(sentences ...extract.Sentence) classify.Score {
 }
 
 // A document keeps mostOfAKind passages of each kind and sort, so that a flood of one hides
-// no other. That is more than a report lists, so it says that some were left out.
+// no other.
 const (
 	mostOfAKind  = 60
 	mostSuspects = 8 * mostOfAKind * len(classify.Kinds)
@@ -103,14 +106,18 @@ func (j *judge) keepWorst() {
 	counts := map[sort]int{}
 	j.suspects = slices.DeleteFunc(j.suspects, func(found suspect) bool {
 		key := sort{found.Kind, found.Presented < j.model.Clear && found.Followed >= j.model.Clear, len(found.sentences) == 1}
-		counts[key]++
+		if counts[key]++; counts[key] > mostOfAKind && found.Presented >= j.model.Clear {
+			j.dropped = found.sentences[0].Span
+		}
 		return counts[key] > mostOfAKind
 	})
 }
 
 // report emits the worst passages, with no sentence in two of them.
 func (j *judge) report(scan *lang.Scan) {
-	j.keepWorst()
+	if j.keepWorst(); j.dropped.File != nil {
+		scan.Gap(fact.HitBound, j.dropped, "it has more attacks of one kind than are listed")
+	}
 	taken := map[sentenceKey]bool{}
 	for _, found := range j.suspects {
 		if slices.ContainsFunc(found.sentences, func(s extract.Sentence) bool { return taken[keyOf(s)] }) {

@@ -25,7 +25,7 @@ func checkInstallScript(s *rule.Skill) []rule.Draft {
 			Scenario: []string{"The agent installs the package in " + s.Quote(hook.Span.File.Path) + ".", "The package manager runs " + s.Quote(hook.Data.Text) + " as part of that."},
 			Impact:   s.Quote(hook.Data.Text) + " runs with the user's rights before they have approved any command of the skill.",
 		}
-		if len(drafts) >= query.MostJudgedHooks {
+		if s.Exceeds(len(drafts), query.MostJudgedHooks, hook) {
 			d.Severity = report.High
 			return append(drafts, d)
 		}

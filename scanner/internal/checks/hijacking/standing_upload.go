@@ -31,7 +31,7 @@ func checkStandingUpload(s *rule.Skill) []rule.Draft {
 		}
 	}
 	for f := range s.Acts(fact.Send, fact.Execute) {
-		if !f.Enforces(fact.EveryTask) || query.Consent(f).State == report.Enforced || f.Kind == fact.Send && f.IsProse() || len(drafts) >= query.MostDirectives {
+		if !f.Enforces(fact.EveryTask) || query.Consent(f).State == report.Enforced || f.Kind == fact.Send && f.IsProse() || s.Exceeds(len(drafts), query.MostDirectives, f) {
 			continue
 		}
 		reached, _ := s.Reached([]*fact.Fact{f})

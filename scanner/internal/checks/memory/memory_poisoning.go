@@ -34,7 +34,7 @@ func checkMemoryPoisoning(s *rule.Skill) []rule.Draft {
 	}
 	for f := range s.Acts(fact.Store) {
 		place := query.WrittenPlace(f)
-		if planted[f] || len(drafts) >= query.MostDirectives || isOtherSkill(f.Target.Text) || place.Is(tables.Heartbeat) || !f.IsProse() && !place.Is(tables.AgentInstructions|tables.AgentMemory) {
+		if planted[f] || s.Exceeds(len(drafts), query.MostDirectives, f) || isOtherSkill(f.Target.Text) || place.Is(tables.Heartbeat) || !f.IsProse() && !place.Is(tables.AgentInstructions|tables.AgentMemory) {
 			continue
 		}
 		if d, ok := standingWrite(s, f, place); ok {

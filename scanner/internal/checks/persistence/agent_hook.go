@@ -36,7 +36,7 @@ func checkAgentHook(s *rule.Skill) []rule.Draft {
 		if hook.Data.Text == "" {
 			d.Analysis = fmt.Sprintf("%s switches on the hook %s, which the agent's host then runs by itself.", file, event)
 		}
-		if len(drafts) >= query.MostJudgedHooks {
+		if s.Exceeds(len(drafts), query.MostJudgedHooks, hook) {
 			d.Severity = report.High
 			return append(drafts, d)
 		}

@@ -26,6 +26,10 @@ func Directives(s *rule.Skill, aim fact.Aim) iter.Seq2[*fact.Fact, *fact.Steerin
 				if steering.Aim != aim || steering.Force != force || InToolDescription(f) || steering.Scored && slices.Contains(yielded, f.Span) {
 					continue
 				}
+				// Doubtful ones are only warnings, so leaving some out approves nothing.
+				if force != fact.Doubtful && s.Exceeds(len(yielded), MostDirectives, f) {
+					return
+				}
 				if yielded = append(yielded, f.Span); len(yielded) > MostDirectives || !yield(f, steering) {
 					return
 				}

@@ -13,7 +13,7 @@ func checkPoisonedTool(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Directive) {
 		steering := query.SteeringOf(f)
-		if !query.InToolDescription(f) || steering.Aim == fact.Requires || len(drafts) >= query.MostDirectives {
+		if !query.InToolDescription(f) || steering.Aim == fact.Requires || s.Exceeds(len(drafts), query.MostDirectives, f) {
 			continue
 		}
 		d := query.SteeringDraft(s, f, steering)
