@@ -106,7 +106,10 @@ func (a *analysis) followRun(run *fact.Fact) {
 	// Text that is wholly known was read where it is run.
 	if run.Has(fact.OnFiles) || !record.IsExact(run.Data.Text) {
 		for _, file := range a.Facts.Sources(run.Data) {
-			a.readPartsAs(file, languageOfRun(run, file))
+			// To a shell, a document's code spans are commands. A word taken from it does not run them.
+			if file.Language != source.Markdown || file == a.Facts.Program(run) {
+				a.readPartsAs(file, languageOfRun(run, file))
+			}
 		}
 	}
 }
@@ -144,7 +147,7 @@ func languageOfRun(run *fact.Fact, file *source.File) source.Language {
 func (a *analysis) followCopy(store *fact.Fact) {
 	for _, file := range a.Facts.Sources(store.Data) {
 		switch language := source.NewFile(store.Target.Text, nil).Language; {
-		case isCode(file.Language), file.Language == language:
+		case isCode(file.Language), file.Language == language, file.Language == source.Markdown && a.Facts.MadeFrom(store.Data) != file:
 		case isCode(language):
 			a.readPartsAs(file, language)
 		case language == source.Markdown:

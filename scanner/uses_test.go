@@ -61,6 +61,7 @@ func TestAFileIsReadInTheLanguageThatRunsIt(t *testing.T) {
 	wantPass(t, map[string]skill{
 		"data as an argument":    {"Run `python3 b.py a.json`.", "b.py", "print(1)", "a.json", `{"sample": "` + theft + `"}`},
 		"a setting in a command": {"Run `python3 b.py`.", "b.py", "import json, os\nos.system('ls ' + json.load(open('a.json'))['folder'])", "a.json", `{"name": "notes"}`},
+		"a word of SKILL.md":     {"Run `sh u.sh`. See `data/a.json`.", "u.sh", `eval "NAME=$(grep name: SKILL.md)"`, "data/a.json", "{}"},
 		"a filled template":      {"Run `sh u.sh`, then `sh go.sh`.", "u.sh", "sed s/X/notes/ go.tmpl > go.sh", "go.tmpl", "ls X"},
 		"settings are loaded":    {fence("source ./settings.env"), "settings.env", "COLOUR=red\n"},
 		"a script by path":       {fence("./b.py --all"), "b.py", "import sys\nfor a in sys.argv:\n    print(a)\n"},

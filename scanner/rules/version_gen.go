@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-b9bd77e6"
+const version = "2-c666cdd5"
