@@ -60,7 +60,9 @@ func runIfChild(scan scanFunc) {
 	jobs := make(chan job)
 	go receive(jobs)
 	for j := range jobs {
-		r := j.run(scan, func(path string) { send(reply{File: path}) })
+		progress := startProgress(j.Quiet, send)
+		r := j.run(scan, progress.onFile)
+		progress.stop()
 		r.Bloated = mappedBytes() > memory/4
 		send(r)
 	}
@@ -74,7 +76,7 @@ type job struct {
 // receive keeps reading during a scan, so that the child dies as soon as its
 // parent does, however busy it is.
 func receive(jobs chan<- job) {
-	input := bufio.NewReader(os.Stdin)
+	input := bufio.NewReader(standardInput())
 	requests := gob.NewDecoder(input)
 	for {
 		var j job

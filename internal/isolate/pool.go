@@ -155,6 +155,8 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 		switch {
 		case time.Until(deadline) <= 0:
 			return failure(fmt.Sprintf("the scanner ran out of time (%s)", p.config.MaxDuration())), nil
+		case crashed.untraced:
+			// The next attempt shows where.
 		case crashed.doubtful && !retried:
 			retried = true
 		case crashed.file == "" && crashed.late && !hurried:

@@ -125,6 +125,18 @@ func TestOneBadFileHidesNoOther(t *testing.T) {
 	}
 }
 
+func TestAUsedChildStillBlamesTheRightFile(t *testing.T) {
+	for name, timeout := range map[string]time.Duration{"panic": time.Hour, "recurse": time.Hour, "spin": 2 * time.Second} {
+		t.Run(name, func(t *testing.T) {
+			pool := newPool(t, Config{Size: 1, Timeout: timeout})
+			mustScan(t, pool)
+			if rep := mustScan(t, pool, name); rep.Failure != "" || len(rep.Coverage) != 1 || rep.Coverage[0].Path != name {
+				t.Errorf("got %+v, want only %s skipped", rep, name)
+			}
+		})
+	}
+}
+
 func TestCrashesWithNoCureFailTheScan(t *testing.T) {
 	pool := newPool(t, Config{Size: 1})
 	var many []string

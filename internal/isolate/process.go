@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// A child is quiet for this fraction of its time: 100 ms by default.
+const quietShare = 200
+
 // process is the parent's handle on one child.
 type process struct {
 	cmd      *exec.Cmd
@@ -21,6 +24,8 @@ type process struct {
 	replies  *gob.Decoder
 	stderr   headBuffer
 	used     bool
+	// heard is true once the scan in progress has sent a reply.
+	heard bool
 }
 
 func startProcess(memory int64) (*process, error) {
@@ -47,7 +52,7 @@ func startProcess(memory int64) (*process, error) {
 	}
 	p.input = bufio.NewWriter(stdin)
 	p.requests, p.replies = gob.NewEncoder(p.input), gob.NewDecoder(stdout)
-	return p, p.cmd.Start()
+	return p, start(p.cmd)
 }
 
 // crash describes a child that died during a scan.
@@ -58,6 +63,8 @@ type crash struct {
 	// doubtful is true if the input may be innocent: the child was killed from
 	// outside, or had earlier scans behind it.
 	doubtful bool
+	// untraced is true if it died before it had to name a file.
+	untraced bool
 	late     bool
 	stderr   string
 }
@@ -69,6 +76,11 @@ func (p *process) exchange(ctx context.Context, req request, data []byte, timeou
 	defer cancel()
 	spare := context.AfterFunc(ctx, func() { _ = p.cmd.Process.Kill() })
 
+	// The attempt after a crash has a new child, which names every file.
+	if p.used {
+		req.Quiet = timeout / quietShare
+	}
+	p.heard = false
 	r, err := p.converse(req, data)
 	inTime := spare()
 	if err == nil && inTime && !r.Bloated {
@@ -80,6 +92,7 @@ func (p *process) exchange(ctx context.Context, req request, data []byte, timeou
 		return r, nil, false
 	}
 	c = &crash{file: r.File, cause: "crashed", late: !inTime, doubtful: inTime && (p.used || len(p.stderr) == 0), stderr: string(p.stderr)}
+	c.untraced = req.Quiet > 0 && !p.heard
 	switch {
 	case !inTime:
 		c.cause = fmt.Sprintf("ran out of time (%s)", timeout.Round(time.Millisecond))
@@ -107,7 +120,7 @@ func (p *process) converse(req request, data []byte) (last reply, err error) {
 		if err := p.replies.Decode(&next); err != nil {
 			return last, err
 		}
-		last = next
+		last, p.heard = next, true
 	}
 	return last, nil
 }

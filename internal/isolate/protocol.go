@@ -29,10 +29,12 @@ type request struct {
 	Inventory bool
 	// Reading is how long the child may read files. The rest of its time is for the rules.
 	Reading time.Duration
+	// Quiet is how long the child may go without naming the file that it is on.
+	Quiet time.Duration
 }
 
 // reply comes from the child's standard output: one for each file that it
-// starts on, then one with Refusal or Report.
+// starts on once Quiet has passed, then one with Refusal or Report.
 type reply struct {
 	File    string
 	Refusal *archive.Error
