@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-c666cdd5"
+const version = "2-2ea8b364"

@@ -5,6 +5,7 @@ package treesitter
 #include "arena.h"
 #include "library.h"
 #include "parse.h"
+#include "tables.h"
 
 // The binding links these but keeps their pointers to itself.
 void *tree_sitter_python(void);
@@ -46,8 +47,12 @@ var installArena = sync.OnceFunc(func() { C.install_arena() })
 func load(pointer unsafe.Pointer) func() *Grammar {
 	return sync.OnceValue(func() *Grammar {
 		installArena()
+		tables := unsafe.Pointer(C.expand_tables(pointer))
+		if tables == nil {
+			panic("treesitter: the grammar has another ABI, or memory ran out")
+		}
 		language := sitter.NewLanguage(pointer)
-		g := &Grammar{language: pointer, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count((*C.TSLanguage)(pointer))+1)}
+		g := &Grammar{language: tables, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count((*C.TSLanguage)(pointer))+1)}
 		for id := range g.kinds {
 			g.kinds[id] = language.SymbolName(sitter.Symbol(id))
 		}

@@ -3,6 +3,7 @@ package treesitter
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -16,6 +17,11 @@ func TestDeclarationsAgreeWithTheRealHeader(t *testing.T) {
 		}
 		return strings.TrimSpace(string(out))
 	}
-	header := filepath.Join(output("go", "list", "-f", "{{.Dir}}", "github.com/smacker/go-tree-sitter"), "api.h")
-	output(append(strings.Fields(output("go", "env", "CC")), "-fsyntax-only", "-include", header, "parse.c", "arena.c")...)
+	library := output("go", "list", "-f", "{{.Dir}}", "github.com/smacker/go-tree-sitter")
+	compile := func(header string, files ...string) {
+		output(slices.Concat(strings.Fields(output("go", "env", "CC")), []string{"-fsyntax-only", "-include", filepath.Join(library, header)}, files)...)
+	}
+	compile("api.h", "parse.c", "arena.c")
+	compile("python/parser.h", "testdata/layout.c")
+	compile("javascript/parser.h", "testdata/layout.c")
 }

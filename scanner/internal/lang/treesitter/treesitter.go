@@ -1,6 +1,7 @@
 // Package treesitter parses with tree-sitter and copies the tree to Go in one cgo
 // call. The binding's own calls per node, per read and per allocation would
-// cost several times the parse.
+// cost several times the parse. Valid code takes a shorter way to the same tree,
+// in valid.c.
 package treesitter
 
 // #include <stdlib.h>
@@ -12,6 +13,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -31,14 +33,34 @@ const (
 
 // Parse returns the root of the text's syntax tree.
 func (g *Grammar) Parse(text string) (Node, error) {
-	allowance := freeAllowance + int64(len(text))*allowancePerByte
-	parsed := C.parse(g.language, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)), C.int64_t(allowance))
-	if parsed.nodes == nil {
+	nodes := g.parseValid(text)
+	if nodes == nil {
+		nodes = g.parseAny(text)
+	}
+	if nodes == nil {
 		return Node{}, ErrTooComplex
 	}
-	defer C.free(unsafe.Pointer(parsed.nodes))
-	nodes := slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(parsed.nodes)), parsed.count))
 	return Node{tree: &tree{grammar: g, text: text, nodes: nodes}}, nil
+}
+
+// parseValid is the fast way, for code that has no errors and only one reading.
+func (g *Grammar) parseValid(text string) []node {
+	if !utf8.ValidString(text) || strings.HasPrefix(text, "\ufeff") {
+		return nil
+	}
+	return takeNodes(C.parse_valid(g.language, characters(text), C.uint32_t(len(text))))
+}
+
+func (g *Grammar) parseAny(text string) []node {
+	allowance := freeAllowance + int64(len(text))*allowancePerByte
+	return takeNodes(C.parse(g.language, characters(text), C.uint32_t(len(text)), C.int64_t(allowance)))
+}
+
+func characters(text string) *C.char { return (*C.char)(unsafe.Pointer(unsafe.StringData(text))) }
+
+func takeNodes(parsed C.Tree) []node {
+	defer C.free(unsafe.Pointer(parsed.nodes))
+	return slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(parsed.nodes)), parsed.count))
 }
 
 type node struct {
