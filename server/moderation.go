@@ -60,7 +60,9 @@ func (s *Server) showQueue(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	queue, err := s.moderation.Queue(ctxOf(c), filter)
+	asked := filter
+	asked.Grouped = filter.Grouped || !isAPI(c)
+	queue, err := s.moderation.Queue(ctxOf(c), asked)
 	if err != nil {
 		return err
 	}

@@ -76,6 +76,7 @@ var parameterNotes = map[string]string{
 	"wait":              "Hold the reply until the scan is done, for at most this long, such as `30s`. The limit is two minutes.",
 	"import":            "Mark a catalogue's version, which is scanned and delivered after every live upload. For admins and registries.",
 	"uploaded_at":       "The original date of an imported version, in RFC 3339. For admins and registries.",
+	"grouped":           "List each skill once, where its first match would stand: its newest version in the queue, with the others as `earlier`.",
 	"root":              "The skill's folder in its repository, to put before each path.",
 	"path":              "The file to read. By default, the SKILL.md.",
 	"to":                "The newer version. It is required.",

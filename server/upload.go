@@ -27,7 +27,7 @@ func (s *Server) uploadRoutes() []Route {
 				oa.Note("Takes a zip, tar, tar.gz or lone SKILL.md. 409 if the version exists with other bytes; 413 or 422 names what is wrong with the archive."),
 				oa.Gives[api.Summary](http.StatusAccepted, "Stored, and queued for its scan"), oa.Gives[api.Summary](http.StatusOK, "The same bytes were there already"))),
 		page(http.MethodGet, "/upload", account.Upload, s.uploadForm),
-		page(http.MethodPost, "/upload", account.Upload, s.upload),
+		page(http.MethodPost, "/upload", account.Upload, s.submitUploadForm),
 		both(http.MethodPost, "/checks", account.Upload, s.check,
 			versionTag.op("checkArchive", "Scan an archive and store nothing", oa.TakesArchive, oa.Gives[api.Checked](http.StatusOK))),
 	)
@@ -41,17 +41,29 @@ func (s *Server) uploadForm(c echo.Context) error {
 	return render(c, http.StatusOK, views.UploadPage(refField(c.QueryParams()), s.vetting.Limits()))
 }
 
-func (s *Server) upload(c echo.Context) error {
+func (s *Server) submitUploadForm(c echo.Context) error {
 	defer s.drain(c)
 	body, fields, err := s.archiveBody(c)
 	if err != nil {
 		return err
 	}
-	ref := refField(fields)
-	if isAPI(c) {
-		ref = refParam(c)
+	v, parts, err := s.intake.UploadForm(ctxOf(c), caller(c), refField(fields), body, func() error { return s.limitUpload(c) })
+	switch {
+	case err != nil:
+		return err
+	case len(parts.Items) > 0:
+		return render(c, http.StatusOK, views.UploadedPage(parts))
 	}
-	v, created, err := s.storeVersion(c, ref, body)
+	return sendOn(c, views.VersionPath(v.Ref))
+}
+
+func (s *Server) upload(c echo.Context) error {
+	defer s.drain(c)
+	body, _, err := s.archiveBody(c)
+	if err != nil {
+		return err
+	}
+	v, created, err := s.storeVersion(c, refParam(c), body)
 	if err != nil {
 		return err
 	}
@@ -59,8 +71,8 @@ func (s *Server) upload(c echo.Context) error {
 	if created {
 		status = http.StatusAccepted
 	}
-	c.Response().Header().Set("Location", apiPrefix+views.VersionPath(ref))
-	return done(c, status, s.vetting.Summarise(v), views.VersionPath(ref), "")
+	c.Response().Header().Set("Location", apiPrefix+views.VersionPath(refParam(c)))
+	return c.JSON(status, s.vetting.Summarise(v))
 }
 
 func (s *Server) storeVersion(c echo.Context, ref api.Ref, body io.Reader) (v store.Version, created bool, err error) {
@@ -84,11 +96,21 @@ func (s *Server) check(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	checked, err := s.intake.Check(ctxOf(c), caller(c), body)
-	if err != nil {
-		return err
+	if isAPI(c) {
+		checked, err := s.intake.Check(ctxOf(c), caller(c), body)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, checked)
 	}
-	return show(c, http.StatusOK, checked, views.CheckPage(checked, refField(fields), s.vetting.Limits()))
+	checked, parts, err := s.intake.CheckForm(ctxOf(c), caller(c), body, func() error { return s.limitUpload(c) })
+	switch {
+	case err != nil:
+		return err
+	case len(parts.Items) > 0:
+		return render(c, http.StatusOK, views.CheckPartsPage(parts, refField(fields), s.vetting.Limits()))
+	}
+	return render(c, http.StatusOK, views.CheckPage(checked, refField(fields), s.vetting.Limits()))
 }
 
 // archiveBody applies the upload limits and returns the archive as a stream:

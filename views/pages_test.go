@@ -149,6 +149,6 @@ func TestUnusualReportsFitToo(t *testing.T) {
 		{"long-source", apptest.Page(ref+"1") + "/source?path=" + long + ".bin", "This is a binary file"},
 		{"long-compare", "/skills/" + long + "/" + long + "/compare?to=" + long + "1", "Files changed"},
 		{"long-skill", "/skills/" + long + "/" + long, "Versions"},
-		{"long-queue", "/queue", "Superseded"},
+		{"long-queue", "/queue", "superseded version"},
 	})
 }

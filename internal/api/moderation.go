@@ -45,6 +45,8 @@ type QueueFilter struct {
 	Search   string          `query:"q"`
 	Category report.Category `query:"category"`
 	Waiting  Waiting         `query:"waiting"`
+	// Grouped lists each skill once.
+	Grouped bool `query:"grouped"`
 }
 
 // Queued is a version in the queue.
@@ -52,6 +54,9 @@ type Queued struct {
 	Summary
 	// SupersededBy is the skill's latest upload, unless that is this one.
 	SupersededBy string `json:"superseded_by,omitempty"`
+	// Earlier are the skill's other versions in a grouped queue, and Unlisted counts those that did not fit.
+	Earlier  []Summary `json:"earlier,omitempty"`
+	Unlisted int       `json:"unlisted,omitempty"`
 }
 
 // WaiverRequest clears one finding.

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -19,7 +20,6 @@ import (
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/history"
 	"github.com/skillvet/skillvet/scanner/archive"
-	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // UnnamedPublisher holds the uploads of clients that send no names.
@@ -44,11 +44,8 @@ func (s *Service) Upload(ctx context.Context, who account.Principal, ref api.Ref
 }
 
 func (s *Service) upload(ctx context.Context, who account.Principal, ref api.Ref, how arrival, body io.Reader) (v store.Version, created bool, err error) {
-	if err := ref.Validate(); err != nil {
+	if err := cmp.Or(ref.Validate(), mayUpload(who, ref.Publisher)); err != nil {
 		return v, false, err
-	}
-	if !who.ActsFor(ref.Publisher) {
-		return v, false, fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", ref.Publisher)
 	}
 	owner := ref.Publisher
 	if how.imported {
@@ -59,6 +56,13 @@ func (s *Service) upload(ctx context.Context, who account.Principal, ref api.Ref
 		return err
 	})
 	return v, created, err
+}
+
+func mayUpload(who account.Principal, publisher string) error {
+	if !who.ActsFor(publisher) {
+		return fault.New(fault.Forbidden, "forbidden", "You do not act for the publisher %q. An admin can grant that.", publisher)
+	}
+	return nil
 }
 
 func (s *Service) admit(ctx context.Context, who account.Principal, ref api.Ref, how arrival, data []byte) (v store.Version, created bool, err error) {
@@ -138,12 +142,16 @@ func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, 
 }
 
 // Check scans an archive under the current policy, and keeps nothing.
-func (s *Service) Check(ctx context.Context, who account.Principal, body io.Reader) (api.Checked, error) {
-	var rep report.Report
-	err := s.receive(body, s.roomToCheck(ctx, who), func(data []byte) (err error) {
-		rep, err = s.config.Scanner.Scan(ctx, data)
+func (s *Service) Check(ctx context.Context, who account.Principal, body io.Reader) (checked api.Checked, err error) {
+	err = s.receive(body, s.roomToCheck(ctx, who), func(data []byte) (err error) {
+		checked, err = s.check(ctx, data)
 		return err
 	})
+	return checked, err
+}
+
+func (s *Service) check(ctx context.Context, data []byte) (api.Checked, error) {
+	rep, err := s.config.Scanner.Scan(ctx, data)
 	if err != nil {
 		return api.Checked{}, err
 	}

@@ -363,45 +363,54 @@ func (q *Queries) ListLatestVersions(ctx context.Context, skillIds []int64) ([]L
 }
 
 const listQueue = `-- name: ListQueue :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
+WITH matching AS NOT MATERIALIZED (
+SELECT id, skill_id, priority, queued_at FROM versions
 WHERE queued_at IS NOT NULL
-  AND (priority, queued_at, id) > ($1::integer, $2::timestamptz, $3::bigint)
-  AND (cardinality($4::text[]) = 0 OR lower(concat_ws(' ',
+  AND (cardinality($6::text[]) = 0 OR lower(concat_ws(' ',
            publisher || '/' || name || '@' || version, replace(headline, '` + "`" + `', ''), array_to_string(holds, ' '), status, flag_reason,
            CASE WHEN headline = '' THEN 'no open findings' END, CASE WHEN disputed THEN 'disputed' END,
            nullif(errors, 0) || ' errors', nullif(warnings, 0) || ' warnings', nullif(notes, 0) || ' notes',
            (SELECT 'superseded by ' || l.version FROM versions l
             WHERE l.skill_id = versions.skill_id AND l.id > versions.id ORDER BY l.id DESC LIMIT 1)
-       )) LIKE ALL ($4::text[]))
-  AND ($5::text = '' OR $5 = ANY (categories))
-  AND CASE $6::text
+       )) LIKE ALL ($6::text[]))
+  AND ($7::text = '' OR $7 = ANY (categories))
+  AND CASE $8::text
         WHEN 'held' THEN status = 'held'
         WHEN 'disputed' THEN disputed
         WHEN 'flagged' THEN flagged
         ELSE true END
-ORDER BY priority, queued_at, id LIMIT $7
+)
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM matching m JOIN versions v ON v.id = m.id
+WHERE (m.priority, m.queued_at, m.id) > ($1::integer, $2::timestamptz, $3::bigint)
+  AND (NOT $4::boolean OR NOT EXISTS (
+      SELECT 1 FROM matching e
+      WHERE e.skill_id = m.skill_id AND (e.priority, e.queued_at, e.id) < (m.priority, m.queued_at, m.id)))
+ORDER BY m.priority, m.queued_at, m.id LIMIT $5
 `
 
 type ListQueueParams struct {
 	AfterPriority int32
 	AfterTime     time.Time
 	AfterID       int64
+	Grouped       bool
+	PageSize      int32
 	Patterns      []string
 	Category      string
 	Waiting       string
-	PageSize      int32
 }
 
 // The search covers the text of a row on the Queue page.
+// Grouped, it gives each skill's first match.
 func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version, error) {
 	rows, err := q.db.Query(ctx, listQueue,
 		arg.AfterPriority,
 		arg.AfterTime,
 		arg.AfterID,
+		arg.Grouped,
+		arg.PageSize,
 		arg.Patterns,
 		arg.Category,
 		arg.Waiting,
-		arg.PageSize,
 	)
 	if err != nil {
 		return nil, err
@@ -448,6 +457,82 @@ func (q *Queries) ListQueue(ctx context.Context, arg ListQueueParams) ([]Version
 			&i.QueuedAt,
 			&i.FlagReason,
 			&i.ImportedAt,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listQueuedOfSkills = `-- name: ListQueuedOfSkills :many
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at, ranked.total FROM versions v JOIN (
+    SELECT q.id, count(*) OVER (PARTITION BY q.skill_id) AS total,
+           row_number() OVER (PARTITION BY q.skill_id ORDER BY q.id = s.latest_version_id DESC, q.id DESC) AS place
+    FROM versions q JOIN skills s ON s.id = q.skill_id
+    WHERE q.skill_id = ANY ($1::bigint[]) AND q.queued_at IS NOT NULL
+) ranked ON ranked.id = v.id
+WHERE ranked.place <= $2::bigint OR v.id = ANY ($3::bigint[])
+ORDER BY ranked.place
+`
+
+type ListQueuedOfSkillsRow struct {
+	Version Version
+	Total   int64
+}
+
+// Each skill's latest few versions in the queue, and those that are asked for, with the number of all.
+func (q *Queries) ListQueuedOfSkills(ctx context.Context, skillIds []int64, few int64, versionIds []int64) ([]ListQueuedOfSkillsRow, error) {
+	rows, err := q.db.Query(ctx, listQueuedOfSkills, skillIds, few, versionIds)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []ListQueuedOfSkillsRow{}
+	for rows.Next() {
+		var i ListQueuedOfSkillsRow
+		if err := rows.Scan(
+			&i.Version.ID,
+			&i.Version.SkillID,
+			&i.Version.Publisher,
+			&i.Version.Name,
+			&i.Version.Version,
+			&i.Version.Digest,
+			&i.Version.ContentDigest,
+			&i.Version.Size,
+			&i.Version.ReportToken,
+			&i.Version.UploadedBy,
+			&i.Version.UploaderID,
+			&i.Version.CreatedAt,
+			&i.Version.Status,
+			&i.Version.ByModerator,
+			&i.Version.StatusAt,
+			&i.Version.Sequence,
+			&i.Version.Revision,
+			&i.Version.Rescanning,
+			&i.Version.ScanID,
+			&i.Version.PolicyID,
+			&i.Version.Waived,
+			&i.Version.Verdict,
+			&i.Version.Reasons,
+			&i.Version.Holds,
+			&i.Version.Headline,
+			&i.Version.Severity,
+			&i.Version.Categories,
+			&i.Version.Errors,
+			&i.Version.Warnings,
+			&i.Version.Notes,
+			&i.Version.ApprovedScanID,
+			&i.Version.Flagged,
+			&i.Version.Disputed,
+			&i.Version.Priority,
+			&i.Version.QueuedAt,
+			&i.Version.FlagReason,
+			&i.Version.ImportedAt,
+			&i.Total,
 		); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package vetting_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -57,6 +58,27 @@ func TestTheQueueSaysWhichVersionsAreSuperseded(t *testing.T) {
 	if queue := list[api.Queued](s.Admin, "/api/v1/queue?"); queue[0].SupersededBy != "2" || queue[1].SupersededBy != "" {
 		t.Errorf("the queue is %+v", queue)
 	}
+}
+
+func TestAGroupedQueueListsEachSkillOnceAcrossPages(t *testing.T) {
+	s := start(t)
+	s.publish("acme/notes@0", apptest.Clean(), lifecycle.Approved)
+	s.publish("acme/other@1", apptest.Held(), lifecycle.Held)
+	for n := 1; n <= 12; n++ {
+		s.publish(fmt.Sprint("acme/notes@", n), apptest.Held(), lifecycle.Held)
+	}
+	s.publish("acme/fixed@1", apptest.Held(), lifecycle.Held)
+	s.publish("acme/fixed@2", apptest.Clean(), lifecycle.Approved)
+	s.wantList("/api/v1/queue?grouped=true&limit=1", "acme/other@1", "acme/notes@12", "acme/fixed@1")
+
+	// The published version is the riskiest, so it moves its group up, and is listed however old it is.
+	s.rescan("acme/notes@0", alsoFind(report.High), lifecycle.Approved)
+	s.wantList("/api/v1/queue?grouped=true&waiting=flagged", "acme/notes@12")
+	queue := list[api.Queued](s.Admin, "/api/v1/queue?grouped=true")
+	if notes := queue[0]; len(notes.Earlier) != 10 || notes.Earlier[0].Version != "11" || notes.Earlier[9].Version != "0" || notes.Unlisted != 2 || queue[2].SupersededBy != "2" {
+		t.Errorf("the queue is %+v", queue)
+	}
+	s.Admin.Get("/queue").WantText("<details open>", "12 superseded versions", "2 more")
 }
 
 func TestQueueSearchFindsEachRowByAllOfItsText(t *testing.T) {

@@ -8,7 +8,7 @@ shortcutsOn.addEventListener("change", () => localStorage.setItem("shortcuts", s
 
 /** @param {1 | -1} step */
 function focusRow(step) {
-  const rows = [...document.querySelectorAll("[data-row]")];
+  const rows = [...document.querySelectorAll("[data-row]")].filter((row) => row.checkVisibility());
   const side = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
   // A dialog that has just closed keeps the focus until the next frame.
   const from = shortcutsDialog.contains(document.activeElement) ? document.body : document.activeElement;

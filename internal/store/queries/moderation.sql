@@ -1,8 +1,9 @@
 -- name: ListQueue :many
 -- The search covers the text of a row on the Queue page.
-SELECT * FROM versions
+-- Grouped, it gives each skill's first match.
+WITH matching AS NOT MATERIALIZED (
+SELECT id, skill_id, priority, queued_at FROM versions
 WHERE queued_at IS NOT NULL
-  AND (priority, queued_at, id) > (@after_priority::integer, @after_time::timestamptz, @after_id::bigint)
   AND (cardinality(@patterns::text[]) = 0 OR lower(concat_ws(' ',
            publisher || '/' || name || '@' || version, replace(headline, '`', ''), array_to_string(holds, ' '), status, flag_reason,
            CASE WHEN headline = '' THEN 'no open findings' END, CASE WHEN disputed THEN 'disputed' END,
@@ -16,7 +17,24 @@ WHERE queued_at IS NOT NULL
         WHEN 'disputed' THEN disputed
         WHEN 'flagged' THEN flagged
         ELSE true END
-ORDER BY priority, queued_at, id LIMIT @page_size;
+)
+SELECT v.* FROM matching m JOIN versions v ON v.id = m.id
+WHERE (m.priority, m.queued_at, m.id) > (@after_priority::integer, @after_time::timestamptz, @after_id::bigint)
+  AND (NOT @grouped::boolean OR NOT EXISTS (
+      SELECT 1 FROM matching e
+      WHERE e.skill_id = m.skill_id AND (e.priority, e.queued_at, e.id) < (m.priority, m.queued_at, m.id)))
+ORDER BY m.priority, m.queued_at, m.id LIMIT @page_size;
+
+-- name: ListQueuedOfSkills :many
+-- Each skill's latest few versions in the queue, and those that are asked for, with the number of all.
+SELECT sqlc.embed(v), ranked.total FROM versions v JOIN (
+    SELECT q.id, count(*) OVER (PARTITION BY q.skill_id) AS total,
+           row_number() OVER (PARTITION BY q.skill_id ORDER BY q.id = s.latest_version_id DESC, q.id DESC) AS place
+    FROM versions q JOIN skills s ON s.id = q.skill_id
+    WHERE q.skill_id = ANY (@skill_ids::bigint[]) AND q.queued_at IS NOT NULL
+) ranked ON ranked.id = v.id
+WHERE ranked.place <= @few::bigint OR v.id = ANY (@version_ids::bigint[])
+ORDER BY ranked.place;
 
 -- name: InsertWaiver :exec
 INSERT INTO waivers (skill_id, version_id, finding_id, rule, rule_revision, severity, path, subject,
