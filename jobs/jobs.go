@@ -55,6 +55,9 @@ func NewClient(config Config) (*queue.Client, error) {
 	river.AddWorker(workers, &pruneWorker{vetting: config.Vetting, keepArchives: config.KeepArchives})
 	river.AddWorker(workers, &sweepWorker{moderation: config.Moderation})
 	river.AddWorker(workers, &releaseWorker{moderation: config.Moderation})
+	river.AddWorker(workers, &matchWorker{moderation: config.Moderation})
+	river.AddWorker(workers, &burstWorker{vetting: config.Vetting})
+	river.AddWorker(workers, &backfillWorker{intake: config.Intake})
 	river.AddWorker(workers, &tidyWorker{intake: config.Intake, moderation: config.Moderation, accounts: config.Accounts, vetting: config.Vetting})
 
 	// There are two jobs for each scan process, so a job may wait for one scan before its own.
@@ -78,7 +81,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		// A day of finished jobs would be millions of rows at full speed.
 		CompletedJobRetentionPeriod: time.Hour,
 		SoftStopTimeout:             20 * time.Second,
-		PeriodicJobs: []*river.PeriodicJob{pruneHourly, releaseHourly, periodicDelivery(), river.NewPeriodicJob(
+		PeriodicJobs: []*river.PeriodicJob{pruneHourly, releaseHourly, backfillHourly, periodicDelivery(), river.NewPeriodicJob(
 			river.PeriodicInterval(time.Minute),
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
 			&river.PeriodicJobOpts{RunOnStart: true},

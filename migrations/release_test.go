@@ -127,3 +127,36 @@ func TestTheReleasesCredentialsAndWaiversGoOnWorking(t *testing.T) {
 	s.Admin.Send(http.MethodPatch, "/api/v1/users/1", `{"disabled": true}`, nil).Want(http.StatusNoContent)
 	s.Admin.Get("/api/v1/invitations").WantText(`"items":[]`)
 }
+
+func TestTheReleasesVersionsAreIndexedForIndicatorsAndSearch(t *testing.T) {
+	s, _ := openRelease(t, "schema-00023")
+	before := s.Admin.Report("acme/notes@2")
+	var host string
+	for _, capability := range before.Capabilities {
+		if capability.Kind == "host" {
+			host = capability.Value
+		}
+	}
+	search := func(value string) api.Copies {
+		return apptest.JSON[api.Copies](s.Admin.Get("/api/v1/copies?value=" + value).Want(http.StatusOK))
+	}
+	if found := search(before.Digest); found.Unindexed == 0 || len(found.Items) > 0 {
+		t.Fatalf("before the backfill, got %+v", found)
+	}
+	// The entry is older than the index, and one archive is gone.
+	s.Admin.Post("/api/v1/indicators", `{"value": "`+host+`", "action": "block", "reason": "Taken over."}`).Want(http.StatusCreated)
+	untouched := s.Admin.Report("other/plain@1")
+	must(s.Pool.Exec(t.Context(), "DELETE FROM archives WHERE digest = $1", untouched.Digest))
+	s.StartWorkers()
+	apptest.Eventually(t, "the backfill", func() bool { return search(host).Unindexed == 0 })
+
+	if after := s.Admin.Report("acme/notes@2"); after.Status != lifecycle.Revoked || len(after.Scans) != len(before.Scans) || after.RuleSet != before.RuleSet {
+		t.Errorf("got %+v with the scans %+v", after.Summary, after.Scans)
+	}
+	if len(search(before.Digest).Items) == 0 || len(search(untouched.Coverage[0].SHA256).Items) == 0 {
+		t.Error("a stored version is not found by its digest")
+	}
+	if after := s.Admin.Report("other/plain@1"); after.Revision != untouched.Revision {
+		t.Errorf("indexing changed %+v", after.Summary)
+	}
+}

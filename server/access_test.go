@@ -39,7 +39,7 @@ var admitted = []struct{ prefix, callers string }{
 	{"GET /public/", everybody}, {"GET /r/", everybody}, {"POST /r/", everybody}, {"GET " + version + "/badge.svg", everybody},
 	{"GET /compat/", "compat"}, {"POST /compat/", "compat"},
 
-	{"GET " + version + "/review", staff}, {"GET " + version + "/archive", staff},
+	{"GET " + version + "/review", staff}, {"GET " + version + "/archive", staff}, {"GET " + version + "/clones", staff},
 	{"POST " + version + "/decisions", "moderator admin"}, {"POST " + version + "/findings/:finding/waiver", "moderator admin"},
 	{"DELETE " + version + "/findings/:finding/waiver", "moderator admin"},
 	{"GET /skills/", staff + "owner registry reader"}, {"GET /publishers/", staff + "owner registry reader"},
@@ -50,6 +50,7 @@ var admitted = []struct{ prefix, callers string }{
 	{"GET /findings", accounts + tokens}, {"GET /labels", staff},
 	{"GET /skills$", accounts + tokens}, {"GET /upload", accounts + "registry confined"}, {"POST /checks", accounts + "registry confined"},
 	{"GET /queue", staff}, {"GET /overview", staff}, {"GET /copies", staff}, {"POST /rejections", staff},
+	{"GET /indicators", staff}, {"POST /indicators", staff}, {"DELETE /indicators", staff},
 	{"GET /events", "admin registry"}, {"GET /digests/", "admin registry"},
 	{"API GET /account$", accounts + tokens}, {"API GET /policy$", accounts + tokens},
 	{"GET /account", accounts}, {"PUT /account/", accounts}, {"POST /account/", accounts},

@@ -16,6 +16,7 @@ import (
 	"github.com/skillvet/skillvet/internal/app/apptest"
 	"github.com/skillvet/skillvet/internal/format/skillhub"
 	"github.com/skillvet/skillvet/internal/intake"
+	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -57,7 +58,7 @@ func TestSkillHubIsToldSafeOnlyOnAPass(t *testing.T) {
 	wantCompat(t, scanAsSkillHub(s, token, apptest.Files{"README.md": "text"}.Zip()).WantText("There is no SKILL.md"), false, "HIGH")
 
 	// The scans are stored, and the same bytes find the same version.
-	stored := func(result skillhub.Result) string { return intake.UnnamedPublisher + "/" + result.ScanID + "@1" }
+	stored := func(result skillhub.Result) string { return vetting.UnnamedPublisher + "/" + result.ScanID + "@1" }
 	s.Admin.Decide(stored(held), api.Approve).Want(http.StatusOK)
 	wantCompat(t, scanAsSkillHub(s, token, apptest.Held().Zip()), false, "HIGH")
 	s.Admin.Decide(stored(clean), api.Revoke).Want(http.StatusOK)
@@ -96,7 +97,7 @@ func TestACompatTokenDoesNothingElseAndIsNotLogged(t *testing.T) {
 	})
 	bearer, uploader := s.RegistryToken(account.Compat), s.RegistryToken(account.Read, account.Upload)
 	result := wantCompat(t, scanAsSkillHub(s, bearer.Token, apptest.Clean().Zip()), true, "SAFE")
-	bearer.Get(apptest.API(intake.UnnamedPublisher + "/" + result.ScanID + "@1")).Want(http.StatusForbidden)
+	bearer.Get(apptest.API(vetting.UnnamedPublisher + "/" + result.ScanID + "@1")).Want(http.StatusForbidden)
 	bearer.Put(apptest.API("acme/notes@1"), "text").Want(http.StatusForbidden)
 	bearer.Get("/api/v1/events").Want(http.StatusForbidden)
 

@@ -38,7 +38,7 @@ func formActions(t *testing.T, page apptest.Response) (actions []string) {
 
 // overwritesNothing matches the forms that only add something, or that end something which cannot be edited.
 var overwritesNothing = regexp.MustCompile(`^/(sign-out|account/password|rejections|tokens|invitations|webhooks|rescans|upload)$` +
-	`|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets)$`)
+	`|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets|revocations)$`)
 
 // TestEveryFormOfAnOldPageIsRefused opens the pages, lets a colleague change
 // each thing and change it back, and then sends every form that was on them.
@@ -168,6 +168,7 @@ func TestDrasticActsAskFirst(t *testing.T) {
 		{"/policy", "approves 1 rejected version", url.Values{"document": {apptest.Encode(t, lenient)}}},
 		{hook + "/rotations", "Rotate again?", nil},
 		{hook + "/delete", "Delete this endpoint", nil},
+		{"/publishers/acme/revocations", "approved version", url.Values{"reason": {"Stolen account."}}},
 		{"/rescans", "will be revoked", nil},
 		{fmt.Sprint("/users/", admin.UserID), "your own account", url.Values{"role": {"moderator"}}},
 	} {

@@ -34,7 +34,7 @@ func (s *Server) moderationRoutes() []Route {
 		both(http.MethodDelete, waiverPath, account.Moderate, s.onVersion(s.withdrawWaiver),
 			moderationTag.op("withdrawWaiver", "Withdraw a waiver", checksRevision, givesReport)),
 		both(http.MethodGet, "/copies", account.Moderate, s.listCopies,
-			moderationTag.op("listCopies", "List the versions that share a host, payload or file", oa.Query[api.CopyFilter](), givesList)),
+			moderationTag.op("listCopies", "List the versions that have a host, URL, IP range, digest, package or wallet", oa.Query[api.CopyFilter](), oa.Gives[api.Copies](http.StatusOK))),
 		both(http.MethodPost, "/rejections", account.Moderate, s.rejectAll,
 			moderationTag.op("rejectVersions", "Reject or revoke many versions",
 				oa.Takes[rejectionsRequest]("reason", "versions"), oa.Gives[api.Rejections](http.StatusOK))),
@@ -87,6 +87,9 @@ func (s *Server) showOverview(c echo.Context) error {
 func (s *Server) showReview(c echo.Context, at visit) error {
 	review, err := s.reporting.Review(ctxOf(c), at.version)
 	if err != nil {
+		return err
+	}
+	if review.Original, err = s.reporting.Original(ctxOf(c), at.who, at.version); err != nil {
 		return err
 	}
 	return show(c, http.StatusOK, review, views.ReviewPage(review, at.access(), lastQueue(c)))

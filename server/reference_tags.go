@@ -28,7 +28,7 @@ var (
 )
 
 // tags is their order in the reference.
-var tags = []tag{versionTag, linkTag, skillTag, publicTag, moderationTag, feedTag, endpointTag, policyTag, accountTag, compatTag, serviceTag}
+var tags = []tag{versionTag, linkTag, skillTag, publicTag, moderationTag, incidentTag, feedTag, endpointTag, policyTag, accountTag, compatTag, serviceTag}
 
 // operation is what the reference says of a route.
 type operation struct {

@@ -140,6 +140,7 @@ func TestEveryOperationAnswersAsTheDocumentSays(t *testing.T) {
 		}
 	}
 	v.moderation(held)
+	v.incident()
 	v.endpoints(endpoint)
 	for _, item := range v.Server.OpenAPI().Paths {
 		for _, op := range item {
@@ -194,6 +195,18 @@ func (v tour) moderation(held api.Report) {
 	v.call(v.Admin, "POST /api/v1/rescans", "")
 	v.call(v.Admin, "GET /api/v1/rescans", "")
 	v.call(v.Admin, "DELETE /api/v1/rescans", "")
+}
+
+func (v tour) incident() {
+	const entry, list = `{"kind": "host", "value": "get.example.invalid", "action": "review", "reason": "New."}`, "kind,value,action,reason\n,203.0.113.0/24,block,Bad."
+	v.call(v.Admin, "POST /api/v1/indicators/preview", entry)
+	v.call(v.Admin, "POST /api/v1/indicators", entry)
+	v.call(v.Admin, "DELETE /api/v1/indicators/1", "")
+	v.call(v.Admin, "GET /api/v1/indicators?removed=true", "")
+	v.call(v.Admin, "POST /api/v1/indicators/1/restoration", "")
+	v.call(v.Admin, "POST /api/v1/indicators/import/preview", list)
+	v.call(v.Admin, "POST /api/v1/indicators/import", list)
+	v.call(v.Admin, "POST /api/v1/publishers/acme/revocations", because)
 }
 
 func (v tour) accounts() {

@@ -7,6 +7,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api"
 	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/format/skillhub"
+	"github.com/skillvet/skillvet/internal/indicator"
 	"github.com/skillvet/skillvet/internal/notify"
 	"github.com/skillvet/skillvet/internal/queue/roster"
 	"github.com/skillvet/skillvet/internal/vetting/history"
@@ -30,6 +31,7 @@ func schemaNames() map[reflect.Type]string {
 		reflect.TypeFor[api.PolicyPreview](): "EffectPage",
 		reflect.TypeFor[api.Rejections]():    "OutcomePage",
 		reflect.TypeFor[notify.Settings]():   "MailSettings",
+		reflect.TypeFor[api.Copies]():        "SearchResult",
 		reflect.TypeFor[roster.State]():      "Jobs",
 		reflect.TypeFor[rules.Doc]():         "Rule",
 		reflect.TypeFor[webhook.Finding]():   "EventFinding",
@@ -48,7 +50,9 @@ func apiEnums() []oa.Enum {
 		oa.Values(report.LowConfidence, report.MediumConfidence, report.HighConfidence),
 		oa.Values(report.Enforced, report.Documented, report.Absent, report.Unknown),
 		oa.Values(report.Analysed, report.Partial, report.NotAnalysed),
-		oa.Values(report.HostIndicator, report.PayloadIndicator, report.FileIndicator),
+		oa.Values(append([]report.IndicatorKind{report.PayloadIndicator}, indicator.Kinds...)...),
+		oa.Values(indicator.Actions...),
+		oa.Values(api.LatestVersions, api.AllVersions),
 		oa.Values(history.New, history.Unchanged, history.Reintroduced, history.Fixed, history.Unverified),
 		oa.Values(api.Open, api.Waived),
 		oa.Values(api.Approve, api.Reject, api.Revoke, api.Uphold),
@@ -84,7 +88,9 @@ var parameterNotes = map[string]string{
 	"q":                 "Words to search for.",
 	"category":          "`T01` to `T09`, or `other`.",
 	"waiting":           "Why a version is in the queue.",
-	"value":             "An indicator's `value`, from a finding.",
+	"value":             "A host or parent domain, a URL, an IP range, a digest, a package or a wallet. It may be defanged.",
+	"versions":          "`all` lists every version. By default each skill is listed once, by its latest.",
+	"removed":           "List the removed entries in place of those in force.",
 	"event":             "An event's `webhook-id`.",
 	"revision":          "The `revision` that was read, or for a rescan its `id`. If that has changed since, the answer is 409 `stale_revision`.",
 	"reason":            "Why, for the history and the audit log.",
@@ -143,6 +149,9 @@ var fieldNotes = map[string]string{
 	"Finding.other_text_hashes": "The same for further occurrences.",
 	"Finding.indicators":        "Values that copies of the same attack share.",
 	"Finding.model":             "The language model that reported this. Absent for a rule.",
+	"Finding.step":              "The step after the scan that added this. Absent for the scanner's and a model's.",
+	"Finding.untrusted":         "The scanner's grades, if trust in the host has lowered them.",
+	"Report.amendments":         "Scans as later steps changed their findings, with no new scan. Newest first.",
 	"Snippet.line":              "The number of the first line of `text`.",
 	"Snippet.text":              "The source, with secrets masked.",
 	"Snippet.from":              "The start of the flagged span in `text`, in bytes of UTF-8.",

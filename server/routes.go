@@ -47,6 +47,7 @@ func (s *Server) Routes() []Route {
 		s.catalogueRoutes(),
 		s.publicRoutes(),
 		s.moderationRoutes(),
+		s.incidentRoutes(),
 		s.policyRoutes(),
 		s.signInRoutes(),
 		s.accountRoutes(),

@@ -15,9 +15,9 @@ import (
 func (s *Server) skillRoutes() []Route {
 	return slices.Concat(
 		both(http.MethodGet, "/skills", account.Read, s.listSkills,
-			skillTag.op("listSkills", "Search the skills, by their latest versions", oa.Query[api.SkillFilter](), givesList)),
+			skillTag.op("listSkills", "Search the skills, by their latest versions or by all", oa.Query[api.SkillFilter](), givesList)),
 		both(http.MethodGet, "/publishers/:publisher", account.Read, s.showPublisher,
-			skillTag.op("getPublisher", "Read a publisher's record", paged, oa.Gives[api.Publisher](http.StatusOK))),
+			skillTag.op("getPublisher", "Read a publisher's record", oa.Query[api.PublisherFilter](), oa.Gives[api.Publisher](http.StatusOK))),
 		both(http.MethodGet, skillPath, account.Read, s.showSkill,
 			skillTag.op("getSkill", "Read a skill's history", paged, oa.Gives[api.Skill](http.StatusOK))),
 		both(http.MethodGet, skillPath+"/compare", account.Read, s.compare,
@@ -39,15 +39,15 @@ func (s *Server) listSkills(c echo.Context) error {
 }
 
 func (s *Server) showPublisher(c echo.Context) error {
-	paging, err := bindQuery[api.Paging](c)
+	filter, err := bindQuery[api.PublisherFilter](c)
 	if err != nil {
 		return err
 	}
-	publisher, err := s.reporting.Publisher(ctxOf(c), caller(c), param(c, "publisher"), paging)
+	publisher, err := s.reporting.Publisher(ctxOf(c), caller(c), param(c, "publisher"), filter)
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, publisher, views.PublisherPage(publisher))
+	return show(c, http.StatusOK, publisher, views.PublisherPage(publisher, filter))
 }
 
 func (s *Server) showSkill(c echo.Context) error {

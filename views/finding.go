@@ -2,6 +2,7 @@ package views
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api"
@@ -92,8 +93,8 @@ func (s setting) effectText(f api.Finding) string {
 }
 
 func indicatorLabel(indicator report.Indicator) string {
-	if indicator.Kind == report.HostIndicator {
-		return "host " + visible(indicator.Value)
+	if indicator.Kind != report.FileIndicator && indicator.Kind != report.PayloadIndicator {
+		return strings.ReplaceAll(string(indicator.Kind), "_", " ") + " " + visible(indicator.Value)
 	}
 	return string(indicator.Kind) + " " + indicator.Value[:min(len(indicator.Value), 12)]
 }

@@ -19,6 +19,7 @@ var mainNav = []navLink{
 	{"Skills", "/skills", account.Read},
 	{"Findings", "/findings", account.Read},
 	{"Upload", "/upload", account.Upload},
+	{"Indicators", "/indicators", account.Moderate},
 	{"Overview", "/overview", account.Moderate},
 	{"Rules", "/rules", ""},
 	{"Admin", adminHome, account.Administer},

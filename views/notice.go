@@ -18,6 +18,8 @@ const (
 	PolicySaved     Notice = "policy-saved"
 	Reinstated      Notice = "reinstated"
 	RescanQueued    Notice = "rescan-queued"
+	ThreatRemoved   Notice = "indicator-removed"
+	ThreatsAdded    Notice = "indicators-added"
 	TokenRevoked    Notice = "token-revoked"
 	WaiverSaved     Notice = "waiver-saved"
 	WaiverWithdrawn Notice = "waiver-withdrawn"
@@ -43,6 +45,8 @@ var noticeTexts = map[Notice]string{
 	PolicySaved:     "The policy is in force, and is being applied to the stored versions.",
 	Reinstated:      "The suspension has ended. Versions that only it was holding are being released.",
 	RescanQueued:    "A rescan was queued.",
+	ThreatRemoved:   "The indicator was removed, and what it did is being undone. You can restore it here.",
+	ThreatsAdded:    "The list has changed, and is being applied to the stored versions.",
 	TokenRevoked:    "The token was revoked.",
 	WaiverSaved:     "The finding was waived, and the policy applied again.",
 	WaiverWithdrawn: "The waiver was withdrawn, and the policy applied again.",

@@ -101,6 +101,8 @@ func TestEveryPageOfTheDemoFitsAndIsLabelled(t *testing.T) {
 		{"source", apptest.Page(chaser) + "/source", "Secrets are masked"},
 		{"compare", "/skills/demo-acme/invoice-chaser/compare?from=1.1.0&to=1.2.0", "last seen in 1.1.0"},
 		{"copies", "/copies?kind=host&value=files.walletcore.example.invalid", "token-watch"},
+		{"indicators-empty", "/indicators", "No indicator is here"},
+		{"clones-empty", apptest.Page(chaser) + "/clones", "No other publisher"},
 		{"policy", "/policy", "Thresholds"},
 		{"policy-history-default", "/policy/history", "The default policy"},
 		{"rescans", "/rescans", "No rescan yet"},

@@ -28,6 +28,8 @@ type Review struct {
 	Report  Report     `json:"report"`
 	Changes Comparison `json:"changes"`
 	Record  Record     `json:"record"`
+	// Original is absent unless the version is a near copy of another publisher's earlier skill.
+	Original *Original `json:"original,omitempty"`
 }
 
 // Record is what moderators have decided that bears on a version. It is read

@@ -75,7 +75,9 @@ type Report struct {
 	Release   []string   `json:"release"`
 	Decisions []Decision `json:"decisions"`
 	Scans     []ScanRun  `json:"scans"`
-	Threads   []Thread   `json:"threads"`
+	// Amendments are the scans as later steps changed their findings, with no new scan.
+	Amendments []Amendment `json:"amendments,omitempty"`
+	Threads    []Thread    `json:"threads"`
 }
 
 // Decision is a change of status, or a moderator's confirmation of one.
@@ -98,6 +100,13 @@ type ScanRun struct {
 	DurationMs int            `json:"duration_ms"`
 	Current    bool           `json:"current"`
 	At         time.Time      `json:"at"`
+}
+
+// Amendment is a scan with other findings from the steps after it. It is read as a scan is.
+type Amendment struct {
+	ScanRun
+	Amends int64           `json:"amends"`
+	Cause  lifecycle.Cause `json:"cause"`
 }
 
 // Thread is the dispute over a finding, or without one, the appeal.

@@ -57,8 +57,25 @@ type SkillFilter struct {
 	// Search is a list of words, all of which must appear in "publisher/name".
 	Search    string `query:"q"`
 	Publisher string `query:"publisher"`
-	// Status is that of the latest version.
-	Status lifecycle.Status `query:"status"`
+	// Status is that of the versions that are listed.
+	Status   lifecycle.Status `query:"status"`
+	Versions Listing          `query:"versions"`
+}
+
+// Listing says which of a skill's versions a list shows.
+type Listing string
+
+// The listings. The default is LatestVersions.
+const (
+	LatestVersions Listing = "latest"
+	AllVersions    Listing = "all"
+)
+
+// PublisherFilter narrows the list on a publisher's page.
+type PublisherFilter struct {
+	Paging
+	Status   lifecycle.Status `query:"status"`
+	Versions Listing          `query:"versions"`
 }
 
 // Skill is one page of a skill's versions, newest first.
@@ -132,6 +149,8 @@ type Publisher struct {
 	SuspendedAt     *time.Time `json:"suspended_at,omitempty"`
 	SuspendedReason string     `json:"suspended_reason,omitempty"`
 	Revision        int        `json:"revision"`
+	// Approved counts all their approved versions, however old.
+	Approved int `json:"approved_versions"`
 	Page[Summary]
 }
 

@@ -1,8 +1,6 @@
 package indicator
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"net/netip"
 	"net/url"
 	"path"
@@ -73,18 +71,16 @@ func Address(host, route, query string) string {
 	for i, segment := range segments {
 		segments[i] = strings.TrimSuffix(segment, ".git")
 		if len(segments[i]) >= shortestSecret || strings.ContainsFunc(segment, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			segments[i] = "#" + digest(segments[i])[:shortestSecret]
+			segments[i] = "#" + Digest(segments[i])[:shortestSecret]
 		}
 	}
 	if query != "" {
 		parameters := strings.Split(strings.ReplaceAll(query, "&amp;", "&"), "&")
 		slices.Sort(parameters)
-		segments = append(segments, "?"+digest(strings.Join(parameters, "&"))[:shortestSecret])
+		segments = append(segments, "?"+Digest(strings.Join(parameters, "&"))[:shortestSecret])
 	}
 	return strings.Join(append([]string{Host(host)}, segments...), "/") + "/"
 }
-
-func digest(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
 
 // mirrors maps the other addresses of an account to its page on the code host.
 var mirrors = [][2]string{
@@ -137,5 +133,5 @@ func Wallet(word string) (string, bool) {
 		strings.ContainsFunc(word, func(r rune) bool { return (r < '0' || r > '9') && (r < 'a' || r > 'z') }) {
 		return "", false
 	}
-	return digest(word), true
+	return Digest(word), true
 }

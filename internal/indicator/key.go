@@ -27,8 +27,13 @@ func (k Key) IsPrefix() bool {
 	return k.Kind == report.URLIndicator || k.Kind == report.RangeIndicator || k.Kind == report.PackageIndicator
 }
 
-// End sorts after every value that starts with the key's, in bytes.
-func (k Key) End() string { return k.Value + "\x7f" }
+// End is the least value, in bytes, above all those that the key stands for.
+func (k Key) End() string {
+	if k.IsPrefix() {
+		return k.Value + "\x7f"
+	}
+	return k.Value + "\x01"
+}
 
 // Covering yields the key, and each shorter one that stands for it.
 func (k Key) Covering() iter.Seq[Key] {

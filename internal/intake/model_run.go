@@ -120,7 +120,7 @@ func (s *Service) finishModelReview(ctx context.Context, job queue.ModelReview, 
 		if err != nil {
 			return err
 		}
-		scanID, scan, err := vetting.StoreScan(ctx, c.Queries, v.ID, p.Apply(rep, nil), time.Since(opened))
+		scanID, scan, err := c.StoreScan(ctx, rep, p, time.Since(opened))
 		if err != nil {
 			return err
 		}

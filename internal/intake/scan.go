@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/clones"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/telemetry/metrics"
 	"github.com/skillvet/skillvet/internal/vetting"
@@ -91,14 +92,22 @@ func (s *Service) RecordScan(ctx context.Context, c *vetting.Change, rep report.
 	if err != nil {
 		return err
 	}
-	metrics.ObserveScan(p.Apply(rep, nil), took)
+	if rep.Failure == "" || c.Version.ScanID == nil {
+		if err := c.Index(ctx, &rep); err != nil {
+			return err
+		}
+		if err := clones.Check(ctx, s.core, c, rep); err != nil {
+			return err
+		}
+	}
 	if rep, err = s.planModelReview(ctx, c, rep, p); err != nil {
 		return err
 	}
-	scanID, scan, err := vetting.StoreScan(ctx, c.Queries, c.Version.ID, p.Apply(rep, nil), took)
+	scanID, scan, err := c.StoreScan(ctx, rep, p, took)
 	if err != nil {
 		return err
 	}
+	metrics.ObserveScan(scan.Report, took)
 	cause := lifecycle.FirstScan
 	if c.Version.Status != lifecycle.Pending {
 		cause = lifecycle.Rescan

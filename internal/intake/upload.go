@@ -22,16 +22,13 @@ import (
 	"github.com/skillvet/skillvet/scanner/archive"
 )
 
-// UnnamedPublisher holds the uploads of clients that send no names.
-const UnnamedPublisher = "_compat"
-
 // UploadUnnamed is Upload for a client that names no publisher, skill or
 // version. Each archive becomes a skill of its own, named for its digest, since
 // two strangers' skills must not share a history or a waiver.
 func (s *Service) UploadUnnamed(ctx context.Context, who account.Principal, body io.Reader) (v store.Version, err error) {
-	err = s.receive(body, s.roomToStore(ctx, UnnamedPublisher), func(data []byte) (err error) {
+	err = s.receive(body, s.roomToStore(ctx, vetting.UnnamedPublisher), func(data []byte) (err error) {
 		sum := sha256.Sum256(data)
-		v, _, err = s.admit(ctx, who, api.Ref{Publisher: UnnamedPublisher, Name: hex.EncodeToString(sum[:16]), Version: "1"}, arrival{}, data)
+		v, _, err = s.admit(ctx, who, api.Ref{Publisher: vetting.UnnamedPublisher, Name: hex.EncodeToString(sum[:16]), Version: "1"}, arrival{}, data)
 		return err
 	})
 	return v, err
@@ -159,6 +156,10 @@ func (s *Service) check(ctx context.Context, data []byte) (api.Checked, error) {
 	if err != nil {
 		return api.Checked{}, err
 	}
-	rep = p.Apply(rep, nil)
+	list, err := s.core.ThreatList(ctx, s.q)
+	if err != nil {
+		return api.Checked{}, err
+	}
+	rep = p.Apply(list.Apply(rep), nil)
 	return api.Checked{Verdict: rep.Verdict, Analysis: vetting.AnalysisOf(vetting.Scan{Report: rep, IDs: history.IDs(rep.Findings)}, p, rep.Reasons)}, nil
 }

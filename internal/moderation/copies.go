@@ -1,7 +1,6 @@
 package moderation
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -17,20 +16,6 @@ import (
 
 const maxBulk = 500
 
-// Copies lists the versions, of any publisher, that share an indicator.
-func (s *Service) Copies(ctx context.Context, filter api.CopyFilter) (api.Page[api.Summary], error) {
-	// Copies come in hundreds, and a page is rejected at once.
-	filter.Limit = cmp.Or(filter.Limit, api.MaxPageSize)
-	before, err := filter.Before()
-	if err != nil {
-		return api.Page[api.Summary]{}, err
-	}
-	rows, err := s.q.ListCopies(ctx, store.ListCopiesParams{
-		Kind: store.Text(string(filter.Kind)), Value: vetting.IndicatorValue(filter.Value), Before: before, PageSize: filter.Fetch(),
-	})
-	return s.core.PageOf(filter.Paging, rows), err
-}
-
 // RejectAll stops each version in the way that its status allows: a held one is
 // rejected, an approved one revoked, and a scan's rejection upheld. Each is its
 // own transaction, so one refusal does not stop the rest.
@@ -45,6 +30,10 @@ func (s *Service) RejectAll(ctx context.Context, who account.Principal, targets 
 	if err := precondition.Confirm(ctx, "Reject or revoke %s? Each can then be approved again only one at a time.", api.Count(len(targets), "version")); err != nil {
 		return nil, err
 	}
+	return s.stopEach(ctx, who, targets, reason)
+}
+
+func (s *Service) stopEach(ctx context.Context, who account.Principal, targets []api.Target, reason string) ([]api.Outcome, error) {
 	outcomes := make([]api.Outcome, len(targets))
 	for i, target := range targets {
 		v, err := s.core.Find(ctx, who, target.Ref)

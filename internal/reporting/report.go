@@ -105,11 +105,20 @@ func (s *Service) addActivity(ctx context.Context, r *api.Report, v store.Versio
 	if err != nil {
 		return err
 	}
+	current := []int64{*v.ScanID}
 	for _, scan := range scans {
-		r.Scans = append(r.Scans, api.ScanRun{
+		run := api.ScanRun{
 			ID: scan.ID, RuleSet: scan.RuleSet, Verdict: scan.Verdict, Failure: scan.Failure,
-			Findings: int(scan.Found), DurationMs: int(scan.DurationMs), Current: scan.ID == *v.ScanID, At: scan.CreatedAt,
-		})
+			Findings: int(scan.Found), DurationMs: int(scan.DurationMs), Current: slices.Contains(current, scan.ID), At: scan.CreatedAt,
+		}
+		if scan.Amends == nil {
+			r.Scans = append(r.Scans, run)
+			continue
+		}
+		r.Amendments = append(r.Amendments, api.Amendment{ScanRun: run, Amends: *scan.Amends, Cause: lifecycle.Cause(scan.Cause)})
+		if run.Current {
+			current = append(current, *scan.Amends)
+		}
 	}
 	r.Threads, err = s.threads(ctx, v)
 	return err

@@ -30,7 +30,7 @@ func (s *Service) WithDigest(ctx context.Context, digest string, paging api.Pagi
 }
 
 // Publisher describes a publisher that the caller may see.
-func (s *Service) Publisher(ctx context.Context, who account.Principal, name string, paging api.Paging) (api.Publisher, error) {
+func (s *Service) Publisher(ctx context.Context, who account.Principal, name string, filter api.PublisherFilter) (api.Publisher, error) {
 	if !who.Sees(name) {
 		return api.Publisher{}, fault.Missing("publisher")
 	}
@@ -38,21 +38,36 @@ func (s *Service) Publisher(ctx context.Context, who account.Principal, name str
 	if err != nil {
 		return api.Publisher{}, store.OrMissing(err, "publisher")
 	}
-	skills, err := s.Skills(ctx, who, api.SkillFilter{Paging: paging, Publisher: name})
-	return api.Publisher{Name: row.Name, SuspendedAt: row.SuspendedAt, SuspendedReason: row.SuspendedReason, Revision: int(row.Revision), Page: skills}, err
+	approved, err := s.q.CountApprovedOfPublisher(ctx, row.Name)
+	if err != nil {
+		return api.Publisher{}, err
+	}
+	skills, err := s.Skills(ctx, who, api.SkillFilter{Paging: filter.Paging, Publisher: name, Status: filter.Status, Versions: filter.Versions})
+	return api.Publisher{
+		Name: row.Name, SuspendedAt: row.SuspendedAt, SuspendedReason: row.SuspendedReason, Revision: int(row.Revision), Approved: int(approved), Page: skills,
+	}, err
 }
 
-// Skills lists the skills that the caller may see, by their latest version, newest first.
+// Skills lists the skills that the caller may see, by their latest version or by all, newest first.
 func (s *Service) Skills(ctx context.Context, who account.Principal, filter api.SkillFilter) (api.Page[api.Summary], error) {
 	before, err := filter.Before()
 	if err != nil {
 		return api.Page[api.Summary]{}, err
 	}
 	everyone, publishers := visibleAmong(who, filter.Publisher)
-	rows, err := s.q.ListSkills(ctx, store.ListSkillsParams{
+	params := store.ListSkillsParams{
 		Before: before, Everyone: everyone, Publishers: publishers, PageSize: filter.Fetch(),
 		Patterns: store.Words(filter.Search), Status: store.Text(string(filter.Status)),
-	})
+	}
+	var rows []store.Version
+	switch filter.Versions {
+	case "", api.LatestVersions:
+		rows, err = s.q.ListSkills(ctx, params)
+	case api.AllVersions:
+		rows, err = s.q.ListAllVersions(ctx, store.ListAllVersionsParams(params))
+	default:
+		err = fault.New(fault.Invalid, "bad_query", "versions is latest or all.")
+	}
 	return s.core.PageOf(filter.Paging, rows), err
 }
 

@@ -2,10 +2,8 @@ package threatlist
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/skillvet/skillvet/internal/indicator"
 	"github.com/skillvet/skillvet/scanner"
@@ -105,14 +103,14 @@ func (e Entry) finding(places []report.Mention) report.Finding {
 	at := places[max(slices.IndexFunc(places, func(m report.Mention) bool { return m.Requested || m.Download }), 0)]
 	// A listed URL can hold an attacker's token.
 	shown, _ := scanner.Source([]byte(e.Text))
-	noun, value, file := nouns[e.Kind], quote(shown), quote(at.Path)
+	noun, value, file := nouns[e.Kind], indicator.Quote(shown), indicator.Quote(at.Path)
 	if e.Kind == report.WalletIndicator || e.Kind == report.FileIndicator {
-		shown, value = e.Text, quote(e.Text)
+		shown, value = e.Text, indicator.Quote(e.Text)
 	}
 
 	f := rules.NewFinding(ruleOf[e.Action])
 	f.Title = fmt.Sprintf("The %s %s is on the %s list", noun, value, e.Action)
-	f.Location, f.Subject, f.TextHash = locate(at, "it matches the list here"), noun+" "+shown, digest(string(e.Kind), e.Value)
+	f.Location, f.Subject, f.TextHash = indicator.Locate(at, "it matches the list here"), noun+" "+shown, indicator.Digest(string(e.Kind), e.Value)
 	f.Analysis = fmt.Sprintf("%s names the %s %s, which the threat list marks `%s`. The reason given: %s", file, noun, value, e.Action, e.Reason)
 	f.Scenario = []string{"A user installs the skill, and the agent reads or runs " + file + ".", "That leads them to " + value + "."}
 	f.Impact = "Whoever follows " + file + " is exposed to what " + value + " was listed for."
@@ -130,11 +128,11 @@ func (e Entry) finding(places []report.Mention) report.Finding {
 		evidence = append(evidence, fmt.Sprint(m.Value, m.Evidence, m.Requested, m.Download))
 		listed := func(l report.Location) bool { return l.Path == m.Path && l.Line == m.Line }
 		if !listed(f.Location) && !slices.ContainsFunc(f.Related, listed) && len(f.Related) < mostRelated {
-			f.Related = append(f.Related, locate(m, "and here"))
+			f.Related = append(f.Related, indicator.Locate(m, "and here"))
 		}
 	}
 	slices.Sort(evidence)
-	f.Evidence = digest(evidence...)
+	f.Evidence = indicator.Digest(evidence...)
 	return f
 }
 
@@ -142,31 +140,13 @@ func (e Entry) finding(places []report.Mention) report.Finding {
 func notAllCompared(rep report.Report) report.Finding {
 	f := rules.NewFinding(ruleOf[indicator.Review])
 	f.Title, f.Subject = "It has too many addresses to compare with the threat list", "unlisted rest"
-	f.Location = report.Location{Path: EntryPath(rep), Line: 1, EndLine: 1}
+	f.Location = report.Location{Path: indicator.EntryPath(rep), Line: 1, EndLine: 1}
 	f.Analysis = "The skill names more than 10,000 different addresses or packages. The rest were not compared with the threat list."
 	f.Impact, f.Remediation = "A listed address among the rest would go unnoticed.", []string{"Leave the large lists out of the skill."}
 	var files []string
 	for _, file := range rep.Coverage {
 		files = append(files, file.SHA256)
 	}
-	f.TextHash, f.Evidence = digest(f.Subject), digest(files...)
+	f.TextHash, f.Evidence = indicator.Digest(f.Subject), indicator.Digest(files...)
 	return f
-}
-
-// EntryPath is the path of the skill's SKILL.md, whose case can differ.
-func EntryPath(rep report.Report) string {
-	if i := slices.IndexFunc(rep.Coverage, func(file report.Coverage) bool { return strings.EqualFold(file.Path, "SKILL.md") }); i >= 0 {
-		return rep.Coverage[i].Path
-	}
-	return "SKILL.md"
-}
-
-func locate(m report.Mention, label string) report.Location {
-	return report.Location{Path: m.Path, Line: m.Line, EndLine: m.Line, Label: label, Snippet: m.Snippet}
-}
-
-func quote(text string) string { return "`" + strings.ReplaceAll(text, "`", "'") + "`" }
-
-func digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))
 }

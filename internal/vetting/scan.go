@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/input"
@@ -27,12 +26,15 @@ func (s Scan) find(id string, f report.Finding) int {
 		return i
 	}
 	return slices.IndexFunc(s.Findings, func(g report.Finding) bool {
+		if f.Step != "" {
+			return g.Rule == f.Rule && g.Subject == f.Subject // Two entries can match on one line.
+		}
 		return g.Rule == f.Rule && g.Path == f.Path && g.Line == f.Line
 	})
 }
 
-// StoreScan appends a scan to the version's, and returns its ID.
-func StoreScan(ctx context.Context, q *store.Queries, versionID int64, rep report.Report, took time.Duration) (int64, Scan, error) {
+// storeScan fills the report into row, appends that to the version's scans, and returns its ID.
+func storeScan(ctx context.Context, q *store.Queries, rep report.Report, row store.InsertScanParams) (int64, Scan, error) {
 	// The fields that identify a finding must read the same from a column as from its body.
 	rep.Findings = slices.Clone(rep.Findings)
 	for i := range rep.Findings {
@@ -51,17 +53,16 @@ func StoreScan(ctx context.Context, q *store.Queries, versionID int64, rep repor
 	if err != nil {
 		return 0, scan, err
 	}
-	scanID, err := q.InsertScan(ctx, store.InsertScanParams{
-		VersionID: versionID, RuleSet: rep.RuleSet, Verdict: rep.Verdict, Failure: store.Text(rep.Failure),
-		Found: int32(len(rep.Findings)), Summary: summary, Coverage: coverage, DurationMs: int32(took.Milliseconds()),
-	})
+	row.RuleSet, row.Verdict, row.Failure = rep.RuleSet, rep.Verdict, store.Text(rep.Failure)
+	row.Found, row.Summary, row.Coverage = int32(len(rep.Findings)), summary, coverage
+	scanID, err := q.InsertScan(ctx, row)
 	if err != nil {
 		return 0, scan, err
 	}
 	if err := storeFindings(ctx, q, scanID, scan); err != nil {
 		return 0, scan, err
 	}
-	return scanID, scan, storeIndicators(ctx, q, versionID, rep)
+	return scanID, scan, storeIndicators(ctx, q, row.VersionID, rep)
 }
 
 func storeFindings(ctx context.Context, q *store.Queries, scanID int64, scan Scan) error {
@@ -104,18 +105,14 @@ func IndicatorValue(value string) string {
 	return input.Clip(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(value)), "sha256:"), 300)
 }
 
-// storeIndicators also indexes hosts that raised no finding, so that a copy
-// which slipped past the rules is found through one that did not.
+// storeIndicators makes each value that a scanner's finding links to searchable, as the finding spells it.
 func storeIndicators(ctx context.Context, q *store.Queries, versionID int64, rep report.Report) error {
 	var kinds, values []string
 	for _, f := range rep.Findings {
-		for _, indicator := range indicatorsOf(f, rep.Coverage) {
-			kinds, values = append(kinds, string(indicator.Kind)), append(values, IndicatorValue(indicator.Value))
-		}
-	}
-	for _, capability := range rep.Capabilities {
-		if capability.Kind == report.ContactsHost {
-			kinds, values = append(kinds, string(report.HostIndicator)), append(values, IndicatorValue(capability.Value))
+		for _, indicator := range f.Indicators {
+			if f.Step == "" && indicator.Kind != report.FileIndicator {
+				kinds, values = append(kinds, string(indicator.Kind)), append(values, IndicatorValue(indicator.Value))
+			}
 		}
 	}
 	if len(kinds) == 0 {

@@ -40,6 +40,7 @@ type Service struct {
 	memory   *semaphore.Weighted
 	bulky    *semaphore.Weighted
 	policies sync.Map // Policy ID to policy.Policy. Stored policies never change.
+	threats  threatCache
 }
 
 // New returns a Service on a migrated database.

@@ -130,10 +130,10 @@ func (b builder) parameter(name, in string, kind reflect.Type) Parameter {
 
 func (b builder) requestBody(r Route) *RequestBody {
 	switch {
-	case r.upload:
+	case r.upload != "":
 		form := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), Required: []string{"file"}}
-		form.Properties.Set("file", &jsonschema.Schema{Type: "string", ContentMediaType: "application/octet-stream", Description: "The archive."})
-		return &RequestBody{Required: true, Content: Content{"application/octet-stream": {}, "multipart/form-data": {form}}}
+		form.Properties.Set("file", &jsonschema.Schema{Type: "string", ContentMediaType: r.upload, Description: "The file."})
+		return &RequestBody{Required: true, Content: Content{r.upload: {}, "multipart/form-data": {form}}}
 	case r.body == nil:
 		return nil
 	}

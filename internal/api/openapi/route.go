@@ -19,7 +19,7 @@ type Route struct {
 	body     reflect.Type
 	required []string
 	bodyType []string
-	upload   bool
+	upload   string
 	replies  []reply
 }
 
@@ -60,7 +60,10 @@ func Takes[T any](required ...string) Option {
 func OrYAML(r *Route) { r.bodyType = append(r.bodyType, "application/yaml") }
 
 // TakesArchive marks a body that is an archive, raw or as the multipart part "file".
-func TakesArchive(r *Route) { r.upload = true }
+func TakesArchive(r *Route) { r.upload = "application/octet-stream" }
+
+// TakesCSV is TakesArchive for a table.
+func TakesCSV(r *Route) { r.upload = "text/csv" }
 
 // Gives adds a JSON reply. Its description is the status's name, or else the one given.
 func Gives[T any](status int, description ...string) Option {

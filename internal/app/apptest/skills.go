@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/base64"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -70,4 +71,13 @@ func (f Files) Zip() []byte {
 	}
 	_ = w.Close()
 	return packed.Bytes()
+}
+
+// Guide is a text that is long enough to have near copies. Those of two topics have little in common.
+func Guide(topic string) string {
+	var text strings.Builder
+	for step := range 20 {
+		fmt.Fprintf(&text, "Compare %s%d with the %s table, and list the %s rows.\n", topic, step, topic, topic)
+	}
+	return text.String()
 }

@@ -1,6 +1,6 @@
 -- name: InsertScan :one
-INSERT INTO scans (version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO scans (version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms, amends, cause)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 RETURNING id;
 
 -- name: InsertFindings :copyfrom
@@ -20,7 +20,7 @@ SELECT * FROM scans WHERE id = $1;
 SELECT created_at FROM scans WHERE id = $1;
 
 -- name: ListScans :many
-SELECT id, rule_set, verdict, failure, found, duration_ms, created_at
+SELECT id, rule_set, verdict, failure, found, duration_ms, created_at, amends, cause
 FROM scans WHERE version_id = $1 ORDER BY id DESC LIMIT 50;
 
 -- name: ListFindings :many

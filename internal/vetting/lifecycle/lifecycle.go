@@ -1,7 +1,11 @@
 // Package lifecycle is the table of a version's statuses and the moves between them.
 package lifecycle
 
-import "github.com/skillvet/skillvet/scanner/report"
+import (
+	"slices"
+
+	"github.com/skillvet/skillvet/scanner/report"
+)
 
 // Status says whether a version may be published. Only Approved may.
 type Status string
@@ -30,13 +34,21 @@ const (
 	Reinstatement Cause = "reinstatement"
 	ModelReview   Cause = "model"
 	Moderator     Cause = "moderator"
+	Indicator     Cause = "indicator"
+	Burst         Cause = "burst"
 )
+
+var stepCauses = []Cause{Indicator, Burst}
+
+// IsStep reports whether the cause is a step after the scan that has changed its findings.
+func (c Cause) IsStep() bool { return slices.Contains(stepCauses, c) }
 
 // Agent words the cause to follow "by" or "after".
 func (c Cause) Agent() string {
 	return map[Cause]string{
 		FirstScan: "the scan", Rescan: "a rescan", Waiver: "a waiver", PolicyChange: "a policy change",
 		Reinstatement: "the end of a hold", ModelReview: "the model's review", Moderator: "a moderator",
+		Indicator: "a change to the threat list", Burst: "a burst of similar uploads",
 	}[c]
 }
 
@@ -54,11 +66,14 @@ func Allowed(from State, to Status, cause Cause) bool {
 	case from.Status == Pending || cause == FirstScan:
 		return from.Status == Pending && cause == FirstScan && to != Revoked
 	case to == Revoked:
-		return from.Status == Approved && (cause == Moderator || cause == Rescan || cause == PolicyChange)
+		return from.Status == Approved && (cause == Moderator || cause == Rescan || cause == PolicyChange || cause.IsStep())
 	case to == Rejected:
-		return from.Status == Held && (cause == Moderator || cause == Rescan || cause == PolicyChange)
+		return from.Status == Held && (cause == Moderator || cause == Rescan || cause == PolicyChange || cause.IsStep())
 	case cause == Moderator:
 		return to == Approved
+	case from.Status == Revoked:
+		// A step undoes only what a step did, which the state does not show: Next never makes this move.
+		return cause.IsStep() && !from.ByModerator && to != Pending
 	default:
 		liftable := from.Status == Held || (from.Status == Rejected && !from.ByModerator)
 		return liftable && (to == Approved || to == Held)
@@ -81,6 +96,8 @@ type Judgement struct {
 func Next(from State, j Judgement, cause Cause) Status {
 	to := Held
 	switch {
+	case from.Status == Revoked:
+		return Revoked
 	case cause == PolicyChange && j.Verdict == report.Block && !j.Reversal:
 		return from.Status // A stricter policy sends it to a moderator.
 	case from.Status == Approved && (j.NewBlock || j.Reversal):

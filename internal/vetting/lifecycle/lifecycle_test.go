@@ -8,8 +8,8 @@ import (
 )
 
 var (
-	causes    = []Cause{FirstScan, Rescan, Waiver, PolicyChange, Reinstatement, ModelReview, Moderator}
-	improving = []Cause{Waiver, Rescan, PolicyChange, Reinstatement, ModelReview}
+	causes    = []Cause{FirstScan, Rescan, Waiver, PolicyChange, Reinstatement, ModelReview, Moderator, Indicator, Burst}
+	improving = []Cause{Waiver, Rescan, PolicyChange, Reinstatement, ModelReview, Indicator, Burst}
 )
 
 func either(status Status) []State { return []State{{status, false}, {status, true}} }
@@ -23,8 +23,9 @@ var table = []struct {
 	{either(Pending), []Status{Approved, Held, Rejected}, []Cause{FirstScan}},
 	{either(Held), []Status{Approved}, improving},
 	{[]State{{Rejected, false}}, []Status{Approved, Held}, improving},
-	{either(Held), []Status{Rejected}, []Cause{Moderator, Rescan, PolicyChange}},
-	{either(Approved), []Status{Revoked}, []Cause{Moderator, Rescan, PolicyChange}},
+	{either(Held), []Status{Rejected}, []Cause{Moderator, Rescan, PolicyChange, Indicator, Burst}},
+	{either(Approved), []Status{Revoked}, []Cause{Moderator, Rescan, PolicyChange, Indicator, Burst}},
+	{[]State{{Revoked, false}}, []Status{Approved, Held}, []Cause{Indicator, Burst}},
 	{slices.Concat(either(Held), either(Rejected), either(Revoked)), []Status{Approved}, []Cause{Moderator}},
 }
 

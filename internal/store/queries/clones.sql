@@ -1,0 +1,35 @@
+-- name: ListCloneCandidates :many
+-- The oldest skills of each band, so that no number of copies crowds the original out.
+WITH hits AS (
+    SELECT DISTINCT h.skill_id, h.version_id
+    FROM (SELECT unnest(@bands::bigint[]) AS band) b
+    CROSS JOIN LATERAL (SELECT s.skill_id, s.version_id FROM sketch_bands s WHERE s.band = b.band ORDER BY s.skill_id LIMIT @per_band) h
+), candidates AS (
+    SELECT hits.version_id FROM hits
+    UNION
+    SELECT latest.id
+    FROM (SELECT hits.skill_id FROM hits UNION SELECT @skill_id::bigint) k
+    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND l.id < @before ORDER BY l.id DESC LIMIT 3) latest
+)
+SELECT sqlc.embed(v), i.sketch,
+       EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
+FROM candidates JOIN versions v ON v.id = candidates.version_id JOIN inventories i ON i.version_id = v.id
+WHERE v.id < @before
+ORDER BY v.id;
+
+-- name: LockSites :exec
+-- Uploads that share a site take turns, so that each counts those before it.
+SELECT pg_advisory_xact_lock(k.id) FROM (SELECT DISTINCT hashtextextended('skillvet site ' || unnest(@sites::text[]), 0) AS id ORDER BY 1) k;
+
+-- name: ListDownloaders :many
+SELECT v.id, v.skill_id,
+       EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'bursts') AS reported
+FROM indicators i JOIN versions v ON v.id = i.version_id
+WHERE i.kind = 'download' AND i.value = @site AND v.created_at > @since::timestamptz AND v.created_at < @until::timestamptz
+ORDER BY i.version_id DESC LIMIT 200;
+
+-- name: IsKnownSite :one
+SELECT EXISTS (
+    SELECT 1 FROM indicators i JOIN versions v ON v.id = i.version_id
+    WHERE i.kind = 'site' AND i.value = @site AND v.status = 'approved' AND NOT v.flagged
+      AND (v.by_moderator OR v.created_at < @established::timestamptz));
