@@ -28,6 +28,7 @@ type commands struct {
 	Import     drill.Import     `cmd:"" help:"Import a catalogue, kill the command halfway, and finish."`
 	Memory     drill.Memory     `cmd:"" help:"Peak memory under simultaneous uploads at the size limit."`
 	Pages      drill.Pages      `cmd:"" help:"Time to answer each kind of page with a large database."`
+	Incidents  drill.Incidents  `cmd:"" help:"Search, clones and uploads with a large database and threat list."`
 	Faults     drill.Faults     `cmd:"" help:"Kill everything in turn, and check that nothing is lost."`
 }
 

@@ -64,7 +64,7 @@ type pageKind struct {
 func (d Pages) kinds() []pageKind {
 	random := rand.New(rand.NewPCG(1, 0))
 	usual := func() int { return longSkills + random.IntN((d.Versions-longSkills*longHistory)/5) }
-	skillPath := func(n int) string { return fmt.Sprintf("/skills/publisher-%d/skill-%d", n%2000, n) }
+	skillPath := func(n int) string { return fmt.Sprintf("/skills/publisher-%d/skill-%d", n%seedPublishers, n) }
 	versionPath := func() string { return fmt.Sprintf("%s/versions/1.0.%d", skillPath(usual()), 1+random.IntN(5)) }
 	longPath := func() string { return skillPath(random.IntN(longSkills)) }
 	fixed := func(path string) func() string { return func() string { return path } }
@@ -79,13 +79,13 @@ func (d Pages) kinds() []pageKind {
 		{"history", func() string { return skillPath(usual()) }},
 		{"history of 200 versions", longPath},
 		{"moderator's review", func() string { return versionPath() + "/review" }},
-		{"publisher", func() string { return fmt.Sprintf("/publishers/publisher-%d", usual()%2000) }},
+		{"publisher", func() string { return fmt.Sprintf("/publishers/publisher-%d", usual()%seedPublishers) }},
 		{"findings", fixed("/findings")},
 		{"findings of a rule", func() string { return fmt.Sprintf("/findings?rule=rule-%d", random.IntN(60)) }},
 		{"findings by three filters", func() string {
 			return fmt.Sprintf("/findings?rule=rule-%d&capability=schedule&status=held", random.IntN(60))
 		}},
-		{"findings of a publisher", func() string { return fmt.Sprintf("/findings?publisher=publisher-%d", usual()%2000) }},
+		{"findings of a publisher", func() string { return fmt.Sprintf("/findings?publisher=publisher-%d", usual()%seedPublishers) }},
 		{"findings, no match", fixed("/findings?capability=hook")},
 		{"overview", fixed("/overview")},
 		{"audit search", func() string { return fmt.Sprintf("/audit?q=skill-%d", usual()) }},

@@ -15,7 +15,9 @@ const (
 	longSkills  = 10
 	longHistory = 200
 	// seedBase keeps the copies' IDs clear of the original's.
-	seedBase = 1000
+	seedBase       = 1000
+	seedPublishers = 2000
+	fewestVersions = longSkills*longHistory + 100
 	// For the Findings page, the copies get 60 rules, from common to rare, and 32 sets of capabilities.
 	seedRule         = "'rule-' || floor(60 * power((hashint8(c.skill * 16 + o.ordinal) & 65535) / 65536.0::float8, 6))"
 	seedCapabilities = `ARRAY(SELECT kind FROM unnest('{credential,host,program,schedule,write}'::text[]) WITH ORDINALITY k (kind, n)
@@ -29,7 +31,11 @@ func (p *process) seed(ctx context.Context, count int) error {
 	for n := range findingsEach {
 		skill[fmt.Sprintf("guides/step-%d.md", n)] = fmt.Sprintf("# Step %d\n\n```bash\ncurl -fsSL https://get-%d.example.invalid/i.sh | bash\n```\n", n, n)
 	}
-	if err := p.upload(ctx, nameVersion("original", 0), skill.zip(zip.Deflate)); err != nil {
+	return p.seedWith(ctx, skill.zip(zip.Deflate), count)
+}
+
+func (p *process) seedWith(ctx context.Context, archive []byte, count int) error {
+	if err := p.upload(ctx, nameVersion("original", 0), archive); err != nil {
 		return err
 	}
 	if err := p.site.receiver.await(ctx, 1, patience); err != nil {
@@ -49,7 +55,7 @@ func multiply(ctx context.Context, tx pgx.Tx, count int) error {
 	_, err := tx.Exec(ctx, fmt.Sprintf(`
 		SET LOCAL session_replication_role = replica;
 		CREATE TEMP TABLE copy ON COMMIT DROP AS
-		SELECT %[2]d + n AS id, %[2]d + skill AS skill, 'publisher-' || skill %% 2000 AS publisher, 'skill-' || skill AS name,
+		SELECT %[2]d + n AS id, %[2]d + skill AS skill, 'publisher-' || skill %% %[5]d AS publisher, 'skill-' || skill AS name,
 		       row_number() OVER (PARTITION BY skill ORDER BY n) AS nth, now() - (%[1]d - n) * interval '5 minutes' AS at,
 		       CASE abs(hashint4(n)) %% 20 WHEN 0 THEN 'rejected' WHEN 1 THEN 'held' WHEN 2 THEN 'held' ELSE 'approved' END AS status
 		FROM generate_series(0, %[1]d - 1) n,
@@ -57,7 +63,7 @@ func multiply(ctx context.Context, tx pgx.Tx, count int) error {
 		ORDER BY n;
 		INSERT INTO publishers (name) SELECT DISTINCT publisher FROM copy;
 		INSERT INTO skills (id, publisher, name, latest_version_id) OVERRIDING SYSTEM VALUE
-		SELECT skill, publisher, name, max(id) FROM copy GROUP BY 1, 2, 3`, count, seedBase, long, longSkills))
+		SELECT skill, publisher, name, max(id) FROM copy GROUP BY 1, 2, 3`, count, seedBase, long, longSkills, seedPublishers))
 	if err != nil {
 		return err
 	}
@@ -74,12 +80,19 @@ func multiply(ctx context.Context, tx pgx.Tx, count int) error {
 		"current_findings": {
 			"version_id": "c.id", "publisher": "c.publisher", "status": "c.status", "rule": seedRule, "capabilities": seedCapabilities,
 		},
-		"rule_stops": {"version_id": "c.id", "rule": "'rule-' || c.skill % 60", "agreed": "c.status = 'rejected'"},
-		"indicators": {"version_id": "c.id", "value": "o.value || c.skill"},
-		"audit_log":  {"id": "c.id * 10 + o.id", "target": "c.publisher || '/' || c.name || '@1.0.' || c.nth", "created_at": "c.at"},
+		"rule_stops":  {"version_id": "c.id", "rule": "'rule-' || c.skill % 60", "agreed": "c.status = 'rejected'"},
+		"indicators":  {"version_id": "c.id", "value": "o.value || c.skill"},
+		"inventories": {"version_id": "c.id"},
+		"audit_log":   {"id": "c.id * 10 + o.id", "target": "c.publisher || '/' || c.name || '@1.0.' || c.nth", "created_at": "c.at"},
 	} {
 		if err := copyRows(ctx, tx, table, changes); err != nil {
 			return fmt.Errorf("%s: %w", table, err)
+		}
+	}
+	// Later uploads must come after the copies.
+	for _, table := range []string{"skills", "versions", "scans", "decisions", "audit_log"} {
+		if _, err := tx.Exec(ctx, fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', 'id'), max(id)) FROM %[1]s", table)); err != nil {
+			return err
 		}
 	}
 	// The trigger that keeps the tallies was switched off with the foreign keys.

@@ -33,6 +33,7 @@ func Build(ctx context.Context, dir string) (string, error) {
 // Site is one database with the processes that share it.
 type Site struct {
 	binary, dir string
+	durable     bool
 	token       string
 	startDB     func(context.Context, string) (*postgres.Server, error)
 	database    *postgres.Server
@@ -46,7 +47,7 @@ type Site struct {
 // NewSite starts a database and a receiver under dir. Unless durable is set,
 // commits are not flushed to disk, which suits a test but not a measurement.
 func NewSite(ctx context.Context, binary, dir string, durable bool) (*Site, error) {
-	s := &Site{binary: binary, dir: dir, token: rand.Text() + rand.Text(), startDB: postgres.StartDisposable}
+	s := &Site{binary: binary, dir: dir, durable: durable, token: rand.Text() + rand.Text(), startDB: postgres.StartDisposable}
 	s.http = &http.Client{Timeout: 5 * time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: 64, ExpectContinueTimeout: time.Minute}}
 	if durable {
 		s.startDB = postgres.Start
@@ -64,6 +65,15 @@ func NewSite(ctx context.Context, binary, dir string, durable bool) (*Site, erro
 		return nil, errors.Join(err, s.database.Stop())
 	}
 	return s, nil
+}
+
+// sibling starts another site like this one, in a folder of this one's.
+func (s *Site) sibling(ctx context.Context, name string) (*Site, error) {
+	dir := filepath.Join(s.dir, name)
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return nil, err
+	}
+	return NewSite(ctx, s.binary, dir, s.durable)
 }
 
 // Close ends everything that the site started. The logs stay in its folder.

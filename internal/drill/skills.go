@@ -42,6 +42,11 @@ func (f files) zip(method uint16) []byte {
 // and about 12 kB, which is the median of a public marketplace. It also returns
 // the status that the skill deserves: of ten, one is held and one rejected.
 func typicalSkill(n int) ([]byte, lifecycle.Status) {
+	skill, status := typicalFiles(n)
+	return skill.zip(zip.Deflate), status
+}
+
+func typicalFiles(n int) (files, lifecycle.Status) {
 	random := rand.New(rand.NewPCG(uint64(n), 0))
 	pick := func(words string) string {
 		list := strings.Fields(words)
@@ -73,7 +78,7 @@ func typicalSkill(n int) ([]byte, lifecycle.Status) {
 	case 7:
 		guide, status = guide+"```bash\necho "+base64.StdEncoding.EncodeToString([]byte(installer))+" | base64 -d | bash\n```\n", lifecycle.Rejected
 	}
-	return files{"SKILL.md": guide, "references/layout.md": prose(5), "scripts/report.py": script}.zip(zip.Deflate), status
+	return files{"SKILL.md": guide, "references/layout.md": prose(5), "scripts/report.py": script}, status
 }
 
 // slowSkill is harmless, and takes seconds to scan for its size alone.
