@@ -43,6 +43,7 @@ func TestAnIncidentFromItsFirstReportToTheRefusalOfALaterUpload(t *testing.T) {
 	b.look("indicator-form")
 	b.press("Show what it would touch")
 	b.see("Nothing has changed yet", "Approved → Revoked", "Held → Rejected")
+	b.until(`!document.querySelector(".draft")`)
 	b.look("indicator-preview")
 	b.press("Add it to the list")
 	b.see("is being applied", "It serves a password stealer.")

@@ -36,7 +36,7 @@ WITH hits AS (
     FROM (SELECT hits.skill_id FROM hits UNION SELECT $4::bigint) k
     CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND l.id < $1 ORDER BY l.id DESC LIMIT 3) latest
 )
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, i.sketch,
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at, i.sketch,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
 FROM candidates JOIN versions v ON v.id = candidates.version_id JOIN inventories i ON i.version_id = v.id
 WHERE v.id < $1
@@ -108,6 +108,7 @@ func (q *Queries) ListCloneCandidates(ctx context.Context, arg ListCloneCandidat
 			&i.Version.Priority,
 			&i.Version.QueuedAt,
 			&i.Version.FlagReason,
+			&i.Version.ImportedAt,
 			&i.Sketch,
 			&i.Altered,
 		); err != nil {

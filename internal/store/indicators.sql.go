@@ -113,7 +113,7 @@ func (q *Queries) InsertThreatEntries(ctx context.Context, arg InsertThreatEntri
 }
 
 const listAllVersions = `-- name: ListAllVersions :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE id < $1
   AND ($2::boolean OR publisher = ANY ($3::text[]))
   AND lower(publisher || '/' || name) LIKE ALL ($4::text[])
@@ -183,6 +183,7 @@ func (q *Queries) ListAllVersions(ctx context.Context, arg ListAllVersionsParams
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -231,7 +232,7 @@ func (q *Queries) ListChangedThreatEntries(ctx context.Context, revision int64) 
 }
 
 const listCopiesInSpan = `-- name: ListCopiesInSpan :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE id IN (
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE id IN (
     SELECT DISTINCT i.version_id FROM indicators i
     WHERE i.kind = $1 AND i.value >= $2::text AND i.value < $3::text AND i.version_id < $4
     ORDER BY i.version_id DESC LIMIT $5)
@@ -298,6 +299,7 @@ func (q *Queries) ListCopiesInSpan(ctx context.Context, arg ListCopiesInSpanPara
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -310,7 +312,7 @@ func (q *Queries) ListCopiesInSpan(ctx context.Context, arg ListCopiesInSpanPara
 }
 
 const listLiveOfPublisher = `-- name: ListLiveOfPublisher :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE publisher = $1 AND (status = 'approved' OR status = 'revoked' AND NOT by_moderator)
 ORDER BY id
 `
@@ -362,6 +364,7 @@ func (q *Queries) ListLiveOfPublisher(ctx context.Context, publisher string) ([]
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}
@@ -498,7 +501,7 @@ func (q *Queries) ListThreatEntries(ctx context.Context, arg ListThreatEntriesPa
 }
 
 const listVersionsByIDs = `-- name: ListVersionsByIDs :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions WHERE id = ANY ($1::bigint[]) ORDER BY id DESC
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions WHERE id = ANY ($1::bigint[]) ORDER BY id DESC
 `
 
 func (q *Queries) ListVersionsByIDs(ctx context.Context, ids []int64) ([]Version, error) {
@@ -547,6 +550,7 @@ func (q *Queries) ListVersionsByIDs(ctx context.Context, ids []int64) ([]Version
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

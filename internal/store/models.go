@@ -41,6 +41,11 @@ type AuditLog struct {
 	CreatedAt time.Time
 }
 
+type Backlog struct {
+	Task      string
+	VersionID int64
+}
+
 type Comment struct {
 	ID          int64
 	ThreadID    int64
@@ -149,6 +154,12 @@ type Indicator struct {
 	VersionID int64
 }
 
+type Inventory struct {
+	VersionID int64
+	Sketch    []byte
+	Body      []byte
+}
+
 type Invitation struct {
 	ID             int64
 	SecretHash     []byte
@@ -226,6 +237,8 @@ type Scan struct {
 	Coverage   []byte
 	DurationMs int32
 	CreatedAt  time.Time
+	Amends     *int64
+	Cause      string
 }
 
 type Session struct {
@@ -239,11 +252,23 @@ type Site struct {
 	PublicURL string
 }
 
+type SketchBand struct {
+	Band      int64
+	SkillID   int64
+	VersionID int64
+}
+
 type Skill struct {
 	ID              int64
 	Publisher       string
 	Name            string
 	LatestVersionID int64
+}
+
+type StepFinding struct {
+	VersionID int64
+	Step      string
+	Findings  []byte
 }
 
 type Sweep struct {
@@ -267,6 +292,20 @@ type Thread struct {
 	VersionID int64
 	FindingID string
 	Open      bool
+}
+
+type ThreatEntry struct {
+	ID        int64
+	Kind      string
+	Value     string
+	Key       string
+	Action    string
+	Reason    string
+	CreatedBy string
+	CreatedAt time.Time
+	RemovedBy string
+	RemovedAt *time.Time
+	Revision  int64
 }
 
 type User struct {

@@ -13,7 +13,7 @@ import (
 )
 
 const getScan = `-- name: GetScan :one
-SELECT id, version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms, created_at FROM scans WHERE id = $1
+SELECT id, version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms, created_at, amends, cause FROM scans WHERE id = $1
 `
 
 func (q *Queries) GetScan(ctx context.Context, id int64) (Scan, error) {
@@ -30,6 +30,8 @@ func (q *Queries) GetScan(ctx context.Context, id int64) (Scan, error) {
 		&i.Coverage,
 		&i.DurationMs,
 		&i.CreatedAt,
+		&i.Amends,
+		&i.Cause,
 	)
 	return i, err
 }
@@ -75,8 +77,8 @@ func (q *Queries) InsertIndicators(ctx context.Context, kinds []string, vals []s
 }
 
 const insertScan = `-- name: InsertScan :one
-INSERT INTO scans (version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+INSERT INTO scans (version_id, rule_set, verdict, failure, found, summary, coverage, duration_ms, amends, cause)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 RETURNING id
 `
 
@@ -89,6 +91,8 @@ type InsertScanParams struct {
 	Summary    []byte
 	Coverage   []byte
 	DurationMs int32
+	Amends     *int64
+	Cause      string
 }
 
 func (q *Queries) InsertScan(ctx context.Context, arg InsertScanParams) (int64, error) {
@@ -101,6 +105,8 @@ func (q *Queries) InsertScan(ctx context.Context, arg InsertScanParams) (int64, 
 		arg.Summary,
 		arg.Coverage,
 		arg.DurationMs,
+		arg.Amends,
+		arg.Cause,
 	)
 	var id int64
 	err := row.Scan(&id)
@@ -318,7 +324,7 @@ func (q *Queries) ListScanRules(ctx context.Context, scanID int64) ([]string, er
 }
 
 const listScans = `-- name: ListScans :many
-SELECT id, rule_set, verdict, failure, found, duration_ms, created_at
+SELECT id, rule_set, verdict, failure, found, duration_ms, created_at, amends, cause
 FROM scans WHERE version_id = $1 ORDER BY id DESC LIMIT 50
 `
 
@@ -330,6 +336,8 @@ type ListScansRow struct {
 	Found      int32
 	DurationMs int32
 	CreatedAt  time.Time
+	Amends     *int64
+	Cause      string
 }
 
 func (q *Queries) ListScans(ctx context.Context, versionID int64) ([]ListScansRow, error) {
@@ -349,6 +357,8 @@ func (q *Queries) ListScans(ctx context.Context, versionID int64) ([]ListScansRo
 			&i.Found,
 			&i.DurationMs,
 			&i.CreatedAt,
+			&i.Amends,
+			&i.Cause,
 		); err != nil {
 			return nil, err
 		}

@@ -131,7 +131,7 @@ func (q *Queries) LeaveBacklog(ctx context.Context, task string, versionID int64
 }
 
 const listBacklog = `-- name: ListBacklog :many
-SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason FROM versions
+SELECT id, skill_id, publisher, name, version, digest, content_digest, size, report_token, uploaded_by, uploader_id, created_at, status, by_moderator, status_at, sequence, revision, rescanning, scan_id, policy_id, waived, verdict, reasons, holds, headline, severity, categories, errors, warnings, notes, approved_scan_id, flagged, disputed, priority, queued_at, flag_reason, imported_at FROM versions
 WHERE id IN (SELECT b.version_id FROM backlog b WHERE b.task = $1 AND b.version_id > $2 ORDER BY b.version_id LIMIT 50)
 ORDER BY id
 `
@@ -182,6 +182,7 @@ func (q *Queries) ListBacklog(ctx context.Context, task string, after int64) ([]
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-2ea8b364"
+const version = "2-b96f5966"

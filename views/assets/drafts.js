@@ -91,6 +91,11 @@ function restoreDraft(form, draft) {
   );
 }
 
+/** A preview shows the text of the form that led to it. @param {string} key */
+function isPreviewed(key) {
+  return [...document.querySelectorAll("form[data-clears]")].some((form) => draftPrefix + form.dataset.clears === key);
+}
+
 /** Text whose form has gone, as after a colleague's decision, is shown at the top of its page. */
 function restoreDrafts() {
   document.querySelectorAll("main > .draft").forEach((notice) => notice.remove());
@@ -99,7 +104,7 @@ function restoreDrafts() {
     const draft = JSON.parse(sessionStorage.getItem(key));
     const form = formWithKey(key);
     if (form) restoreDraft(form, draft);
-    else if (draft.text && draft.page === location.pathname) {
+    else if (draft.text && draft.page === location.pathname && !isPreviewed(key)) {
       const message = `You typed this into a form that is not on the page now:\n${draft.text}`;
       document.querySelector("main").prepend(draftNotice(message, () => sessionStorage.removeItem(key)));
     }
