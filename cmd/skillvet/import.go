@@ -41,10 +41,10 @@ type importer struct {
 	bar     *progress
 	total   int
 
-	mu                               sync.Mutex
-	stored, present, failed, undated int
-	pending                          []api.Ref
-	statuses                         map[lifecycle.Status]int
+	mu                      sync.Mutex
+	stored, present, failed int
+	pending                 []api.Ref
+	statuses                map[lifecycle.Status]int
 }
 
 func (cmd *importCommand) Run(ctx context.Context, c *console) (err error) {
@@ -116,38 +116,40 @@ func each[T any](ctx context.Context, items []T, workers int, work func(context.
 // importSkill sends one version at a time, since their order is the skill's history.
 func (r *importer) importSkill(ctx context.Context, skill catalogue.Skill) error {
 	for _, entry := range skill {
-		version, dated, err := r.send(ctx, entry)
+		version, err := r.send(ctx, entry)
 		if err != nil && entry.Err == nil && !concernsOneSkill(err) {
 			return fmt.Errorf("import %s: %w", entry.Path, err)
 		}
-		r.count(entry, version, dated, err)
+		r.count(entry, version, err)
 	}
 	return nil
 }
 
-func (r *importer) send(ctx context.Context, entry catalogue.Entry) (none client.Version, dated bool, err error) {
+func (r *importer) send(ctx context.Context, entry catalogue.Entry) (none client.Version, err error) {
 	if entry.Err != nil {
-		return none, false, entry.Err
+		return none, entry.Err
 	}
 	data, bundle, err := pack.Path(entry.Path, r.archiveLimits())
 	if err != nil {
-		return none, false, asRefusal(err, "")
+		return none, asRefusal(err, "")
 	}
 	ref := entry.Ref
 	if ref.Version == "" {
 		_, ref.Version = pack.Identify(bundle, entry.Path, data)
 	}
 	if err := ref.Validate(); err != nil {
-		return none, false, asRefusal(err, "")
+		return none, asRefusal(err, "")
 	}
-	date := cmp.Or(r.dates[ref], r.dates[entry.Ref])
+	date, err := r.dates.Of(ref, entry.Ref)
+	if err != nil {
+		return none, asRefusal(err, "")
+	}
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
 	defer cancel()
-	version, err := r.service.Import(ctx, ref, data, date)
-	return version, !date.IsZero(), err
+	return r.service.Import(ctx, ref, data, date)
 }
 
-func (r *importer) count(entry catalogue.Entry, version client.Version, dated bool, err error) {
+func (r *importer) count(entry catalogue.Entry, version client.Version, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -163,9 +165,6 @@ func (r *importer) count(entry catalogue.Entry, version client.Version, dated bo
 	if err == nil {
 		if r.statuses[version.Status]++; version.Status == lifecycle.Pending {
 			r.pending = append(r.pending, version.Ref)
-		}
-		if r.dates != nil && !dated {
-			r.undated++
 		}
 	}
 	r.bar.update(fmt.Sprintf("Sent %d of %d versions; %d failed", r.stored+r.present+r.failed, r.total, r.failed))
@@ -194,8 +193,5 @@ func (r *importer) summarise(took time.Duration) {
 	}
 	if len(statuses) > 0 {
 		fmt.Fprintf(r.out, "Status: %s.\n", strings.Join(statuses, ", "))
-	}
-	if r.undated > 0 {
-		fmt.Fprintf(r.out, "Without a date in %s, and so dated on arrival: %d.\n", format.Safe(r.Dates), r.undated)
 	}
 }

@@ -40,15 +40,17 @@ func TestImportTakesEveryLayoutAndListsWhatItCannotRead(t *testing.T) {
 		"acme/cut.zip":                   string(apptest.Clean().Zip()[:60]),
 		"acme/empty/notes.txt":           "",
 		"acme/bad \x1b[2J/SKILL.md":      skillTexts["pass"],
+		"acme/misspelt/1/SKILL.md":       skillTexts["pass"],
 		"lost/SKILL.md":                  skillTexts["pass"],
 	} {
 		writeFile(t, "all/"+path, content)
 	}
 	must(t, os.Symlink("1.9.0", "all/acme/many/latest"))
-	writeFile(t, "dates.csv", "publisher,name,version,date\nacme,dated,b,2024-01-02\nacme,dated,a,2024-03-04T05:06:07+02:00\nacme,folder,,2023-05-06 07:08:09+00\n")
+	writeFile(t, "dates.csv", "publisher,name,version,date\nacme,dated,b,2024-01-02\nacme,dated,a,2024-03-04T05:06:07+02:00\nacme,folder,,2023-05-06 07:08:09+00\n"+
+		"acme,packed,,\nacme,many,1.9.0,\nacme,many,1.10.0,\nacme,many,1.10.0-rc.1,\nAcme,Misspelt,1,2024-01-02\n")
 
 	invoke(t, "", "import", "--wait", "--dates", "dates.csv", "all").expect(t, exitTrouble,
-		"Versions: 11. Stored: 7. There already: 0. Failed: 4.", "1 rejected", "dated on arrival: 4",
+		"Versions: 12. Stored: 7. There already: 0. Failed: 5.", "1 rejected", "no row for acme/misspelt@1",
 		"FAILED  all/acme/cut.zip: The archive is truncated", "all/acme/empty: There is no SKILL.md", "[2J: The skill name must", "all/lost: it has no publisher")
 	for skill, want := range map[string][]string{"acme/many": {"1.10.0", "1.10.0-rc.1", "1.9.0"}, "acme/dated": {"a", "b"}, "acme/folder": {"3.1"}} {
 		if got := versionsOf(s, skill); !slices.Equal(got, want) {
@@ -61,7 +63,7 @@ func TestImportTakesEveryLayoutAndListsWhatItCannotRead(t *testing.T) {
 	}
 
 	writeFile(t, "all/acme/dated/a/SKILL.md", skillTexts["review"])
-	invoke(t, "", "import", "all").expect(t, exitTrouble, "Stored: 0. There already: 6. Failed: 5.", "exists with other bytes")
+	invoke(t, "", "import", "all").expect(t, exitTrouble, "Stored: 1. There already: 6. Failed: 5.", "exists with other bytes")
 }
 
 func TestImportGoesOnAfterItWasStopped(t *testing.T) {

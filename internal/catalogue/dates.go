@@ -14,8 +14,19 @@ import (
 	"github.com/skillvet/skillvet/internal/format/sheet"
 )
 
-// Dates are the times at which a marketplace first got its versions.
+// Dates are the times at which a marketplace first got its versions. One that it does not know is zero.
 type Dates map[api.Ref]time.Time
+
+// Of tries each name that a version goes by. A date cannot be added later, so
+// a missing row, which may be a misspelt one, is an error unless there are no dates at all.
+func (d Dates) Of(refs ...api.Ref) (time.Time, error) {
+	for _, ref := range refs {
+		if date, listed := d[ref]; listed || d == nil {
+			return date, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("the dates have no row for %s; add one, with an empty date if it is not known", refs[0])
+}
 
 // dateLayouts include PostgreSQL's own. A time without a zone is UTC.
 var dateLayouts = []string{
@@ -46,12 +57,9 @@ func ParseDates(data []byte) (Dates, error) {
 			}
 			return strings.TrimSpace(row[column(name)])
 		}
-		if cell("date") == "" {
-			continue
-		}
 		line, _ := reader.FieldPos(0)
 		ref, date := api.Ref{Publisher: cell("publisher"), Name: cell("name"), Version: cell("version")}, parseDate(cell("date"))
-		if date.IsZero() {
+		if date.IsZero() && cell("date") != "" {
 			return nil, fmt.Errorf("line %d: %q is no date such as 2025-03-14 or 2025-03-14T09:30:00Z", line, cell("date"))
 		}
 		if earlier, repeated := dates[ref]; repeated && !earlier.Equal(date) {
