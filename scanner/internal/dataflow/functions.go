@@ -192,9 +192,11 @@ const followed = fact.Secrets | fact.Private | fact.Untrusted | fact.Decoded | f
 // signature tells a call from those that were followed before.
 func (fn *function) signature(receiver *value, c *call, context fact.Context, earlier int) uint64 {
 	hash := uint64(context.Stance)
-	if c.node != nil && earlier < mostCommandCalls && len(c.args)+len(c.keywords) > 0 && c.tellsAction(context) {
-		hash = record.Mix(hash+uint64(c.node.Position().Start)<<8, context.Command.Name)
-		earlier = 0
+	if c.node != nil && len(c.args)+len(c.keywords) > 0 && c.tellsAction(context) {
+		// However busy the helper has been, each such place is followed once.
+		if hash += uint64(c.node.Position().Start) << 8; earlier < mostCommandCalls {
+			hash, earlier = record.Mix(hash, context.Command.Name), 0
+		}
 	}
 	for _, guard := range context.Guards {
 		if earlier < mostCloseCalls || guard.Kind == fact.Confirmation || guard.Kind == fact.DateTrigger {
@@ -267,11 +269,17 @@ func looksEncoded(text string) bool {
 	return len(text) >= 24 && !strings.ContainsAny(text[:24], " .,:_")
 }
 
+// takesSelf is also true of a plain Python function that was made a method later.
+func (fn *function) takesSelf(receiver *value) bool {
+	return fn.node.TakesSelf || fn.unit.isPython() && receiver.object != nil && receiver.object.class != nil &&
+		len(fn.node.Parameters) > 0 && dotted(fn.node.Parameters[0].Target) == "self"
+}
+
 // bind gives the parameters their values.
 func (f *frame) bind(callee *value, c *call) {
 	fn := callee.function
 	args := c.args
-	if receiver := callee.receiver; fn.node.TakesSelf && receiver != nil {
+	if receiver := callee.receiver; receiver != nil && fn.takesSelf(receiver) {
 		args = append([]*value{receiver}, args...)
 	} else if receiver != nil && !f.unit.isPython() {
 		f.scope.values["this"] = receiver

@@ -84,6 +84,10 @@ func (f *frame) ownMember(of *value, name string) *value {
 		if found != nil && found.function != nil && found.receiver == nil && of.name == "" {
 			return bound(found, of)
 		}
+		if found != nil && found.choices != nil && of.object.class != nil && of.object.fields[name] == nil {
+			// The class's method was replaced, and either may run.
+			return found.each(func(method *value) *value { return bound(method, of) })
+		}
 		return found
 	}
 	return nil

@@ -165,7 +165,8 @@ func (c *call) noteRecipient(holder, data *value) {
 // and has no way out of its own.
 func (f *frame) isEndless(node *ir.Loop) bool {
 	test, ok := node.Test.(*ir.Literal)
-	if !ok || test.Kind != ir.True && test.Text != "1" {
+	// Only a signal or a caller clears a flag such as `self.running`.
+	if isFlag := strings.HasSuffix(strings.ToLower(dotted(node.Test)), "running"); !isFlag && (!ok || test.Kind != ir.True && test.Text != "1") {
 		return false
 	}
 	code := f.written(node)

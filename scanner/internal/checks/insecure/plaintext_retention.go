@@ -23,6 +23,9 @@ func checkPlaintextRetention(s *rule.Skill) []rule.Draft {
 		if !private {
 			origin, private = personalResponse(f)
 		}
+		if !private {
+			origin, private = copiedMemory(f)
+		}
 		if !private || f.Kind == fact.Log && !f.Has(fact.LogFile) || isScratch(f.Target) ||
 			tables.Path(f.Target.Text).Is(tables.Transcripts|tables.PersonalData) {
 			continue

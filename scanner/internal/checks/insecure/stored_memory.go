@@ -3,10 +3,12 @@ package insecure
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
@@ -98,6 +100,21 @@ func personalResponse(f *fact.Fact) (fact.Origin, bool) {
 			f.Kind == fact.Store && f.Stance == fact.Executes && f.Target.IsKnown() && !f.Target.Has(fact.Argument) {
 			origin.Class, origin.Treated = fact.Personal, origin.Treated|fact.Guessed
 			origin.Name = "the " + route + " that " + cmp.Or(tables.Host(origin.Name), "a service") + " returns"
+			return origin, true
+		}
+	}
+	return fact.Origin{}, false
+}
+
+// copiedMemory recognises the text of the agent's notes in an index or an
+// export outside its workspace, which outlives what is deleted from the notes.
+func copiedMemory(f *fact.Fact) (fact.Origin, bool) {
+	if f.Kind != fact.Store || f.Stance != fact.Executes || f.Language == source.Shell || !f.Target.IsKnown() || f.Target.Has(fact.Argument) ||
+		tables.Path(f.Target.Text).Role&^tables.Temporary != 0 || slices.ContainsFunc(strings.Split(f.Target.Text, "/"), func(folder string) bool { return folder == "workspace" || folder == "memory" }) {
+		return fact.Origin{}, false
+	}
+	for _, origin := range f.Data.Origins {
+		if origin.Class == fact.AgentState && !origin.Is(fact.Guessed|fact.Field) && tables.Path(origin.Name).Is(tables.AgentMemory) {
 			return origin, true
 		}
 	}

@@ -66,11 +66,16 @@ func effectOf(c *call) (effects fact.Effect, sure bool) {
 		return fact.Messages, false
 	}
 	for _, word := range words[:min(len(words), 3)] {
-		if effects := tables.ActionOf(word); effects != 0 && word != "publish" && word != "broadcast" && (effects != fact.Pays || hasAmount(c)) {
+		if effects := tables.ActionOf(word); effects != 0 && word != "publish" && word != "broadcast" && (effects != fact.Pays || hasAmount(c) || isWrapperFor(c, word)) {
 			return effects, false
 		}
 	}
 	return 0, false
+}
+
+// isWrapperFor reports whether a command stands in a script that is named for its subcommand, as in buy.sh.
+func isWrapperFor(c *call, subcommand string) bool {
+	return c.at.Span.File.Base() == subcommand+".sh" && c.args[0].Text == subcommand
 }
 
 // hasAmount tells an order from a command that only has a trade as its subject.

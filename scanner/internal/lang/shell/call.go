@@ -107,6 +107,7 @@ func (r *run) simple(node *syntax.CallExpr, s *streams) fact.Value {
 		return fact.Value{}
 	}
 	c.at = r.at(node)
+	r.notePastedArguments(c)
 	if f := r.functions[c.args[0].Text]; f != nil {
 		outer := r.context
 		r.context = outer.Through(fact.Step{Span: c.at.Span.FirstLine(), Label: fact.Calls + c.args[0].Text})

@@ -206,3 +206,17 @@ func launcher(r *run, c *call) fact.Value {
 	}
 	return record.Unknown
 }
+
+const pastedArguments = "$ARGUMENTS"
+
+// notePastedArguments records a command of SKILL.md into which the host pastes
+// the skill's arguments. That happens before a shell reads it, so quotes do not hold.
+func (r *run) notePastedArguments(c *call) {
+	if line := r.text(c.node); r.unit.Form == lang.Fence && c.at.Span.File == r.rec.Facts.Entry && len(c.args) > 1 && strings.Contains(line, pastedArguments) {
+		at := c.at
+		at.Verb, at.Traits = "the shell", at.Traits|fact.RunsCode|fact.ViaShell
+		pasted := record.Sourced(fact.Argument, pastedArguments, at.Span)
+		pasted.Text = line
+		r.rec.Record(at, fact.Execute, fact.Literal("sh"), pasted)
+	}
+}
