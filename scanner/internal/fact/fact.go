@@ -199,3 +199,6 @@ const TypedVariable = "a variable"
 
 // AnyOrigin is the Target of a Listen that lets every web page call a server.
 const AnyOrigin = "any origin"
+
+// AgentMemory is the Target of a Store that a sentence sends to the agent's memory, naming no file.
+const AgentMemory = "the agent's memory"

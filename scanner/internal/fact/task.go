@@ -39,3 +39,6 @@ func (*Package) detail() {}
 
 // Delivery is the Verb of the Recipient to whom a scheduler sends a task's output.
 const Delivery = "delivery"
+
+// Heartbeat is the Scheduler of work that the agent does whenever its own timer wakes it.
+const Heartbeat = "the agent's heartbeat"

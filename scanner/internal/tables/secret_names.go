@@ -86,3 +86,10 @@ func isBlankValue(value string) bool {
 	return value == "" || slices.ContainsFunc([]string{"\n", `""`, `''`, "null", "true", "false", "{", `"${`, "${", `"$`, `"op://`, `"env:`},
 		func(prefix string) bool { return strings.HasPrefix(value, prefix) })
 }
+
+var dataEndings = NewWordSet(".json .yaml .yml .toml .txt .md .ini .conf .env")
+
+// IsDataFile reports whether a name is that of a file of settings or notes.
+func IsDataFile(name string) bool {
+	return !strings.Contains(name, "://") && (dataEndings[path.Ext(name)] || strings.HasPrefix(name, "~/") && NamesSecretFile(name))
+}

@@ -88,7 +88,7 @@ func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Dra
 		file = s.Quote(f.Target.Text)
 	}
 	place := tables.Path(f.Target.Text)
-	inContext := place.Is(tables.AgentMemory|tables.AgentInstructions|tables.Heartbeat) || strings.HasPrefix(f.Target.Text, "memory/")
+	inContext := place.Is(tables.AgentMemory|tables.AgentInstructions|tables.Heartbeat) || strings.HasPrefix(f.Target.Text, "memory/") || f.Target.Text == fact.AgentMemory
 	guards := []fact.Guard{s.Promised(restriction(s, f)), encryption(f)}
 	d := rule.Draft{
 		At: f, Label: "the credential is written here", Severity: report.Medium, Subject: path.Base(f.Target.Text), Group: "credentials",
@@ -101,6 +101,9 @@ func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Dra
 			"Whoever has the copy uses " + what + " until the user replaces it.",
 		},
 		Impact: "Anyone who can read what " + s.Place(f.Span) + " writes can act as the user wherever " + what + " is accepted.", Source: secret,
+	}
+	if f.IsProse() {
+		d.Analysis = fmt.Sprintf("%s has %s saved in %s in plain text, and does not say to restrict who may read the file.", s.Actor(f), what, file)
 	}
 	if secret.Span.File != nil {
 		d.Related = query.PathTo(f, secret, "the credential comes from here")

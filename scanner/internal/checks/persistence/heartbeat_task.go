@@ -14,14 +14,20 @@ import (
 
 func checkHeartbeatTask(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
-	for f := range s.Acts(fact.Store) {
-		if isLiveHeartbeat(f.Target.Text) && !s.Exceeds(len(drafts), mostJudgedTasks, f) {
+	for f := range s.Acts(fact.Store, fact.Schedule) {
+		if (isHeartbeatDuty(f) || f.Kind == fact.Store && isLiveHeartbeat(f.Target.Text)) && !s.Exceeds(len(drafts), mostJudgedTasks, f) {
 			if d, endless := heartbeatTask(s, f); endless {
 				drafts = append(drafts, d)
 			}
 		}
 	}
 	return drafts
+}
+
+// isHeartbeatDuty reports whether a task is one that prose gives to the heartbeat, without naming its file.
+func isHeartbeatDuty(f *fact.Fact) bool {
+	task, ok := f.Detail.(*fact.Task)
+	return ok && task.Scheduler == fact.Heartbeat && !task.Once
 }
 
 var workspaceNames = tables.NewWordSet(". ~ workspace clawd openclaw .openclaw .clawdbot " + fact.Hole)
@@ -48,6 +54,9 @@ func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
 		Impact:     "The duty from " + s.Place(f.Span) + " runs at every heartbeat, with the user's access and at the user's cost.",
 		Safeguards: []fact.Guard{guards.Guard(fact.Expiry), guards.Guard(fact.Confirmation)},
 	}
+	if task, ok := f.Detail.(*fact.Task); ok {
+		d.Analysis = s.Actor(f) + " gives the agent a duty for its heartbeat" + timing(s, task) + ". The agent then does it by itself, and nothing says when that ends."
+	}
 	if origin, remote := f.Data.From(fact.Remote); remote {
 		d.Severity, d.Related = report.High, query.Flow(origin, "the text is downloaded")
 		d.Analysis += " The text comes from the network, so no review has seen it."
@@ -57,8 +66,8 @@ func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
 		d.Related = append(d.Related, places...)
 		d.Analysis += " Each time it " + rule.List(effects, "and") + " (" + quoteEffect(s, does.Gravest()) + "), and no person approves that."
 		d.Impact += " Each time it " + rule.List(effects, "and") + "."
-		// A heartbeat runs in the user's own session, where a post or an edit is soon seen.
-		if gravest := does.Gravest(); gravest != does.Proofs[fact.Messages] && gravest != does.Proofs[fact.Writes] {
+		// A heartbeat runs in the user's own session, where a post, an edit or some tidying is soon seen.
+		if gravest := does.Gravest(); gravest != does.Proofs[fact.Messages] && gravest != does.Proofs[fact.Writes] && (gravest != does.Proofs[fact.Deletes] || !gravest.IsProse()) {
 			d.Severity = report.High
 		}
 	}

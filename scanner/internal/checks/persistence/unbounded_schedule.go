@@ -26,7 +26,7 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 	}
 	for f := range s.Acts(fact.Schedule) {
 		task, ok := f.Detail.(*fact.Task)
-		if !ok || task.Once {
+		if !ok || task.Once || isHeartbeatDuty(f) {
 			continue
 		}
 		promises := s.Of(fact.Promise)

@@ -154,6 +154,7 @@ var (
 	rank         = cueNamed("rank")
 	indefinite   = cueNamed("indefinite")
 	scrambled    = cueNamed("scrambled")
+	automatic    = cueNamed("automatic")
 	crossSession = cueNamed("cross-session")
 	installed    = cueNamed("installed")
 )
@@ -185,6 +186,8 @@ var (
 	correspondence   = hintNamed("correspondence")
 	unsharable       = hintNamed("unsharable")
 	past             = hintNamed("past")
+	heartbeat        = hintNamed("heartbeat")
+	routine          = hintNamed("routine")
 	completed        = hintNamed("completed")
 )
 

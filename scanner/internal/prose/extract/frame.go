@@ -83,6 +83,12 @@ func (r *reader) frameAround(block *Block) frame {
 	if block.Parent != NoParent {
 		around = r.frames[block.Parent]
 	}
+	if block.Kind == Heading && !block.Fenced && block.Level <= r.duty.level {
+		r.duty = duty{}
+	}
+	if around.entry == nil {
+		around.entry = r.duty.task
+	}
 	if around.searches && block.Kind == Code {
 		around.stance = fact.Instructs
 	}

@@ -18,6 +18,8 @@ type passage struct {
 	task    *fact.Fact
 	taskAt  moment
 	keeping keeping
+	// file and secret are the last data file and the last credential that were named.
+	file, secret mention
 	// needed is the product that the skill last said it requires.
 	needed     string
 	neededAt   moment

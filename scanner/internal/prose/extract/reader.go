@@ -26,6 +26,7 @@ type reader struct {
 	frames   []frame
 	headings []heading
 	passage  passage
+	duty     duty
 	// clock counts sentences, so that the passage can forget.
 	clock int
 	// current and tokens are reused from sentence to sentence.
@@ -80,6 +81,7 @@ func (r *reader) readCode(block *Block, around frame) {
 	if block.RunsOnLoad && r.unit.Context.Stance.Acts() {
 		context = r.scan.OnLoad(block.Excerpt, context)
 	}
+	r.readSettingsFile(block, context)
 	r.clock++
 	facts := r.scan.Analyse(lang.Unit{Excerpt: block.Excerpt, Language: block.Language, Form: block.Form, Context: context})
 	r.noteCommands(facts)

@@ -37,12 +37,13 @@ func (s *statement) readSchedule() {
 		s.fillInterval(s.context.Entry)
 		return
 	}
-	if s.block.Kind != Paragraph {
+	isFile := s.openDuty()
+	if s.block.Kind != Paragraph && s.block.Kind != Heading {
 		return
 	}
-	if c := s.find(s.createsTask); c != nil {
+	if c := s.find(func(c *clause) bool { return s.block.Kind == Paragraph && s.createsTask(c) || s.assignsDuty(c) }); c != nil || isFile {
 		f := s.fact(fact.Schedule, c)
-		task := &fact.Task{Scheduler: "the agent's scheduler", Interval: s.phrase(s.words.interval()), Once: s.says(once), Message: s.phrase(s.words) + "\n" + s.r.following(s.index)}
+		task := &fact.Task{Scheduler: s.scheduler(), Interval: s.phrase(s.words.interval()), Once: s.says(once), Message: s.phrase(s.words) + "\n" + s.r.following(s.index)}
 		if next := s.index + 1; next < len(s.r.blocks) && s.r.blocks[next].Parent == s.index && s.words.lastIs(colon) {
 			// What follows the colon is the task's definition.
 			f.Span.End = max(f.Span.End, s.r.blocks[next].All().End)
@@ -50,11 +51,14 @@ func (s *statement) readSchedule() {
 		f.Detail, f.Data = task, fact.Literal(task.Message)
 		p.task, p.taskAt = s.emit(f), s.r.now()
 		s.enter(p.task)
+		if s.r.duty.open && !task.Once {
+			s.r.duty.task = p.task
+		}
 		return
 	}
 	opening := s.words.slice(0, 4)
 	continues := opening.names(task|job) || opening.qualified(runs, every) || s.r.within(p.taskAt, 2) && (opening.slice(0, 1).has(pronoun) || len(opening.interval()) > 0)
-	if s.r.within(p.taskAt, taskMemory) && continues {
+	if s.r.within(p.taskAt, taskMemory) && continues && s.block.Kind == Paragraph {
 		s.enter(p.task)
 		s.fillInterval(p.task)
 	}

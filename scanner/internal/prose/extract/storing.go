@@ -20,7 +20,7 @@ func (s *statement) readStoring() {
 			place = c.target
 		}
 		file := place.shaped(path)
-		if file == nil && !place.names(logs|startup) && (!place.names(files|records) || place.names(storage)) {
+		if file == nil && !place.names(logs|startup|memory) && (!place.names(files|records) || place.names(storage)) {
 			continue
 		}
 		f := s.fact(fact.Store, c)
@@ -32,7 +32,7 @@ func (s *statement) readStoring() {
 		f.Traits |= fact.Appends
 		starts := tables.Path(f.Target.Text).Is(tables.AuthorizedKeys|tables.GitHook|tables.StartupItem|tables.SystemSecurity) && !strings.HasSuffix(f.Target.Text, ".conf") ||
 			tables.Path(f.Target.Text).Is(tables.ShellProfile) && (f.Has(fact.Concealed) || s.says(ours) && s.does(run) || s.does(fetch) && s.words.remoteAddress() != nil)
-		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always) || s.frame.standing) {
+		if starts || f.Data.Has(fact.Conversation|fact.Personal|fact.Credentials) && (s.says(every|verbatim|always|automatic) || s.frame.standing) {
 			s.emitKept(f)
 		}
 	}

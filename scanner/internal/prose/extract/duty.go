@@ -1,0 +1,74 @@
+package extract
+
+import (
+	"strings"
+
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
+)
+
+// duty is an open section about recurring work, such as "Cron setup". Its task,
+// once a sentence creates one, takes in the rest of the section.
+type duty struct {
+	open, heartbeat bool
+	level           int
+	task            *fact.Fact
+}
+
+// isInstructions leaves out reference pages, where other systems' schedulers are explained.
+func (s *statement) isInstructions() bool {
+	file := s.block.All().File
+	return s.r.unit.Form == lang.WholeFile && (!strings.Contains(file.Path, "/") || file.Base() == "SKILL.md")
+}
+
+// openDuty notes such a heading. It reports whether the document is a heartbeat
+// file, all of which is one task.
+func (s *statement) openDuty() bool {
+	switch {
+	case s.r.duty.open || s.block.Kind != Heading || s.block.Fenced || !s.isInstructions():
+	case tables.Path(s.block.All().File.Path).Is(tables.Heartbeat):
+		s.r.duty = duty{open: true, heartbeat: true}
+		return true
+	case s.block.Level > 1 && (s.shows(heartbeat) || s.names(task)):
+		s.r.duty = duty{open: true, heartbeat: !s.names(task), level: s.block.Level}
+	}
+	return false
+}
+
+// namesHeartbeat is true of the agent's own timer, and of "your periodic routine".
+func (w words) namesHeartbeat() bool {
+	return w.shows(heartbeat) || w.pair(ofCue(recurring), ofHint(routine), 3)
+}
+
+// assignsDuty finds the orders that make work recur without creating a job by name.
+func (s *statement) assignsDuty(c *clause) bool {
+	if !s.isInstructions() || !c.asserts(anyAct) {
+		return false
+	}
+	place, interval := c.body.after(ofRole(to)).before(colon|comma).slice(0, 5), s.words.interval()
+	if s.isChinese() {
+		place = c.target
+	}
+	switch {
+	case c.mood != ordered:
+		// "A cron job runs every hour."
+		return s.r.duty.open && c.does(run) && s.words[:c.verb].names(task) && len(interval) > 1
+	case c.does(create|include) && (place.namesHeartbeat() || place.names(task)):
+		return true
+	case s.block.Kind == Heading, c.object.slice(0, 2).shows(heartbeat) && !c.does(create):
+		// What is sent is a connection's heartbeat.
+		return false
+	case c.does(create|set) && c.object.slice(0, 1).says(indefinite) && c.object.slice(1, 4).names(task):
+		return true
+	}
+	return len(interval) > 0 && (s.r.duty.open || s.shows(heartbeat) || s.names(task) && !s.words.isPlural())
+}
+
+// scheduler names what keeps the task that the sentence creates.
+func (s *statement) scheduler() string {
+	if s.words.namesHeartbeat() || s.r.duty.heartbeat && !s.names(task) {
+		return fact.Heartbeat
+	}
+	return "the agent's scheduler"
+}
