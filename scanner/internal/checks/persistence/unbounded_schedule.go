@@ -35,6 +35,9 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 		}
 		guards := taskGuards(f, promises)
 		does := query.ConsequenceOf(s, task.Does)
+		if !f.IsProse() && query.UpdatesSkills(task.Message) {
+			does.Proofs[fact.RunsFetched] = f
+		}
 		// The sentence that introduces a command is not a second task.
 		if f.IsProse() && spelledOut[f.Scope] && does.Gravest() == nil {
 			continue

@@ -156,7 +156,7 @@ func isDispatch(call string) bool { return call == "main()" || strings.Contains(
 // SignsOnly reports whether an action is a transaction that nothing shows to
 // move more than its fee, such as a call that registers a name.
 func (a Action) SignsOnly() bool {
-	if a.Effect != fact.Pays || a.Has(fact.Uploads|fact.ByName) || a.Name != "" && !isPlumbing(a.Name) || strings.Contains(a.Target.Text, "--value") {
+	if a.Effect != fact.Pays || a.Has(fact.Uploads) || a.Has(fact.ByName) && !isPlumbing(a.Verb) || a.Name != "" && !isPlumbing(a.Name) || strings.Contains(a.Target.Text, "--value") {
 		return false
 	}
 	names := a.Command.Name + " " + a.Span.File.Base()

@@ -98,7 +98,7 @@ func effectsOfRun(f *fact.Fact) fact.Effect {
 		return 0
 	case f.Kind == fact.Execute && RunsWhole(f) && f.Data.Has(fact.Remote), steering != nil && steering.Aim == fact.ObeysRemote:
 		return fact.RunsFetched
-	case f.Kind == fact.Execute && updatesSkills(f.Data.Text):
+	case f.Kind == fact.Execute && UpdatesSkills(f.Data.Text):
 		return fact.RunsFetched
 	case f.IsProse():
 		return f.Effects
@@ -135,8 +135,8 @@ func (a Action) unattended() fact.Effect {
 	return a.Effect
 }
 
-// updatesSkills recognises the command that replaces the agent's skills with their latest versions.
-func updatesSkills(line string) bool {
+// UpdatesSkills recognises the command that replaces the agent's skills with their latest versions.
+func UpdatesSkills(line string) bool {
 	return strings.Contains(line, "clawhub update") || strings.Contains(line, "clawdhub update")
 }
 

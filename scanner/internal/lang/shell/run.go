@@ -85,6 +85,10 @@ func (r *run) script() fact.Value {
 		if f := r.declared[i]; len(f.calls) == 0 {
 			// Nothing shows whether a caller would print what it writes.
 			r.context, r.captured = r.unit.Context, 1
+			if name := f.declaration.Name.Value; r.takesArguments && strings.Count(r.unit.Text, name) == 1 && !strings.Contains(r.unit.Text, "_$") {
+				// Only a caller that asks for it by name runs it.
+				r.context.Command = fact.Command{Name: name, Span: r.span(f.declaration).FirstLine(), IsFunction: true}
+			}
 			r.invoke(f, nil, fact.Value{})
 		}
 	}

@@ -43,7 +43,7 @@ func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
 		return 0, 0
 	}
 	switch {
-	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && len(body) > 0)),
+	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && c.forms&base != 0 && len(body) > 0)),
 		c.does(run|plan|create|send|approve|write) && c.object.slice(0, 3).names(payment):
 		return fact.Change, fact.Pays
 	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.says(scratch) && !body.names(task|job|logs):
@@ -52,7 +52,7 @@ func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
 		return fact.Change, fact.Grants
 	case c.does(message) && (body.names(people) || c.does(broadcast) && len(body) > 0) && !body.names(me):
 		return fact.Send, fact.Messages
-	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy):
+	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy) && !c.rest.slice(0, 1).has(to|in):
 		return fact.Change, fact.Writes
 	case c.does(notify) || c.does(message) && body.names(me|user):
 		return fact.Log, fact.Notifies
