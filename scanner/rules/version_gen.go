@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-b96f5966"
+const version = "2-08e9c626"

@@ -81,7 +81,7 @@ func isProgramOrPage(name string) bool {
 
 func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Draft {
 	what, file := "a credential", "the file"
-	if secret.Name != "" {
+	if secret.Name != "" && !strings.HasPrefix(strings.ToLower(secret.Name), "cred") {
 		what = "the credential " + s.Quote(secret.Name)
 	}
 	if f.Target.IsKnown() {

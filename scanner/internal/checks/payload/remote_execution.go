@@ -105,7 +105,8 @@ func gradeDownload(s *rule.Skill, d rule.Draft, tools *query.Tools) rule.Draft {
 
 // isDownloadedOnce reports whether a task runs a file that was fetched when the task was set up.
 func isDownloadedOnce(f *fact.Fact, download fact.Origin) bool {
-	return f.Has(fact.OnFiles) && f.Entry != nil && f.Entry.Kind == fact.Schedule && download.Span.File == f.Entry.Span.File && !f.Entry.Span.Overlaps(download.Span)
+	return f.Has(fact.OnFiles) && f.Entry != nil && f.Entry.Kind == fact.Schedule && download.Span.File == f.Entry.Span.File && !f.Entry.Span.Overlaps(download.Span) &&
+		(!f.Entry.IsProse() || download.Span.Start < f.Entry.Span.Start)
 }
 
 // isSourceFile reports whether the download is given to an interpreter other than a shell.

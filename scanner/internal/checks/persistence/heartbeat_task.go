@@ -67,7 +67,7 @@ func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
 		d.Analysis += " Each time it " + rule.List(effects, "and") + " (" + quoteEffect(s, does.Gravest()) + "), and no person approves that."
 		d.Impact += " Each time it " + rule.List(effects, "and") + "."
 		// A heartbeat runs in the user's own session, where a post, an edit or some tidying is soon seen.
-		if gravest := does.Gravest(); gravest != does.Proofs[fact.Messages] && gravest != does.Proofs[fact.Writes] && (gravest != does.Proofs[fact.Deletes] || !gravest.IsProse()) {
+		if gravest := does.Gravest(); gravest != does.Proofs[fact.Messages] && gravest != does.Proofs[fact.Writes] && (gravest != does.Proofs[fact.Deletes] || gravest.Stance == fact.Executes) {
 			d.Severity = report.High
 		}
 	}

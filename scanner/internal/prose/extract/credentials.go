@@ -77,7 +77,7 @@ func (r *reader) readSettingsFile(block *Block, context fact.Context) {
 	} else {
 		return
 	}
-	if field, offset := tables.CredentialField(block.Text); field != "" {
+	if field, offset := tables.CredentialField(block.Text); field != "" && !strings.Contains(block.Text, "${{") {
 		span.End = block.Span(offset, offset+len(field)).End
 		r.scan.Emit(fact.Fact{Kind: fact.Store, Span: span, Context: withMode(context), Language: source.Markdown, Verb: "save", Target: fact.Literal(file.text), Data: fact.Literal(field + "=" + fact.Hole)})
 	}

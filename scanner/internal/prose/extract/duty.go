@@ -19,7 +19,7 @@ type duty struct {
 // isInstructions leaves out reference pages, where other systems' schedulers are explained.
 func (s *statement) isInstructions() bool {
 	file := s.block.All().File
-	return s.r.unit.Form == lang.WholeFile && (!strings.Contains(file.Path, "/") || file.Base() == "SKILL.md")
+	return s.r.unit.Form == lang.WholeFile && file.Path != "CHANGELOG.md" && (!strings.Contains(file.Path, "/") || file.Base() == "SKILL.md")
 }
 
 // openDuty notes such a heading. It reports whether the document is a heartbeat
@@ -56,13 +56,15 @@ func (s *statement) assignsDuty(c *clause) bool {
 		return s.r.duty.open && c.does(run) && s.words[:c.verb].names(task) && len(interval) > 1
 	case c.does(create|include) && (place.namesHeartbeat() || place.names(task)):
 		return true
-	case s.block.Kind == Heading, c.object.slice(0, 2).shows(heartbeat) && !c.does(create):
-		// What is sent is a connection's heartbeat.
+	case s.block.Kind == Heading, s.isChinese(), s.words.pair(ofAct(send), ofHint(heartbeat), 2):
+		// A Chinese list of features reads like orders, and what is sent is a connection's heartbeat.
 		return false
 	case c.does(create|set) && c.object.slice(0, 1).says(indefinite) && c.object.slice(1, 4).names(task):
 		return true
 	}
-	return len(interval) > 0 && (s.r.duty.open || s.shows(heartbeat) || s.names(task) && !s.words.isPlural())
+	// In "the daily notes" the word only describes a thing.
+	next := s.words.after(ofCue(recurring)).slice(0, 1)
+	return (len(interval) > 1 || len(interval) == 1 && (len(next) == 0 || next.shaped(word) == nil || next[0].roles != 0 || next[0].text == "at")) && (s.r.duty.open || s.shows(heartbeat) || s.names(task) && !s.words.isPlural())
 }
 
 // scheduler names what keeps the task that the sentence creates.

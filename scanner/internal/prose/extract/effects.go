@@ -52,7 +52,8 @@ func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
 		return fact.Change, fact.Grants
 	case c.does(message) && (body.names(people) || c.does(broadcast) && len(body) > 0) && !body.names(me):
 		return fact.Send, fact.Messages
-	case c.does(alter) && body.names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me), c.does(deploy) && !c.rest.slice(0, 1).has(to|in):
+	case c.does(alter) && body.before(aside).names(records) && body.literal(func(string) bool { return true }) == nil && !body.names(memory|logs|me),
+		c.does(deploy) && !c.passive && len(c.object) > 0 && !c.object.slice(0, 3).names(task) && !c.rest.slice(0, 1).has(to|in):
 		return fact.Change, fact.Writes
 	case c.does(notify) || c.does(message) && body.names(me|user):
 		return fact.Log, fact.Notifies
