@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"testing"
 
@@ -75,6 +76,7 @@ func TestAStricterPolicyRevokesOnlyWhatAPolicyReleased(t *testing.T) {
 	if got := *s.preview(strict).Totals; got != (api.PolicyTotals{Affected: 3, Queued: 1, RejectedByRescan: 1, RevokedByRescan: 1, Complete: true}) {
 		t.Errorf("the preview has the totals %+v", got)
 	}
+	s.Admin.Form("/policy/preview", url.Values{"document": {strict}}).WantText("would also reject 1 held version and revoke 1 approved version")
 	s.setPolicy(strict)
 	if got := s.rescan("acme/older@1", alsoFind(report.Medium), lifecycle.Approved); got.FlagReason != "Policy changed since approval" {
 		t.Errorf("the older version is flagged for %q", got.FlagReason)
