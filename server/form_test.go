@@ -201,8 +201,8 @@ func TestABulkRejectionThatRecordsNothingShowsItsReason(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t)
 	s.Admin.Publish("acme/notes@1", apptest.Held())
-	s.User(account.Moderator).Form("/rejections", url.Values{"reason": {"One campaign."}, "target": {"acme/notes/1/1"}}).
-		Want(http.StatusOK).WantText("Nothing recorded", "One campaign.")
+	s.User(account.Moderator).Form("/rejections", url.Values{"reason": {"One campaign."}, "target": {"acme/notes/1/1"}, "kind": {"host"}, "value": {"get.example.invalid"}}).
+		Want(http.StatusOK).WantText("Nothing recorded", "Still to decide: 1 version.", "One campaign.")
 }
 
 func TestThePolicysDownloadLeadsToSignIn(t *testing.T) {

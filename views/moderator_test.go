@@ -95,7 +95,7 @@ func TestAModeratorRejectsCopiesTogetherAndSuspendsAPublisher(t *testing.T) {
 	b.fill("reason", "One campaign.")
 	b.press("Reject the selected")
 	b.wantQuestion("Reject or revoke 3 versions?")
-	b.see("recorded for 2 of 3", "rejected or revoked yet: 0", "Nothing recorded")
+	b.see("recorded for 2 of 3", "No copy remains", "Nothing recorded")
 	b.look("rejections")
 	for _, ref := range copies {
 		s.Registry.Want(ref, "version.held", "version.rejected")

@@ -56,6 +56,7 @@ func TestAPublisherGoesFromHeldThroughFixedToApproved(t *testing.T) {
 	b.fill("version", "1.0.1")
 	b.press("Check only")
 	b.see("Pass: nothing here stops publication", "Nothing was stored")
+	b.until(`!document.querySelector(".draft")`)
 	b.look("check")
 	// The check kept the file and the fields.
 	b.press("Submit for vetting")

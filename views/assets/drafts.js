@@ -81,7 +81,7 @@ function restoreDraft(form, draft) {
     if (field.type === "checkbox") field.checked = value === "true";
     else if (!field.options || [...field.options].some((option) => option.value === value)) field.value = value;
   }
-  if (fields.length === 0 || form.querySelector(".draft")) return;
+  if (fields.length === 0) return;
   for (let fold = form.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   form.prepend(
     draftNotice("This form has an unsent draft.", () => {
@@ -96,6 +96,9 @@ function isPreviewed(key) {
   return [...document.querySelectorAll("form[data-clears]")].some((form) => draftPrefix + form.dataset.clears === key);
 }
 
+// A form that has been on the page all along still holds what was typed.
+const seenForms = new WeakSet();
+
 /** Text whose form has gone, as after a colleague's decision, is shown at the top of its page. */
 function restoreDrafts() {
   document.querySelectorAll("main > .draft").forEach((notice) => notice.remove());
@@ -103,12 +106,13 @@ function restoreDrafts() {
     /** @type {Draft} */
     const draft = JSON.parse(sessionStorage.getItem(key));
     const form = formWithKey(key);
-    if (form) restoreDraft(form, draft);
-    else if (draft.text && draft.page === location.pathname && !isPreviewed(key)) {
+    if (form && !seenForms.has(form)) restoreDraft(form, draft);
+    if (!form && draft.text && draft.page === location.pathname && !isPreviewed(key)) {
       const message = `You typed this into a form that is not on the page now:\n${draft.text}`;
       document.querySelector("main").prepend(draftNotice(message, () => sessionStorage.removeItem(key)));
     }
   }
+  for (const form of document.forms) seenForms.add(form);
 }
 
 // One person's drafts are not for the next who signs in.
