@@ -49,7 +49,7 @@ func (s *Service) SendReset(ctx context.Context, userID int64) error {
 	} else if err != nil {
 		return err
 	}
-	// A stranger must not be able to end a link that an admin has handed over.
+	// An anonymous request must not end a link that an admin made.
 	expiry := time.Now().Add(askedResetLifetime)
 	if id, err := s.q.GetLastingResetLink(ctx, userID, expiry); err == nil {
 		_, err = s.config.Mail.Insert(ctx, queue.Mail{Topic: queue.Invitation, ID: id}, nil)

@@ -13,7 +13,7 @@ import (
 func TestBackupAndRestore(t *testing.T) {
 	site, ctx := setup(t), t.Context()
 	server, worker := mustStart(t, site, "serve", "--no-workers"), mustStart(t, site, "worker")
-	site.receiver.setMood(failing)
+	site.receiver.setMode(failing)
 	held := vet(t, server, 3)
 	check(t, worker.terminate(ctx))
 	queued, want := typicalSkill(7)

@@ -44,7 +44,7 @@ type faultRun struct {
 	allowed, accepted, deferred atomic.Int64
 }
 
-// Run fails if any promise is broken, and otherwise prints what happened.
+// Run fails if any check does, and otherwise prints what happened.
 func (d Faults) Run(ctx context.Context, s *Site, out io.Writer) error {
 	if err := checkCounts(d.Uploads, d.Rounds); err != nil {
 		return err
@@ -135,8 +135,8 @@ func faultVersion(n int) version { return nameVersion("publisher-"+strconv.Itoa(
 func (r *faultRun) causeFaults(ctx context.Context) error {
 	faults := slices.Repeat([]func(context.Context) error{
 		r.killServer, r.killWorker, r.killAll, r.stopDatabase, r.crashDatabase,
-		func(ctx context.Context) error { return r.upsetReceiver(ctx, failing) },
-		func(ctx context.Context) error { return r.upsetReceiver(ctx, hanging) },
+		func(ctx context.Context) error { return r.breakReceiver(ctx, failing) },
+		func(ctx context.Context) error { return r.breakReceiver(ctx, hanging) },
 	}, r.Rounds)
 	r.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	for i, fault := range faults {
@@ -206,17 +206,17 @@ func (r *faultRun) crashDatabase(ctx context.Context) error {
 	return until(ctx, patience, "the database to recover", func() bool { return r.site.database.PID() != pid && r.site.db.Ping(ctx) == nil })
 }
 
-// upsetReceiver also kills a worker at the end, while it has deliveries in hand.
-func (r *faultRun) upsetReceiver(ctx context.Context, m mood) error {
-	r.site.receiver.setMood(m)
-	defer r.site.receiver.setMood(accepting)
+// breakReceiver also kills a worker at the end, while it has deliveries in hand.
+func (r *faultRun) breakReceiver(ctx context.Context, m receiverMode) error {
+	r.site.receiver.setMode(m)
+	defer r.site.receiver.setMode(accepting)
 	if err := pause(ctx, r.Outage); err != nil {
 		return err
 	}
 	return r.killWorker(ctx)
 }
 
-// verify compares the database and the receiver with what each skill deserves.
+// verify compares the database and the receiver with each skill's expected status.
 func (r *faultRun) verify(ctx context.Context) (repeats int, err error) {
 	const outcome = `
 		SELECT v.status, coalesce(s.failure, 'no scan'), coalesce(json_array_length(s.coverage), 0),

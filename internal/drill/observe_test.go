@@ -78,7 +78,7 @@ func TestMetricsAndJobState(t *testing.T) {
 			t.Fatalf("want %q in:\n%s", lines, got)
 		}
 	}
-	site.receiver.setMood(failing)
+	site.receiver.setMode(failing)
 	for _, n := range []int{0, 3, 7} {
 		archive, _ := typicalSkill(n)
 		check(t, server.upload(ctx, nameVersion("acme", n), archive))

@@ -17,11 +17,11 @@ import (
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 )
 
-// mood is how the receiver treats a delivery.
-type mood int
+// receiverMode is how the receiver treats a delivery.
+type receiverMode int
 
 const (
-	accepting mood = iota
+	accepting receiverMode = iota
 	failing
 	hanging
 )
@@ -40,7 +40,7 @@ type receiver struct {
 	verifier *standardwebhooks.Webhook
 
 	mu       sync.Mutex
-	mood     mood
+	mode     receiverMode
 	arrivals map[version][]arrival
 	forged   int
 }
@@ -76,7 +76,7 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-func (r *receiver) record(body []byte, header http.Header) mood {
+func (r *receiver) record(body []byte, header http.Header) receiverMode {
 	var event struct {
 		Data struct {
 			Publisher, Name, Version string
@@ -91,17 +91,17 @@ func (r *receiver) record(body []byte, header http.Header) mood {
 		r.forged++
 		return failing
 	}
-	if r.mood == accepting {
+	if r.mode == accepting {
 		v := version(event.Data.Publisher + "/" + event.Data.Name + "/" + event.Data.Version)
 		r.arrivals[v] = append(r.arrivals[v], arrival{header.Get("webhook-id"), event.Data.ReportURL, event.Data.Status, time.Now()})
 	}
-	return r.mood
+	return r.mode
 }
 
-func (r *receiver) setMood(m mood) {
+func (r *receiver) setMode(m receiverMode) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.mood = m
+	r.mode = m
 }
 
 func (r *receiver) of(v version) []arrival {

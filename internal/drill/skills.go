@@ -40,7 +40,7 @@ func (f files) zip(method uint16) []byte {
 
 // typicalSkill makes the nth of a series of different skills, each three files
 // and about 12 kB, which is the median of a public marketplace. It also returns
-// the status that the skill deserves: of ten, one is held and one rejected.
+// the skill's expected status: of ten, one is held and one rejected.
 func typicalSkill(n int) ([]byte, lifecycle.Status) {
 	skill, status := typicalFiles(n)
 	return skill.zip(zip.Deflate), status

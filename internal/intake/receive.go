@@ -86,7 +86,7 @@ func (s *Service) receive(body io.Reader, wait room, use func(data []byte) error
 	return use(data)
 }
 
-// senderReader blames the sender for a failed read, which sets it apart from a full disk.
+// senderReader reports a failed read as the sender's error, to tell it from a full disk.
 type senderReader struct{ io.Reader }
 
 func (r senderReader) Read(p []byte) (int, error) {

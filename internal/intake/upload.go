@@ -24,7 +24,7 @@ import (
 
 // UploadUnnamed is Upload for a client that names no publisher, skill or
 // version. Each archive becomes a skill of its own, named for its digest, since
-// two strangers' skills must not share a history or a waiver.
+// unrelated skills must not share a history or a waiver.
 func (s *Service) UploadUnnamed(ctx context.Context, who account.Principal, body io.Reader) (v store.Version, err error) {
 	err = s.receive(body, s.roomToStore(ctx, vetting.UnnamedPublisher), func(data []byte) (err error) {
 		sum := sha256.Sum256(data)

@@ -60,7 +60,7 @@ type crash struct {
 	// file is the one it was working on, or empty.
 	file  string
 	cause string
-	// doubtful is true if the input may be innocent: the child was killed from
+	// doubtful is true if the input may not be the cause: the child was killed from
 	// outside, or had earlier scans behind it.
 	doubtful bool
 	// untraced is true if it died before it had to name a file.

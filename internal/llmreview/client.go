@@ -66,7 +66,7 @@ type reply struct {
 	input, output int
 	// problem is empty on success. Publishers read it, so it never quotes the endpoint.
 	problem string
-	// detail is the endpoint's side of the story, for the operator's log.
+	// detail is the endpoint's own message, for the operator's log.
 	detail     string
 	permanent  bool
 	cutOff     bool

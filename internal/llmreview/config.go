@@ -1,5 +1,5 @@
 // Package llmreview asks a language model for a second opinion on a skill, through
-// any OpenAI-compatible chat endpoint. The skill can talk to the model, so the
+// any OpenAI-compatible chat endpoint. The skill can inject prompts, so the
 // answer is as untrusted as the skill: it may add findings that quote the
 // source, and can change nothing else.
 package llmreview

@@ -223,7 +223,7 @@ func (v *Review) Report() report.Report {
 }
 
 // AddFindings merges a model's findings into a report's, worst first. Of two
-// that a model made about the same text, the graver stays.
+// that a model made about the same text, the more severe is kept.
 func AddFindings(findings, added []report.Finding) []report.Finding {
 	merged := append([]report.Finding{}, findings...)
 	for _, f := range added {

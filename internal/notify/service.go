@@ -1,4 +1,4 @@
-// Package notify decides who is told what by mail, and words it.
+// Package notify chooses the recipients of each mail, and writes it.
 //
 // A job holds only IDs. Its message is written as it is sent, so that nothing
 // reaches a person who has lost access, or switched the kind off, meanwhile.

@@ -176,7 +176,7 @@ func (c *cluster) awaitVacant(ctx context.Context) error {
 			return fmt.Errorf("an earlier PostgreSQL is still using %s: %w", c.home, err)
 		}
 	}
-	// PostgreSQL takes a zombie, or a stranger that was given the recorded
+	// PostgreSQL takes a zombie, or another process that was given the recorded
 	// process ID after a reboot, for a live server and refuses to start.
 	if pid := c.recordedPID(); pid > 0 && !mayWorkIn(pid, c.path("")) {
 		if err := os.Remove(c.path("postmaster.pid")); err != nil {

@@ -16,7 +16,7 @@ const (
 	Digest     Topic = "digest"
 )
 
-// Announce queues a Mail for each person who should hear of something.
+// Announce queues a Mail for each recipient.
 type Announce struct {
 	Topic Topic `json:"topic"`
 	ID    int64 `json:"id,omitempty"`
