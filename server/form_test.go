@@ -37,10 +37,10 @@ func formActions(t *testing.T, page apptest.Response) (actions []string) {
 }
 
 // overwritesNothing matches the forms that only add something, or that end something which cannot be edited.
-var overwritesNothing = regexp.MustCompile(`^/(sign-out|account/password|rejections|tokens|invitations|webhooks|rescans|upload)$` +
-	`|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets|revocations)$`)
+var overwritesNothing = regexp.MustCompile(`^/(sign-in|sign-out|account/password|rejections|tokens|invitations|webhooks|rescans|upload)$` +
+	`|^/indicators(/import)?/preview$|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets|revocations)$`)
 
-// TestEveryFormOfAnOldPageIsRefused opens the pages, lets a colleague change
+// TestEveryFormOfAnOldPageIsRefused opens every page, lets a colleague change
 // each thing and change it back, and then sends every form that was on them.
 func TestEveryFormOfAnOldPageIsRefused(t *testing.T) {
 	t.Parallel()
@@ -60,6 +60,7 @@ func TestEveryFormOfAnOldPageIsRefused(t *testing.T) {
 	colleague.Put("/api/v1/policy", "block_confidence: high").Want(http.StatusAccepted)
 	endpoint := addEndpoint(t, s, answering(http.StatusOK))
 	colleague.Post("/api/v1/webhooks/1/disable", "").Want(http.StatusOK)
+	colleague.Post("/api/v1/indicators", `{"kind": "host", "value": "unused.example.invalid", "action": "review", "reason": "Seen."}`).Want(http.StatusCreated)
 	scanner.Lock()
 	defer scanner.Unlock()
 	colleague.Post("/api/v1/rescans", "").Want(http.StatusAccepted)
@@ -67,9 +68,17 @@ func TestEveryFormOfAnOldPageIsRefused(t *testing.T) {
 	actions := formActions(t, admin.Form("/policy/preview", url.Values{"document": {"{}"}}))
 	for _, page := range []string{
 		apptest.Page(held.String()), apptest.Page(held.String()) + "/review", apptest.Page(waived.String()) + "/review", "/publishers/acme", "/publishers/other",
-		"/policy", "/policy/history", "/rescans", "/users", "/account", "/upload", "/webhooks", "/webhooks/1", strings.TrimPrefix(endpoint.path, "/api/v1"),
+		"/webhooks/1", strings.TrimPrefix(endpoint.path, "/api/v1"),
 	} {
 		actions = append(actions, formActions(t, admin.Get(page))...)
+	}
+	for _, route := range s.Server.Routes() {
+		if route.Method != http.MethodGet || strings.Contains(route.Path, ":") || strings.HasPrefix(route.Path, "/api/") {
+			continue
+		}
+		if page := admin.Get(route.Path); page.Status == http.StatusOK && strings.HasPrefix(page.Header.Get("Content-Type"), "text/html") {
+			actions = append(actions, formActions(t, page)...)
+		}
 	}
 
 	publisher.Post(apptest.API("acme/held@1")+"/findings/"+held.Findings[0].ID+"/comments", `{"body": "One more thing."}`).Want(http.StatusCreated)
@@ -79,6 +88,7 @@ func TestEveryFormOfAnOldPageIsRefused(t *testing.T) {
 		{"DELETE", "/api/v1/publishers/other/suspension"}, {"PUT", "/api/v1/publishers/other/suspension", because},
 		{"PUT", "/api/v1/publishers/acme/suspension", because}, {"DELETE", "/api/v1/publishers/acme/suspension"},
 		{"PUT", "/api/v1/policy", "block_confidence: low"},
+		{"DELETE", "/api/v1/indicators/1"}, {"POST", "/api/v1/indicators/1/restoration"},
 		{"DELETE", "/api/v1/rescans"}, {"POST", "/api/v1/rescans"},
 		{"POST", fmt.Sprintf("/api/v1/users/%d/grants", admin.UserID), `{"publisher": "own"}`},
 		{"PATCH", fmt.Sprint("/api/v1/users/", publisher.UserID), `{"role": "moderator"}`},
