@@ -29,7 +29,7 @@ func (f *frame) defineClass(node *ir.Class) *value {
 }
 
 func (c *class) find(name string, depth int) *value {
-	if found := c.members.values[name]; found != nil || depth == deepestInheritance {
+	if found := c.members.values.get(name); found != nil || depth == deepestInheritance {
 		return found
 	}
 	for _, base := range c.bases {

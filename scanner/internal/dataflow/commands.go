@@ -222,7 +222,7 @@ func documentedNames(files []*source.File) map[string]bool {
 // tellsAction reports whether a call must be followed even if many like it were:
 // a shared request helper does something else for each action.
 func (c *call) tellsAction(context fact.Context) bool {
-	return meaningOf(context.Scope.Name).acts || meaningOf(context.Command.Name).acts || slices.ContainsFunc(c.all(), func(argument *value) bool {
+	return meaningOf(context.Scope.Name).asAction().acts || meaningOf(context.Command.Name).asAction().acts || slices.ContainsFunc(c.all(), func(argument *value) bool {
 		text := argument.Text
 		return text == "DELETE" || text == "delete" || argument.isMapping() && fieldOf(argument, "method").Text == "DELETE" ||
 			len(text) < 200 && strings.Contains(text, "/") && !strings.Contains(text, " ") && tables.EffectOfRoute(text) != 0

@@ -268,7 +268,7 @@ func (f *frame) testsParameter(test ir.Node) bool {
 		return false
 	}
 	name, isName := comparison.Left.(*ir.Name)
-	if _, isConstant := comparison.Right.(*ir.Literal); !isName || !isConstant || f.arguments[name.Name] == nil || f.arguments[name.Name] != f.scope.values[name.Name] {
+	if _, isConstant := comparison.Right.(*ir.Literal); !isName || !isConstant || f.arguments[name.Name] == nil || f.arguments[name.Name] != f.scope.values.get(name.Name) {
 		return false
 	}
 	f.body.selects = true

@@ -281,10 +281,11 @@ func (f *frame) assign(target ir.Node, v *value, declares bool) {
 	case *ir.Name:
 		f.noteLookAlike(target)
 		f.noteSecretArgument(target.Name, v)
-		if meaningOf(target.Name).addresses {
+		m := meaningOf(target.Name)
+		if m.addresses {
 			f.rec.Assigned(f.factAt(target, target.Name), target.Name, v.Value)
 		}
-		if meaningOf(target.Name).caps {
+		if m.caps {
 			f.rec.SpendingCap(f.factAt(target, target.Name))
 		}
 		s := f.scope

@@ -282,10 +282,10 @@ func (f *frame) bind(callee *value, c *call) {
 	if receiver := callee.receiver; receiver != nil && fn.takesSelf(receiver) {
 		args = append([]*value{receiver}, args...)
 	} else if receiver != nil && !f.unit.isPython() {
-		f.scope.values["this"] = receiver
+		f.scope.values.put("this", receiver)
 	}
 	if fn.owner != nil && len(fn.owner.bases) > 0 && callee.receiver != nil {
-		f.scope.values["super"] = bound(fn.owner.bases[0], callee.receiver).marked(inherited)
+		f.scope.values.put("super", bound(fn.owner.bases[0], callee.receiver).marked(inherited))
 	}
 	for i, parameter := range fn.node.Parameters {
 		name, _ := parameter.Target.(*ir.Name)

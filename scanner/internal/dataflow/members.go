@@ -231,9 +231,9 @@ func (f *frame) anyMember(of, key *value) *value {
 	var names []string
 	switch {
 	case of.module != nil:
-		names = of.module.names.names()
+		names = of.module.names.values.names()
 	case of.object != nil && of.object.class != nil:
-		names = of.object.class.members.names()
+		names = of.object.class.members.values.names()
 	case of.isMapping() && key.is(toolName):
 		names = of.object.keys
 	case of.isMapping():
@@ -273,9 +273,9 @@ func (f *frame) assignMember(holder ir.Node, key, v *value) {
 		case choice.name == environment:
 			f.configure(f.factAt(at, dotted(holder)), key, v)
 		case choice.module != nil && key.exact():
-			f.set(choice.module.names, key.Text, join(choice.module.names.values[key.Text], v))
+			f.set(choice.module.names, key.Text, join(choice.module.names.values.get(key.Text), v))
 		case choice.class != nil && key.exact():
-			choice.class.members.values[key.Text] = join(choice.class.members.values[key.Text], v)
+			choice.class.members.values.put(key.Text, join(choice.class.members.values.get(key.Text), v))
 		case o != nil && key.exact() && !o.isList:
 			f.update(o, key.Text, f.named(key.Text, v))
 		case o != nil && !o.isList:
@@ -318,14 +318,4 @@ func (f *frame) extended(old, key, v *value) *value {
 		mapping.object.rest = v
 	}
 	return mapping
-}
-
-// names lists a scope's variables in a fixed order.
-func (s *scope) names() []string {
-	names := make([]string, 0, len(s.values))
-	for name := range s.values {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
 }

@@ -30,7 +30,8 @@ func (l *Interpreter) load(file *source.File, text lang.Unit) *module {
 		exports := l.newMapping()
 		m.commonJS = l.newMapping().object
 		m.commonJS.put("exports", exports)
-		m.names.values["module"], m.names.values["exports"] = &value{Value: unknown.Value, object: m.commonJS}, exports
+		m.names.values.put("module", &value{Value: unknown.Value, object: m.commonJS})
+		m.names.values.put("exports", exports)
 	} else if file.Base() == "__init__.py" {
 		m.folder = path.Dir(file.Path)
 	}

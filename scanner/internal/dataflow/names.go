@@ -19,11 +19,23 @@ type meaning struct {
 	secret   bool
 	measure  bool
 	metadata bool
-	// credential is stricter than secret. acts and caps say that the name is that
-	// of a consequential action, or of a bound on spending.
-	credential, acts, caps bool
+	// credential is stricter than secret. caps names a bound on spending.
+	credential, caps bool
 	// addresses says that messages go to the value.
 	addresses bool
+
+	// Few names are called, so these wait for asAction.
+	name          string
+	judged        sync.Once
+	acts, effects bool
+}
+
+// asAction adds whether the name is that of a consequential action, and whether it has effects.
+func (m *meaning) asAction() *meaning {
+	m.judged.Do(func() {
+		m.acts, m.effects = tables.ActionOf(m.name) != 0 || tables.IsRemovalName(m.name), tables.EffectOfName(m.name) != 0
+	})
+	return m
 }
 
 var (
@@ -69,14 +81,14 @@ func meaningOf(name string) *meaning {
 
 func readName(name string) *meaning {
 	words := tables.Words(name)
-	m := &meaning{words: words}
+	m := &meaning{name: name, words: words}
 	if len(words) == 0 {
 		return m
 	}
 	last, before := words[len(words)-1], words[:len(words)-1]
 	m.secret = tables.IsSecretName(name)
 	m.credential = m.secret && tables.NamesCredential(name) || strings.HasPrefix(last, "app") && tables.NamesCredential(name)
-	m.acts, m.caps = tables.ActionOf(name) != 0 || tables.IsRemovalName(name), tables.IsSpendingCap(name)
+	m.caps = tables.IsSpendingCap(name)
 	m.addresses = tables.NamesRecipient(name)
 	m.measure = measureWords[last]
 	m.metadata = metadataWords[last]

@@ -15,6 +15,8 @@ type object struct {
 	items  []*value
 	keys   []string
 	fields map[string]*value
+	// listed holds the fields of the first keys, to spare repeated walks the map.
+	listed []*value
 	// rest stands for the members whose key or position is not known.
 	rest *value
 	// base is an opaque mapping whose members were copied in.
@@ -58,8 +60,18 @@ func (o *object) put(key string, v *value) {
 			o.fields = map[string]*value{}
 		}
 		o.keys = append(o.keys, key)
+	} else {
+		o.listed = o.listed[:0]
 	}
 	o.fields[key] = v
+}
+
+// fieldValues lists the fields in the order of keys, until the next put.
+func (o *object) fieldValues() []*value {
+	for _, key := range o.keys[len(o.listed):] {
+		o.listed = append(o.listed, o.fields[key])
+	}
+	return o.listed
 }
 
 func (o *object) add(item *value) {
@@ -114,9 +126,7 @@ func (o *object) merge(from *value) {
 func (o *object) members() []*value {
 	members := make([]*value, 0, len(o.items)+len(o.keys)+2)
 	members = append(members, o.items...)
-	for _, key := range o.keys {
-		members = append(members, o.fields[key])
-	}
+	members = append(members, o.fieldValues()...)
 	for _, other := range []*value{o.rest, o.base} {
 		if other != nil {
 			members = append(members, other)
@@ -189,9 +199,9 @@ func (w *originWalk) visit(v *value, depth int) {
 	for _, item := range o.items {
 		w.visit(item, depth-1)
 	}
-	for _, key := range o.keys {
+	for _, field := range o.fieldValues() {
 		// An instance's neighbours are not its data.
-		if field := o.fields[key]; o.class == nil || field.object == nil || field.object.class == nil || depth == deepestMember {
+		if o.class == nil || field.object == nil || field.object.class == nil || depth == deepestMember {
 			w.visit(field, depth-1)
 		}
 	}

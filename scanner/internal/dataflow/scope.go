@@ -11,7 +11,7 @@ import (
 type scope struct {
 	born    int
 	parent  *scope
-	values  map[string]*value
+	values  variables
 	starred []*value
 	// owner is set for the body of a class, whose names its methods do not see.
 	owner     *class
@@ -20,13 +20,13 @@ type scope struct {
 
 func (l *Interpreter) newScope(parent *scope) *scope {
 	l.clock++
-	return &scope{born: l.clock, parent: parent, values: map[string]*value{}}
+	return &scope{born: l.clock, parent: parent}
 }
 
 // lookUp returns a variable, or nil.
 func (f *frame) lookUp(from *scope, name string) *value {
 	for s := from; s != nil; s = s.parent {
-		if v := s.values[name]; v != nil {
+		if v := s.values.get(name); v != nil {
 			return v
 		}
 		if len(s.starred) > 0 && !s.searching {
@@ -57,7 +57,7 @@ func (f *frame) starredName(s *scope, name string) *value {
 // holder returns the scope that an assignment without a declaration changes.
 func (f *frame) holder(name string) *scope {
 	s := f.scope
-	for s.values[name] == nil && s.parent != nil {
+	for s.values.get(name) == nil && s.parent != nil {
 		s = s.parent
 	}
 	return s
@@ -69,7 +69,21 @@ type branch struct {
 	outer   *branch
 	optIn   bool
 	changes []change
+	// changed indexes changes, once they are too many to search.
 	changed map[variable]bool
+}
+
+func (b *branch) hasChanged(key variable) bool {
+	if len(b.changes) <= mostSearched {
+		return slices.ContainsFunc(b.changes, func(c change) bool { return c.variable == key })
+	}
+	if b.changed == nil {
+		b.changed = map[variable]bool{}
+	}
+	for _, c := range b.changes[len(b.changed):] {
+		b.changed[c.variable] = true
+	}
+	return b.changed[key]
 }
 
 type variable struct {
@@ -83,14 +97,10 @@ type change struct {
 }
 
 func (l *Interpreter) set(s *scope, name string, v *value) {
-	if b, key := l.branch, (variable{s, name}); b != nil && s.born < b.born && !b.changed[key] {
-		if b.changed == nil {
-			b.changed = map[variable]bool{}
-		}
-		b.changed[key] = true
-		b.changes = append(b.changes, change{variable: key, before: s.values[name]})
+	if b, key := l.branch, (variable{s, name}); b != nil && s.born < b.born && !b.hasChanged(key) {
+		b.changes = append(b.changes, change{variable: key, before: s.values.get(name)})
 	}
-	s.values[name] = v
+	s.values.put(name, v)
 }
 
 // tentatively runs code as a branch, then undoes its assignments and returns them.
@@ -102,18 +112,20 @@ func (l *Interpreter) tentatively(optIn bool, run func()) []change {
 	l.branch = b.outer
 	for i := range b.changes {
 		c := &b.changes[i]
-		c.after = c.scope.values[c.name]
-		if c.before == nil {
-			delete(c.scope.values, c.name)
-		} else {
-			c.scope.values[c.name] = c.before
-		}
+		c.after = c.scope.values.get(c.name)
+		c.scope.values.put(c.name, c.before)
 	}
 	return b.changes
 }
 
 // mergeBranches gives each variable the join of what the two sides left in it.
 func (l *Interpreter) mergeBranches(taken, other []change, combine func(taken, other *value) *value) {
+	if len(other) == 0 {
+		for _, c := range taken {
+			l.set(c.scope, c.name, combine(c.after, c.before))
+		}
+		return
+	}
 	others := make(map[variable]*value, len(other))
 	for _, c := range other {
 		others[c.variable] = c.after

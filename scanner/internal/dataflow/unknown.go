@@ -151,7 +151,7 @@ func (c *call) writesToHandle(passed *value) *value {
 }
 
 func (c *call) judgeByName(words []string, passed *value) {
-	if effects := tables.EffectOfName(c.method); effects != 0 || changesByNoun(words[0]) || meaningOf(c.method).acts {
+	if m := meaningOf(c.method).asAction(); m.effects || m.acts || changesByNoun(words[0]) {
 		c.changeByName(words, passed)
 	}
 	if entry := c.context.Entry; entry != nil && entry.Kind == fact.Tool && (weakChangeVerbs[words[0]] || words[0] == "mutate") {
