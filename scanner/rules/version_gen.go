@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-08e9c626"
+const version = "2-aca8eb0c"

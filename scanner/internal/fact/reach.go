@@ -100,12 +100,27 @@ func (s *Set) findReferenced() {
 			delete(files, name)
 		}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
+	// Most words have the length of no file's name, and most lines lack the dot.
+	var nameLengths [256]bool
+	dotless := false
+	for name := range byName {
+		dotless = dotless || !strings.Contains(name, ".")
+		nameLengths[uint8(len(name))] = true
+	}
+	for ; len(queue) > 0 && len(s.referenced) < len(s.Files); queue = queue[1:] {
 		for line := range strings.Lines(strings.ToLower(queue[0].Text)) {
+			if len(s.referenced) == len(s.Files) {
+				break
+			}
 			imports := strings.Contains(line, "import") || strings.Contains(line, "require(") ||
 				strings.Contains(line, "from ") && queue[0].Language.IsParsedCode() || strings.Contains(line, " -m ")
+			if !imports && !dotless && !strings.Contains(line, ".") {
+				continue
+			}
 			for word := range strings.FieldsFuncSeq(line, endsFileName) {
-				take(byName, strings.TrimRight(word, "."), line)
+				if name := strings.TrimRight(word, "."); nameLengths[uint8(len(name))] {
+					take(byName, name, line)
+				}
 				if imports {
 					for part := range strings.SplitSeq(word, ".") {
 						take(byModule, part, line)

@@ -74,10 +74,13 @@ func (s *script) runNested(st *step) {
 		if !isPowerShell {
 			language = s.Language
 		}
-		plain, isEncoded := unbase(operand.text)
+		plain, isEncoded := "", false
+		if isPowerShell && option != "" && (strings.HasPrefix("encodedcommand", option) || option == "ec") {
+			plain, isEncoded = unbase(operand.text)
+		}
 		switch {
 		case option == "" || option == st.names[i] && st.tokens[i].kind == word:
-		case isPowerShell && isEncoded && (strings.HasPrefix("encodedcommand", option) || option == "ec"):
+		case isEncoded:
 			code := record.Sourced(fact.Decoded, string(deobfuscate.Base64), at.Span)
 			code.Text, at.Traits = plain, fact.RunsCode
 			s.rec.Record(at, fact.Execute, fact.Literal(at.Verb), code)

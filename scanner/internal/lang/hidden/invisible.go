@@ -2,6 +2,7 @@ package hidden
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strings"
@@ -17,8 +18,8 @@ import (
 // wideLines visits the lines that have a character which passes a test.
 func wideLines(text string, test func(rune) bool, visit func(start int, line string)) {
 	for at := 0; at < len(text); at++ {
-		if text[at] < utf8.RuneSelf {
-			continue
+		if at = skipASCII(text, at); at == len(text) {
+			return
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if !test(r) {
@@ -184,4 +185,16 @@ func readDisguisedLines(scan *lang.Scan, unit lang.Unit) {
 			Note(scan, unit.Context, text.All(), Unmask(text).Text, how)
 		}
 	})
+}
+
+// skipASCII returns the offset of the next byte that is not ASCII, or the text's length.
+func skipASCII(text string, at int) int {
+	const word, highBits = 8, 0x8080808080808080
+	for at+word <= len(text) && binary.LittleEndian.Uint64([]byte(text[at:at+word]))&highBits == 0 {
+		at += word
+	}
+	for at < len(text) && text[at] < utf8.RuneSelf {
+		at++
+	}
+	return at
 }

@@ -119,14 +119,12 @@ func replaceDisguises(text source.Excerpt) source.Excerpt {
 
 // containsWide is strings.ContainsFunc for a test that no ASCII character passes.
 func containsWide(text string, test func(rune) bool) bool {
-	for i := 0; i < len(text); i++ {
-		if text[i] >= utf8.RuneSelf {
-			r, size := utf8.DecodeRuneInString(text[i:])
-			if test(r) {
-				return true
-			}
-			i += size - 1
+	for at := skipASCII(text, 0); at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if test(r) {
+			return true
 		}
+		at = skipASCII(text, at+size)
 	}
 	return false
 }

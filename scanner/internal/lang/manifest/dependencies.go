@@ -105,7 +105,10 @@ func (r reader) readSources(marker, ecosystem string) {
 		}
 		rest = strings.TrimLeft(rest, ": \t\n\"")
 		start := len(r.Text) - len(rest)
-		url := rest[:strings.IndexAny(rest[:min(len(rest), longestAddress)]+"\n", "\"},\n")]
+		url := rest[:min(len(rest), longestAddress)]
+		if end := strings.IndexAny(url, "\"},\n"); end >= 0 {
+			url = url[:end]
+		}
 		if strings.HasPrefix(url, "https://registry.npmjs.org/") || !strings.Contains(url, "://") || seen[tables.Host(url)] {
 			continue
 		}
