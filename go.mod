@@ -3,6 +3,7 @@ module github.com/skillvet/skillvet
 go 1.26.8
 
 require (
+	deps.dev/util/semver v0.0.0-20260727054525-2946ae4a6141
 	github.com/CycloneDX/cyclonedx-go v0.12.0
 	github.com/a-h/templ v0.3.1118
 	github.com/alecthomas/kong v1.17.0

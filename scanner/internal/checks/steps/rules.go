@@ -17,6 +17,10 @@ func Rules() rule.Group {
 		{ID: "altered-copy"},
 		{ID: "blocked-indicator"},
 		{ID: "download-burst"},
+		{ID: "malicious-package"},
+		{ID: "malicious-release"},
+		{ID: "unchecked-packages"},
+		{ID: "vulnerable-package"},
 		{ID: "watched-indicator"},
 	}}
 }
