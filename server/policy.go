@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/api"
+	"github.com/skillvet/skillvet/internal/api/fault"
 	oa "github.com/skillvet/skillvet/internal/api/openapi"
 	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/scanner/policy"
@@ -89,6 +90,27 @@ type policyForm struct {
 	ModelFailure    policy.ModelFallback `form:"model_failure"`
 	// Rules holds "rule=severity" for each override, and "" for the other rules.
 	Rules []string `form:"rule"`
+	// These have one item for each custom rule.
+	CustomNames      []string `form:"custom_name"`
+	CustomSeverities []string `form:"custom_severity"`
+	CustomConditions []string `form:"custom_when"`
+	CustomMessages   []string `form:"custom_message"`
+}
+
+// customRules leaves out the empty row, and the rules whose severity is set to none.
+func (f policyForm) customRules() (all []policy.CustomRule, err error) {
+	if n := len(f.CustomNames); len(f.CustomSeverities) != n || len(f.CustomConditions) != n || len(f.CustomMessages) != n {
+		return nil, fault.New(fault.Invalid, "bad_form", "Each custom rule needs a name, a severity, a condition and an explanation.")
+	}
+	// A browser sends a line break as CRLF.
+	tidy := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+	for i, name := range f.CustomNames {
+		r := policy.CustomRule{Name: tidy(name), Severity: report.Severity(f.CustomSeverities[i]), When: tidy(f.CustomConditions[i]), Message: tidy(f.CustomMessages[i])}
+		if r.Severity != "" && r.Name+r.When+r.Message != "" {
+			all = append(all, r)
+		}
+	}
+	return all, nil
 }
 
 // proposedPolicy reads a YAML or JSON document on the API, and the form on the pages.
@@ -117,6 +139,11 @@ func (s *Server) proposedPolicy(c echo.Context) (policy.Policy, error) {
 	for _, override := range form.Rules {
 		if rule, severity, set := strings.Cut(override, "="); set {
 			p.Rules[rule] = report.Severity(severity)
+		}
+	}
+	if len(form.CustomNames) > 0 {
+		if p.CustomRules, err = form.customRules(); err != nil {
+			return p, err
 		}
 	}
 	document, err := json.Marshal(p)

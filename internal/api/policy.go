@@ -3,6 +3,8 @@ package api
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -29,6 +31,8 @@ type PolicyPreview struct {
 	Changes  []SettingChange `json:"changes"`
 	// Totals come with the first page only.
 	Totals *PolicyTotals `json:"totals,omitempty"`
+	// CustomRules come with the totals, if the policy changes any of them.
+	CustomRules []CustomRuleTotal `json:"custom_rules,omitempty"`
 }
 
 // PolicyTotals counts the effects of a policy, over all pages.
@@ -44,6 +48,27 @@ type PolicyTotals struct {
 	RevokedByRescan  int `json:"revoked_by_rescan"`
 	// Complete is false if there were too many versions to judge them all.
 	Complete bool `json:"complete"`
+}
+
+// CustomRuleTotal counts the versions that would have a custom rule's finding, whatever their verdict.
+type CustomRuleTotal struct {
+	Name         string `json:"name"`
+	Matched      int    `json:"matched"`
+	NotEvaluated int    `json:"not_evaluated"`
+}
+
+// CountCustom counts one version's findings of the custom rules.
+func (p *PolicyPreview) CountCustom(findings []report.Finding) {
+	for _, f := range findings {
+		i := slices.IndexFunc(p.CustomRules, func(total CustomRuleTotal) bool { return total.Name == f.Rule })
+		switch {
+		case i < 0 || f.Step != policy.CustomStep:
+		case f.Subject == policy.NotEvaluated:
+			p.CustomRules[i].NotEvaluated++
+		default:
+			p.CustomRules[i].Matched++
+		}
+	}
 }
 
 // Add counts one effect.
@@ -78,7 +103,11 @@ type SettingChange struct {
 }
 
 func (c SettingChange) String() string {
-	return fmt.Sprintf("%s: %s → %s", c.Setting, cmp.Or(c.From, "default"), cmp.Or(c.To, "default"))
+	unset := "default"
+	if strings.HasPrefix(c.Setting, "custom_rules.") {
+		unset = "none"
+	}
+	return fmt.Sprintf("%s: %s → %s", c.Setting, cmp.Or(c.From, unset), cmp.Or(c.To, unset))
 }
 
 // PolicyRevision is a policy that is or was in force.

@@ -70,6 +70,11 @@ func settingsOf(p policy.Policy) map[string]string {
 			flatten(strings.TrimPrefix(name+"."+key, "."), field)
 		}
 	}
+	for _, r := range p.CustomRules {
+		name := "custom_rules." + r.Name
+		settings[name+".severity"], settings[name+".when"], settings[name+".message"] = string(r.Severity), r.When, r.Message
+	}
+	p.CustomRules = nil
 	document, _ := json.Marshal(p) // A policy holds nothing that JSON cannot.
 	flatten("", document)
 	return settings

@@ -31,6 +31,11 @@ func (s *Service) PreviewPolicy(ctx context.Context, proposed policy.Policy, pag
 	preview := api.PolicyPreview{Page: api.Page[api.Effect]{Items: []api.Effect{}}, Revision: revision, Changes: settingChanges(current, proposed)}
 	if paging.Cursor == "" {
 		preview.Totals = &api.PolicyTotals{Complete: len(candidates) <= maxPreviewed}
+		if !slices.Equal(current.CustomRules, proposed.CustomRules) {
+			for _, r := range proposed.CustomRules {
+				preview.CustomRules = append(preview.CustomRules, api.CustomRuleTotal{Name: r.Name})
+			}
+		}
 	}
 	for i, v := range candidates {
 		if preview.Next == "" && (i == maxPreviewed || len(preview.Items) == paging.Size()) {
@@ -39,7 +44,12 @@ func (s *Service) PreviewPolicy(ctx context.Context, proposed policy.Policy, pag
 		if i == maxPreviewed || preview.Next != "" && preview.Totals == nil {
 			break
 		}
-		effect, changes, err := s.effectOn(ctx, v, proposed)
+		scan, err := s.scanUnder(ctx, v, proposed)
+		if err != nil {
+			return preview, err
+		}
+		preview.CountCustom(scan.Findings)
+		effect, changes, err := s.effectOn(ctx, v, scan, proposed)
 		if err != nil {
 			return preview, err
 		}
@@ -64,6 +74,8 @@ func (s *Service) previewCandidates(ctx context.Context, current, proposed polic
 		return nil, err
 	}
 	params := store.ListVersionsWithGradesParams{Before: before, FailedReviews: current.ModelFailure != proposed.ModelFailure, PageSize: maxPreviewed + 1}
+	// No index says which versions a condition holds for.
+	params.Every = !slices.Equal(current.CustomRules, proposed.CustomRules)
 	for _, row := range rows {
 		f := report.Finding{Rule: row.Rule, Category: row.Category, Severity: row.Severity, Confidence: row.Confidence, Model: row.Model}
 		if gradedApart(current, proposed, f) {
@@ -71,7 +83,7 @@ func (s *Service) previewCandidates(ctx context.Context, current, proposed polic
 		}
 	}
 	params.AlsoRules = regradedRules(current, proposed)
-	if len(params.Grades)+len(params.AlsoRules) == 0 && !params.FailedReviews {
+	if len(params.Grades)+len(params.AlsoRules) == 0 && !params.FailedReviews && !params.Every {
 		return nil, nil
 	}
 	return s.q.ListVersionsWithGrades(ctx, params)
@@ -96,11 +108,15 @@ func regradedRules(a, b policy.Policy) []string {
 	return slices.Compact(names)
 }
 
-func (s *Service) effectOn(ctx context.Context, v store.Version, proposed policy.Policy) (effect api.Effect, changes bool, err error) {
+func (s *Service) scanUnder(ctx context.Context, v store.Version, proposed policy.Policy) (vetting.Scan, error) {
 	scan, err := vetting.LoadScan(ctx, s.q, *v.ScanID)
-	if err != nil {
-		return effect, false, err
+	if err == nil {
+		scan, _, err = vetting.WithCustomRules(ctx, s.q, v.ID, scan, proposed)
 	}
+	return scan, err
+}
+
+func (s *Service) effectOn(ctx context.Context, v store.Version, scan vetting.Scan, proposed policy.Policy) (effect api.Effect, changes bool, err error) {
 	after := v
 	judgement, err := vetting.Assess(ctx, s.q, &after, scan, proposed)
 	if err != nil {

@@ -49,6 +49,12 @@ func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan
 			continue
 		}
 		old := approved.find(scan.IDs[i], f)
+		if isCustom(f) && (old < 0 || approved.Findings[old].Evidence != f.Evidence || approved.Findings[old].Severity != f.Severity) {
+			// A new or edited rule is a stricter policy, and no new fact about the skill.
+			doubt.raise(flagPolicy)
+			doubt.reversal = doubt.reversal || verdict == report.Block && released
+			continue
+		}
 		if old < 0 {
 			doubt.raise(flagNewFinding)
 			doubt.block(f, verdict)

@@ -24,6 +24,22 @@ func (c *Change) Rejudge(ctx context.Context, cause lifecycle.Cause, who account
 	if err != nil {
 		return err
 	}
+	p, _, err := c.s.CurrentPolicy(ctx, c.Queries)
+	if err != nil {
+		return err
+	}
+	// The sweep of a new policy may not have reached this version yet.
+	scan, differs, err := WithCustomRules(ctx, c.Queries, c.Version.ID, scan, p)
+	if err != nil {
+		return err
+	}
+	if differs {
+		var scanID int64
+		if scanID, scan, err = c.storeAmendment(ctx, *c.Version.ScanID, scan.Report, lifecycle.PolicyChange); err != nil {
+			return err
+		}
+		c.Version.ScanID = &scanID
+	}
 	return c.Judge(ctx, scan, cause, who)
 }
 

@@ -118,15 +118,7 @@ func (c *Change) Amend(ctx context.Context, cause lifecycle.Cause, who account.P
 	if err != nil || !differs {
 		return err
 	}
-	current, err := c.Queries.GetScan(ctx, *c.Version.ScanID)
-	if err != nil {
-		return err
-	}
-	row := store.InsertScanParams{VersionID: c.Version.ID, Amends: current.Amends, Cause: string(cause)}
-	if row.Amends == nil {
-		row.Amends = &current.ID
-	}
-	scanID, scan, err := storeScan(ctx, c.Queries, scan.Report, row)
+	scanID, scan, err := c.storeAmendment(ctx, *c.Version.ScanID, scan.Report, cause)
 	if err != nil {
 		return err
 	}
@@ -135,6 +127,18 @@ func (c *Change) Amend(ctx context.Context, cause lifecycle.Cause, who account.P
 		return err
 	}
 	return c.Judge(ctx, scan, cause, who)
+}
+
+func (c *Change) storeAmendment(ctx context.Context, scanID int64, rep report.Report, cause lifecycle.Cause) (int64, Scan, error) {
+	amended, err := c.Queries.GetScan(ctx, scanID)
+	if err != nil {
+		return 0, Scan{}, err
+	}
+	row := store.InsertScanParams{VersionID: c.Version.ID, Amends: amended.Amends, Cause: string(cause)}
+	if row.Amends == nil {
+		row.Amends = &amended.ID
+	}
+	return storeScan(ctx, c.Queries, rep, row)
 }
 
 // restore undoes a step's revocation once nothing blocks the version. The

@@ -15,11 +15,10 @@ import (
 // CustomStep marks the findings of custom rules.
 const CustomStep report.Step = "policy"
 
-const (
-	mostShownMatches = 10
-	// undecided is the Subject of a custom rule's finding when its condition could not be evaluated.
-	undecided = "not evaluated"
-)
+// NotEvaluated is the Subject of a custom rule's finding when its condition gave no answer.
+const NotEvaluated = "not evaluated"
+
+const mostShownMatches = 10
 
 // CustomFindings evaluates the custom rules, which do not see each other's
 // findings. One that reads front matter needs a scan with Options.Inventory.
@@ -49,7 +48,6 @@ func (r CustomRule) run(skill *condition.Skill) (condition.Result, error) {
 	return c.Run(skill)
 }
 
-// finding leaves the condition out, since publishers read it.
 func (r CustomRule) finding(skill *condition.Skill, matches []condition.Match) report.Finding {
 	message := strings.TrimSpace(r.Message)
 	title, _, _ := strings.Cut(message, "\n")
@@ -93,7 +91,7 @@ func (r CustomRule) finding(skill *condition.Skill, matches []condition.Match) r
 // undecidedFinding keeps the rule's severity, so a skill gains nothing by exhausting a bound.
 func (r CustomRule) undecidedFinding(skill *condition.Skill, err error) report.Finding {
 	f := r.finding(skill, nil)
-	f.Title, f.Subject, f.Confidence = "The rule "+r.Name+" could not be evaluated", undecided, report.LowConfidence
+	f.Title, f.Subject, f.Confidence = "The rule "+r.Name+" could not be evaluated", NotEvaluated, report.LowConfidence
 	f.Analysis = "The condition gave no answer: " + rule.Clip(err.Error(), 300) + ". The rule says: " + f.Analysis
 	f.Impact = "The skill may break `" + r.Name + "`, a rule that the operator added to the policy."
 	f.Remediation = []string{"Ask a moderator to check the skill against the rule, or to correct its condition."}

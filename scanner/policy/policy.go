@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -66,6 +67,11 @@ func Parse(data []byte) (Policy, error) {
 	}
 	if err := decoder.Decode(new(Policy)); !errors.Is(err, io.EOF) {
 		return Policy{}, errors.New("a policy is one document, but more follows the first")
+	}
+	for i := range p.CustomRules {
+		// A block scalar ends in a line break, which is no part of the rule.
+		r := &p.CustomRules[i]
+		r.When, r.Message = strings.TrimSpace(r.When), strings.TrimSpace(r.Message)
 	}
 	if err := p.Validate(); err != nil {
 		return Policy{}, err

@@ -45,7 +45,7 @@ func (p Policy) Judge(f report.Finding) report.Verdict {
 	if floor := Default().grade(f.Severity, f.Confidence); floor.Rank() > verdict.Rank() && isCoverage(f) {
 		verdict = floor
 	}
-	if (f.Model != "" || isCustom(f) && f.Subject == undecided) && verdict == report.Block {
+	if (f.Model != "" || isCustom(f) && f.Subject == NotEvaluated) && verdict == report.Block {
 		return report.Review
 	}
 	return verdict

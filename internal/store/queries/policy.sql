@@ -18,7 +18,7 @@ SELECT DISTINCT rule, category, severity, confidence, model FROM findings;
 
 -- name: ListVersionsWithGrades :many
 SELECT v.* FROM versions v
-WHERE v.id < @before AND v.scan_id IS NOT NULL AND (EXISTS (
+WHERE v.id < @before AND v.scan_id IS NOT NULL AND (@every::boolean OR EXISTS (
     SELECT 1 FROM findings f
     WHERE f.scan_id = v.scan_id
       AND (f.rule || ' ' || f.severity || ' ' || f.confidence = ANY (@grades::text[]) OR f.also_rules && @also_rules::text[]))
