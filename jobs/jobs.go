@@ -52,6 +52,8 @@ func NewClient(config Config) (*queue.Client, error) {
 	river.AddWorker(workers, &scanWorker{intake: config.Intake})
 	river.AddWorker(workers, &deliverWorker{webhooks: config.Webhooks})
 	river.AddWorker(workers, &modelWorker{intake: config.Intake, requestTimeout: config.ModelTimeout})
+	river.AddWorker(workers, &checkPackagesWorker{intake: config.Intake})
+	river.AddWorker(workers, &recheckPackagesWorker{intake: config.Intake})
 	river.AddWorker(workers, &pruneWorker{vetting: config.Vetting, keepArchives: config.KeepArchives})
 	river.AddWorker(workers, &sweepWorker{moderation: config.Moderation})
 	river.AddWorker(workers, &releaseWorker{moderation: config.Moderation})
@@ -71,6 +73,7 @@ func NewClient(config Config) (*queue.Client, error) {
 			queue.Scans:      {MaxWorkers: 2*config.ScanWorkers + 1, FetchPollInterval: 100 * time.Millisecond},
 			queue.Deliveries: {MaxWorkers: webhook.Workers, FetchPollInterval: 100 * time.Millisecond},
 			queue.Models:     {MaxWorkers: max(config.ModelWorkers, 1), FetchPollInterval: 500 * time.Millisecond},
+			queue.Packages:   {MaxWorkers: 8, FetchPollInterval: 250 * time.Millisecond},
 			queue.Sweeps:     {MaxWorkers: 1, FetchPollInterval: 250 * time.Millisecond},
 			queue.Upkeep:     {MaxWorkers: 2},
 		},
@@ -81,7 +84,7 @@ func NewClient(config Config) (*queue.Client, error) {
 		// A day of finished jobs would be millions of rows at full speed.
 		CompletedJobRetentionPeriod: time.Hour,
 		SoftStopTimeout:             20 * time.Second,
-		PeriodicJobs: []*river.PeriodicJob{pruneHourly, releaseHourly, backfillHourly, periodicDelivery(), river.NewPeriodicJob(
+		PeriodicJobs: []*river.PeriodicJob{pruneHourly, recheckPackagesOften, releaseHourly, backfillHourly, periodicDelivery(), river.NewPeriodicJob(
 			river.PeriodicInterval(time.Minute),
 			func() (river.JobArgs, *river.InsertOpts) { return queue.Tidy{}, nil },
 			&river.PeriodicJobOpts{RunOnStart: true},

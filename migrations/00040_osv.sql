@@ -17,8 +17,9 @@ CREATE TABLE osv_records (
 -- How asking OSV about each version last went.
 CREATE TABLE dependency_checks (
     version_id bigint PRIMARY KEY REFERENCES versions,
-    -- The last attempt that did not fail.
+    -- The age of the oldest answer in the last attempt that did not fail.
     checked_at timestamptz,
     failure    text NOT NULL,
-    due_at     timestamptz NOT NULL
+    -- Null if it has no package to ask about.
+    due_at     timestamptz
 );

@@ -53,6 +53,8 @@ func apiEnums() []oa.Enum {
 		oa.Values(append([]report.IndicatorKind{report.PayloadIndicator}, indicator.Kinds...)...),
 		oa.Values(indicator.Actions...),
 		oa.Values(api.LatestVersions, api.AllVersions),
+		oa.Values(api.DependencyStates...),
+		oa.Values(api.CheckDone, api.CheckFailed),
 		oa.Values(history.New, history.Unchanged, history.Reintroduced, history.Fixed, history.Unverified),
 		oa.Values(api.Open, api.Waived),
 		oa.Values(api.Approve, api.Reject, api.Revoke, api.Uphold),

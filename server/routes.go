@@ -56,6 +56,7 @@ func (s *Server) Routes() []Route {
 		s.webhookRoutes(),
 		s.feedRoutes(),
 		s.exportRoutes(),
+		s.dependencyRoutes(),
 		s.compatRoutes(),
 		s.referenceRoutes(),
 	)

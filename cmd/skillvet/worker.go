@@ -18,12 +18,14 @@ type operationFlags struct {
 	LogFormat     logging.Format `group:"Operations" default:"text" enum:"text,json" help:"One of text and json."`
 	MetricsListen string         `group:"Operations" placeholder:"ADDR" help:"Private address for /metrics, /healthz and /readyz, without sign-in."`
 	ArchiveDays   uint16         `group:"Operations" placeholder:"N" help:"Delete archives after this many days, unless still needed. Default: keep them."`
+	OSVURL        string         `group:"Operations" name:"osv-url" placeholder:"URL" help:"OSV API to ask about packages, such as https://api.osv.dev. It is sent their names."`
 	ModelWorkers  uint8          `group:"Second opinion" name:"model-workers" default:"4" help:"Reviews that one process runs at once."`
 	modelFlags
 }
 
 func (f operationFlags) configure(config app.Config) app.Config {
 	config.KeepArchives = time.Duration(f.ArchiveDays) * 24 * time.Hour
+	config.OSVURL = f.OSVURL
 	config.Model, config.ModelWorkers = f.Model, int(f.ModelWorkers)
 	return config
 }

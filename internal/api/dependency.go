@@ -21,7 +21,7 @@ type DependencyCheck struct {
 	State CheckState `json:"state"`
 	// Failure says why the latest attempt failed.
 	Failure string `json:"failure,omitempty"`
-	// CheckedAt is the time of the last attempt that did not fail.
+	// CheckedAt is the time of the oldest answer in the last attempt that did not fail.
 	CheckedAt *time.Time `json:"checked_at,omitempty"`
 }
 

@@ -78,6 +78,8 @@ type Report struct {
 	// Amendments are the scans as later steps changed their findings, with no new scan.
 	Amendments []Amendment `json:"amendments,omitempty"`
 	Threads    []Thread    `json:"threads"`
+	// DependencyCheck is absent if OSV was never asked about this version.
+	DependencyCheck *DependencyCheck `json:"dependency_check,omitempty"`
 }
 
 // Decision is a change of status, or a moderator's confirmation of one.

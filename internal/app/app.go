@@ -26,6 +26,7 @@ import (
 	"github.com/skillvet/skillvet/internal/mail"
 	"github.com/skillvet/skillvet/internal/moderation"
 	"github.com/skillvet/skillvet/internal/notify"
+	"github.com/skillvet/skillvet/internal/osv"
 	"github.com/skillvet/skillvet/internal/queue"
 	"github.com/skillvet/skillvet/internal/queue/roster"
 	"github.com/skillvet/skillvet/internal/reporting"
@@ -68,6 +69,8 @@ type Config struct {
 	// Mail, if enabled, is the mail server. DigestHour is the hour, in UTC, of the moderators' digest.
 	Mail       mail.Config
 	DigestHour int
+	// OSVURL, if set, is the base address of an OSV API to ask about packages.
+	OSVURL string
 	// KeepArchives, if above zero, is the age at which an archive may be deleted.
 	KeepArchives time.Duration
 	// WrapScanner, if set, lets a test stand between the service and the scanner.
@@ -144,6 +147,13 @@ func (a *App) wire(ctx context.Context) error {
 			return err
 		}
 	}
+	var checker *osv.Checker
+	if config.OSVURL != "" {
+		var err error
+		if checker, err = osv.New(config.OSVURL, store.New(a.Pool)); err != nil {
+			return err
+		}
+	}
 	if err := shareAddress(ctx, store.New(a.Pool), &config); err != nil {
 		return err
 	}
@@ -160,7 +170,7 @@ func (a *App) wire(ctx context.Context) error {
 		scanner = config.WrapScanner(scanner)
 	}
 	a.Vetting = vetting.New(a.Pool, inserter, vetting.Config{PublicURL: config.PublicURL, Mail: config.Mail.Enabled(), Limits: config.Scan.Limits})
-	a.Intake = intake.New(a.Vetting, intake.Config{Scanner: scanner, Scans: config.Scan.Size, Model: reviewer})
+	a.Intake = intake.New(a.Vetting, intake.Config{Scanner: scanner, Scans: config.Scan.Size, Model: reviewer, OSV: checker})
 	a.Moderation = moderation.New(a.Vetting, a.Intake)
 	a.Reporting = reporting.New(a.Vetting)
 	if err := a.wirePeople(config, inserter); err != nil {

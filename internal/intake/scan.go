@@ -13,6 +13,7 @@ import (
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
 	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 	"github.com/skillvet/skillvet/scanner/rules"
 )
@@ -100,6 +101,10 @@ func (s *Service) RecordScan(ctx context.Context, c *vetting.Change, rep report.
 			return err
 		}
 	}
+	asksOSV, err := s.planPackageCheck(ctx, c, rep)
+	if err != nil {
+		return err
+	}
 	if rep, err = s.planModelReview(ctx, c, rep, p); err != nil {
 		return err
 	}
@@ -115,7 +120,18 @@ func (s *Service) RecordScan(ctx context.Context, c *vetting.Change, rep report.
 			return c.Audit(ctx, account.System(), "rescan.failed", rep.Failure)
 		}
 	}
-	if vetting.AwaitsModel(rep) {
+	if asksOSV {
+		// A first verdict waits, so that a malicious package is never approved and then revoked.
+		if err := s.queuePackageCheck(ctx, c, scanID); err != nil || cause == lifecycle.FirstScan {
+			return err
+		}
+	}
+	return s.judgeScan(ctx, c, scanID, scan, p, cause)
+}
+
+// judgeScan makes a stored scan the current one, unless the version stays pending for a model.
+func (s *Service) judgeScan(ctx context.Context, c *vetting.Change, scanID int64, scan vetting.Scan, p policy.Policy, cause lifecycle.Cause) error {
+	if vetting.AwaitsModel(scan.Report) {
 		if stays, err := s.openModelReview(ctx, c, scanID, scan, p); err != nil || stays {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/skillvet/skillvet/internal/llmreview"
+	"github.com/skillvet/skillvet/internal/osv"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -24,6 +25,8 @@ type Config struct {
 	Scans int
 	// Model, if set, gives a second opinion.
 	Model *llmreview.Reviewer
+	// OSV, if set, is asked about packages.
+	OSV *osv.Checker
 }
 
 const (

@@ -68,6 +68,16 @@ func (a Answers) Unanswered(since time.Time) []report.Package {
 	})
 }
 
+// Oldest is the time of the oldest answer. It reports false if there is none.
+func (a Answers) Oldest() (oldest time.Time, found bool) {
+	for _, answer := range a.byQuery {
+		if !found || answer.CheckedAt.Before(oldest) {
+			oldest, found = answer.CheckedAt, true
+		}
+	}
+	return oldest, found
+}
+
 // Dependencies describes each package, worst first.
 func (a Answers) Dependencies() []api.Dependency {
 	all := make([]api.Dependency, len(a.packages))

@@ -40,9 +40,10 @@ func New(address string, q *store.Queries) (*Checker, error) {
 	return &Checker{client: c, q: q}, err
 }
 
-// Refresh asks about the packages that have no answer from after since. If it
-// returns an Outage, the answers that it did get are stored all the same.
-func (c *Checker) Refresh(ctx context.Context, packages []report.Package, since time.Time) error {
+// Refresh asks about the packages that have no answer from after since, for at
+// most turn. If it returns an Outage, the answers that it did get are stored all the same.
+func (c *Checker) Refresh(ctx context.Context, packages []report.Package, since time.Time, turn time.Duration) error {
+	deadline := time.Now().Add(turn)
 	queries := queriesFor(packages)
 	known, err := loadAnswers(ctx, c.q, queries)
 	if err != nil {
@@ -50,15 +51,15 @@ func (c *Checker) Refresh(ctx context.Context, packages []report.Package, since 
 	}
 	queries = slices.DeleteFunc(queries, func(q query) bool { return known[q.key()].CheckedAt.After(since) })
 	for batch := range slices.Chunk(queries, mostQueries) {
-		if err := c.refresh(ctx, batch); err != nil {
+		if err := c.refresh(ctx, batch, deadline); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *Checker) refresh(ctx context.Context, queries []query) error {
-	found, err := c.ask(ctx, queries)
+func (c *Checker) refresh(ctx context.Context, queries []query, deadline time.Time) error {
+	found, err := c.ask(ctx, queries, deadline)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (c *Checker) refresh(ctx context.Context, queries []query) error {
 			wanted[r.ID] = r.Modified
 		}
 	}
-	fetchErr := c.fetchRecords(ctx, wanted)
+	fetchErr := c.fetchRecords(ctx, wanted, deadline)
 	var keys, lists []string
 	for i, q := range queries {
 		ids, complete := []string{}, true
@@ -88,13 +89,15 @@ func (c *Checker) refresh(ctx context.Context, queries []query) error {
 	return fetchErr
 }
 
-func (c *Checker) ask(ctx context.Context, queries []query) ([][]reference, error) {
+func (c *Checker) ask(ctx context.Context, queries []query, deadline time.Time) ([][]reference, error) {
 	c.mu.Lock()
 	outage, at := c.outage, c.outageAt
 	c.mu.Unlock()
 	if time.Since(at) < rest {
 		return nil, outage
 	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
 	start := time.Now()
 	found, err := c.client.batch(ctx, queries)
 	if err != nil && time.Since(start) > rest {
@@ -106,7 +109,7 @@ func (c *Checker) ask(ctx context.Context, queries []query) ([][]reference, erro
 }
 
 // fetchRecords takes advisories' IDs with their times of change, and leaves in the map those that it could not get.
-func (c *Checker) fetchRecords(ctx context.Context, wanted map[string]string) error {
+func (c *Checker) fetchRecords(ctx context.Context, wanted map[string]string, deadline time.Time) error {
 	ids := slices.Collect(maps.Keys(wanted))
 	stored, err := c.q.ListOSVRevisions(ctx, ids)
 	if err != nil {
@@ -123,7 +126,7 @@ func (c *Checker) fetchRecords(ctx context.Context, wanted map[string]string) er
 	group.SetLimit(parallelFetches)
 	for i, id := range ids {
 		group.Go(func() error {
-			failures[i] = c.fetchRecord(ctx, id, wanted[id])
+			failures[i] = c.fetchRecord(ctx, id, wanted[id], deadline)
 			return nil
 		})
 	}
@@ -138,8 +141,10 @@ func (c *Checker) fetchRecords(ctx context.Context, wanted map[string]string) er
 	return err
 }
 
-func (c *Checker) fetchRecord(ctx context.Context, id, modified string) error {
-	r, err := c.client.record(ctx, id)
+func (c *Checker) fetchRecord(ctx context.Context, id, modified string, deadline time.Time) error {
+	asking, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	r, err := c.client.record(asking, id)
 	if err != nil {
 		return err
 	}

@@ -67,7 +67,7 @@ func (f *fixture) cached(specs ...string) osv.Answers {
 
 func (f *fixture) ask(specs ...string) osv.Answers {
 	f.t.Helper()
-	f.must(f.checker.Refresh(f.t.Context(), packagesOf(specs...), time.Now()))
+	f.must(f.checker.Refresh(f.t.Context(), packagesOf(specs...), time.Now(), time.Minute))
 	return f.cached(specs...)
 }
 
@@ -193,7 +193,7 @@ func TestAnswersAndRecordsAreCached(t *testing.T) {
 	f := setup(t, flaw)
 	f.ask("npm/a@1.0.0")
 	f.wantRequests("a@1.0.0", "GHSA-a")
-	f.must(f.checker.Refresh(t.Context(), packagesOf("npm/a@1.0.0", "npm/a@2.0.0"), time.Now().Add(-osv.Fresh)))
+	f.must(f.checker.Refresh(t.Context(), packagesOf("npm/a@1.0.0", "npm/a@2.0.0"), time.Now().Add(-osv.Fresh), time.Minute))
 	f.wantRequests("a@2.0.0")
 
 	flaw.Withdrawn = true
@@ -230,7 +230,7 @@ func TestABadAnswerIsAnOutage(t *testing.T) {
 		"did not answer":    func(http.ResponseWriter, *http.Request) bool { panic(http.ErrAbortHandler) },
 	} {
 		f.Intercept(intercept)
-		outage, ok := errors.AsType[*osv.Outage](f.checker.Refresh(t.Context(), packagesOf("npm/a"), time.Now()))
+		outage, ok := errors.AsType[*osv.Outage](f.checker.Refresh(t.Context(), packagesOf("npm/a"), time.Now(), time.Minute))
 		if !ok || !strings.Contains(outage.Reason, want) || strings.Contains(outage.Reason, "127.0.0.1") {
 			t.Errorf("got %v, want %q", outage, want)
 		}
@@ -239,8 +239,17 @@ func TestABadAnswerIsAnOutage(t *testing.T) {
 		}
 	}
 
+	f.Intercept(func(_ http.ResponseWriter, r *http.Request) bool {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+		return true
+	})
+	if err := f.checker.Refresh(t.Context(), packagesOf("npm/a"), time.Now(), 50*time.Millisecond); !strings.Contains(fmt.Sprint(err), "did not answer") {
+		t.Errorf("a silent server gave %v", err)
+	}
+
 	f.Intercept(on("GET", 500, ""))
-	err := f.checker.Refresh(t.Context(), packagesOf("npm/a", "npm/b"), time.Now())
+	err := f.checker.Refresh(t.Context(), packagesOf("npm/a", "npm/b"), time.Now(), time.Minute)
 	if left := f.cached("npm/a", "npm/b").Unanswered(time.Time{}); err == nil || len(left) != 1 {
 		t.Errorf("one lost advisory must cost only its package: %v, %v", err, left)
 	}

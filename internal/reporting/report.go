@@ -46,6 +46,9 @@ func (s *Service) Report(ctx context.Context, v store.Version) (api.Report, erro
 	if err := s.addHistory(ctx, &r, v, p); err != nil {
 		return r, err
 	}
+	if r.DependencyCheck, err = s.dependencyCheck(ctx, v); err != nil {
+		return r, err
+	}
 	r.Release = releaseSteps(r)
 	return r, s.addActivity(ctx, &r, v)
 }

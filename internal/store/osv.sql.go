@@ -10,6 +10,91 @@ import (
 	"time"
 )
 
+const getDependencyCheck = `-- name: GetDependencyCheck :one
+SELECT version_id, checked_at, failure, due_at FROM dependency_checks WHERE version_id = $1
+`
+
+func (q *Queries) GetDependencyCheck(ctx context.Context, versionID int64) (DependencyCheck, error) {
+	row := q.db.QueryRow(ctx, getDependencyCheck, versionID)
+	var i DependencyCheck
+	err := row.Scan(
+		&i.VersionID,
+		&i.CheckedAt,
+		&i.Failure,
+		&i.DueAt,
+	)
+	return i, err
+}
+
+const listDueForOSV = `-- name: ListDueForOSV :many
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
+JOIN inventories i ON i.version_id = v.id
+LEFT JOIN dependency_checks c ON c.version_id = v.id
+WHERE (c.version_id IS NULL OR c.due_at <= now())
+  AND (v.status IN ('approved', 'held') OR v.status <> 'pending' AND NOT v.by_moderator
+       AND EXISTS (SELECT 1 FROM step_findings s WHERE s.version_id = v.id AND s.step = $1))
+ORDER BY v.status = 'held' DESC, c.due_at, v.id DESC
+LIMIT $2
+`
+
+// A version that OSV may have stopped is asked about too, since an advisory can be withdrawn.
+func (q *Queries) ListDueForOSV(ctx context.Context, step string, batch int32) ([]Version, error) {
+	rows, err := q.db.Query(ctx, listDueForOSV, step, batch)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	items := []Version{}
+	for rows.Next() {
+		var i Version
+		if err := rows.Scan(
+			&i.ID,
+			&i.SkillID,
+			&i.Publisher,
+			&i.Name,
+			&i.Version,
+			&i.Digest,
+			&i.ContentDigest,
+			&i.Size,
+			&i.ReportToken,
+			&i.UploadedBy,
+			&i.UploaderID,
+			&i.CreatedAt,
+			&i.Status,
+			&i.ByModerator,
+			&i.StatusAt,
+			&i.Sequence,
+			&i.Revision,
+			&i.Rescanning,
+			&i.ScanID,
+			&i.PolicyID,
+			&i.Waived,
+			&i.Verdict,
+			&i.Reasons,
+			&i.Holds,
+			&i.Headline,
+			&i.Severity,
+			&i.Categories,
+			&i.Errors,
+			&i.Warnings,
+			&i.Notes,
+			&i.ApprovedScanID,
+			&i.Flagged,
+			&i.Disputed,
+			&i.Priority,
+			&i.QueuedAt,
+			&i.FlagReason,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listOSVAnswers = `-- name: ListOSVAnswers :many
 SELECT query, advisories, checked_at FROM osv_answers WHERE query = ANY($1::text[])
 `
@@ -90,6 +175,29 @@ func (q *Queries) ListOSVRevisions(ctx context.Context, ids []string) ([]ListOSV
 		return nil, err
 	}
 	return items, nil
+}
+
+const saveDependencyCheck = `-- name: SaveDependencyCheck :exec
+INSERT INTO dependency_checks (version_id, checked_at, failure, due_at) VALUES ($1, $2, $3, $4)
+ON CONFLICT (version_id) DO UPDATE
+SET checked_at = coalesce(excluded.checked_at, dependency_checks.checked_at), failure = excluded.failure, due_at = excluded.due_at
+`
+
+type SaveDependencyCheckParams struct {
+	VersionID int64
+	CheckedAt *time.Time
+	Failure   string
+	DueAt     *time.Time
+}
+
+func (q *Queries) SaveDependencyCheck(ctx context.Context, arg SaveDependencyCheckParams) error {
+	_, err := q.db.Exec(ctx, saveDependencyCheck,
+		arg.VersionID,
+		arg.CheckedAt,
+		arg.Failure,
+		arg.DueAt,
+	)
+	return err
 }
 
 const saveOSVAnswers = `-- name: SaveOSVAnswers :exec

@@ -33,7 +33,7 @@ func TestACustomRuleIsAPolicyChangeLikeAnyOther(t *testing.T) {
 	s := start(t)
 	s.publish("acme/plain@1", apptest.Clean(), lifecycle.Approved)
 	s.publish("acme/old@1", contacting("a"), lifecycle.Approved)
-	s.Admin.Put("/api/v1/policy", "custom_rules: [{name: a, severity: high, message: m, when: hosts}]").Want(http.StatusBadRequest).WantText("unknown name hosts")
+	s.Admin.Put("/api/v1/policy", "custom_rules: [{name: a, severity: high, message: m, when: hosts}]").Want(http.StatusUnprocessableEntity).WantText("unknown name hosts")
 
 	preview := apptest.JSON[api.PolicyPreview](s.Admin.Post("/api/v1/policy/preview", hostRule(report.Critical)).Want(http.StatusOK))
 	if len(preview.Items) != 1 || preview.Items[0].NewVerdict != report.Block || preview.Items[0].NewStatus != lifecycle.Approved || !preview.Items[0].NewQueued ||

@@ -97,6 +97,13 @@ func LoadInventory(ctx context.Context, q *store.Queries, versionID int64, rep *
 	return nil
 }
 
+// LoadPackages returns a version's packages, or none if it has yet to be indexed.
+func LoadPackages(ctx context.Context, q *store.Queries, versionID int64) ([]report.Package, error) {
+	var rep report.Report
+	err := LoadInventory(ctx, q, versionID, &rep)
+	return rep.Packages, err
+}
+
 // Task is work that is owed to some of the stored versions.
 type Task string
 

@@ -33,6 +33,18 @@ func (c *Change) SetFindings(ctx context.Context, step report.Step, findings []r
 	return c.Queries.PutStepFindings(ctx, c.Version.ID, string(step), body)
 }
 
+// StepFindings returns what SetFindings last stored for a step.
+func (c *Change) StepFindings(ctx context.Context, step report.Step) (findings []report.Finding, err error) {
+	body, err := c.Queries.GetStepFindings(ctx, c.Version.ID, string(step))
+	if store.Missing(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(body, &findings)
+	return findings, err
+}
+
 // assemble gives a report the steps' findings as they are now, then applies the
 // threat list and last the policy. A nil list means the one in force.
 func (s *Service) assemble(ctx context.Context, q *store.Queries, versionID int64, rep report.Report, list *threatlist.List, p policy.Policy) (report.Report, error) {
@@ -127,6 +139,18 @@ func (c *Change) Amend(ctx context.Context, cause lifecycle.Cause, who account.P
 		return err
 	}
 	return c.Judge(ctx, scan, cause, who)
+}
+
+// AmendFirstScan is Amend for a stored scan that a pending version has yet to
+// be judged by. It returns the scan to judge it by, and leaves that to the caller.
+func (c *Change) AmendFirstScan(ctx context.Context, scanID int64, p policy.Policy, cause lifecycle.Cause) (int64, Scan, error) {
+	v := c.Version
+	v.ScanID = &scanID
+	scan, differs, err := c.s.Reassemble(ctx, c.Queries, v, nil, p)
+	if err != nil || !differs {
+		return scanID, scan, err
+	}
+	return c.storeAmendment(ctx, scanID, scan.Report, cause)
 }
 
 func (c *Change) storeAmendment(ctx context.Context, scanID int64, rep report.Report, cause lifecycle.Cause) (int64, Scan, error) {

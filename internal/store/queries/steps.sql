@@ -51,3 +51,6 @@ INSERT INTO backlog (task, version_id)
 SELECT 'index', v.id FROM versions v
 WHERE v.scan_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM inventories i WHERE i.version_id = v.id)
 ON CONFLICT DO NOTHING;
+
+-- name: GetStepFindings :one
+SELECT findings FROM step_findings WHERE version_id = $1 AND step = $2;

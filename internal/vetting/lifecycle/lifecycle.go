@@ -36,9 +36,10 @@ const (
 	Moderator     Cause = "moderator"
 	Indicator     Cause = "indicator"
 	Burst         Cause = "burst"
+	Advisory      Cause = "advisory"
 )
 
-var stepCauses = []Cause{Indicator, Burst}
+var stepCauses = []Cause{Indicator, Burst, Advisory}
 
 // IsStep reports whether the cause is a step after the scan that has changed its findings.
 func (c Cause) IsStep() bool { return slices.Contains(stepCauses, c) }
@@ -48,7 +49,7 @@ func (c Cause) Agent() string {
 	return map[Cause]string{
 		FirstScan: "the scan", Rescan: "a rescan", Waiver: "a waiver", PolicyChange: "a policy change",
 		Reinstatement: "the end of a hold", ModelReview: "the model's review", Moderator: "a moderator",
-		Indicator: "a change to the threat list", Burst: "a burst of similar uploads",
+		Indicator: "a change to the threat list", Burst: "a burst of similar uploads", Advisory: "a check against OSV",
 	}[c]
 }
 
