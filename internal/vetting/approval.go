@@ -34,7 +34,8 @@ func reviewApproval(ctx context.Context, q *store.Queries, v store.Version, scan
 		return doubt, nil
 	}
 	approved := scan
-	if *v.ApprovedScanID != *v.ScanID {
+	// In a preview, the custom rules' findings are not those of the stored scan.
+	if *v.ApprovedScanID != *v.ScanID || slices.ContainsFunc(scan.Findings, isCustom) {
 		if approved, err = LoadScan(ctx, q, *v.ApprovedScanID); err != nil {
 			return doubt, err
 		}
