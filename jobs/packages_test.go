@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/app/apptest"
+	"github.com/skillvet/skillvet/internal/llmreview/llmtest"
 	"github.com/skillvet/skillvet/internal/osv/osvtest"
 	"github.com/skillvet/skillvet/internal/postgres/pgtest"
 	"github.com/skillvet/skillvet/internal/queue"
@@ -226,4 +227,14 @@ func TestOSVIsOffByDefaultAndCatchesUpWhenTurnedOn(t *testing.T) {
 		s.want("acme/worse@1", lifecycle.Rejected, "malicious-package")
 		s.want("acme/fine@1", lifecycle.Approved)
 	})
+}
+
+func TestAVersionWaitsForOSVAndThenForAModel(t *testing.T) {
+	server, endpoint := osvtest.Start(t, flaw), llmtest.New(t, llmtest.Find())
+	s := osvService{withModel(t, endpoint, func(o *apptest.Options) { o.OSVURL = server.URL }), t, server}
+	s.Admin.Upload("acme/old@1", requiring("parser==2.0"))
+	if review := s.want("acme/old@1", lifecycle.Approved, "vulnerable-package").ModelReview; review == nil || review.Pending {
+		t.Errorf("it was approved with the review %+v", review)
+	}
+	s.Registry.Want("acme/old@1", "version.approved")
 }

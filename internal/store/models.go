@@ -102,6 +102,13 @@ type DeliveryAttempt struct {
 	EndpointID int64
 }
 
+type DependencyCheck struct {
+	VersionID int64
+	CheckedAt *time.Time
+	Failure   string
+	DueAt     *time.Time
+}
+
 type DigestDay struct {
 	Day pgtype.Date
 }
@@ -202,6 +209,18 @@ type ModelUsage struct {
 
 type OpenInvitation struct {
 	ID int64
+}
+
+type OsvAnswer struct {
+	Query      string
+	Advisories []string
+	CheckedAt  time.Time
+}
+
+type OsvRecord struct {
+	ID       string
+	Modified string
+	Body     []byte
 }
 
 type Policy struct {

@@ -10,6 +10,16 @@ import (
 	"time"
 )
 
+const deleteOSVAnswers = `-- name: DeleteOSVAnswers :exec
+DELETE FROM osv_answers WHERE checked_at < $1 AND advisories = '{}'
+`
+
+// An answer with advisories stays, since a rescan without OSV relies on it.
+func (q *Queries) DeleteOSVAnswers(ctx context.Context, checkedAt time.Time) error {
+	_, err := q.db.Exec(ctx, deleteOSVAnswers, checkedAt)
+	return err
+}
+
 const getDependencyCheck = `-- name: GetDependencyCheck :one
 SELECT version_id, checked_at, failure, due_at FROM dependency_checks WHERE version_id = $1
 `
@@ -27,7 +37,7 @@ func (q *Queries) GetDependencyCheck(ctx context.Context, versionID int64) (Depe
 }
 
 const listDueForOSV = `-- name: ListDueForOSV :many
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason FROM versions v
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM versions v
 JOIN inventories i ON i.version_id = v.id
 LEFT JOIN dependency_checks c ON c.version_id = v.id
 WHERE (c.version_id IS NULL OR c.due_at <= now())
@@ -84,6 +94,7 @@ func (q *Queries) ListDueForOSV(ctx context.Context, step string, batch int32) (
 			&i.Priority,
 			&i.QueuedAt,
 			&i.FlagReason,
+			&i.ImportedAt,
 		); err != nil {
 			return nil, err
 		}

@@ -234,16 +234,17 @@ func (q *Queries) ListSweeps(ctx context.Context) ([]Sweep, error) {
 
 const listVersionsWithGrades = `-- name: ListVersionsWithGrades :many
 SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at FROM versions v
-WHERE v.id < $1 AND v.scan_id IS NOT NULL AND (EXISTS (
+WHERE v.id < $1 AND v.scan_id IS NOT NULL AND ($2::boolean OR EXISTS (
     SELECT 1 FROM findings f
     WHERE f.scan_id = v.scan_id
-      AND (f.rule || ' ' || f.severity || ' ' || f.confidence = ANY ($2::text[]) OR f.also_rules && $3::text[]))
-  OR $4::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
-ORDER BY v.id DESC LIMIT $5
+      AND (f.rule || ' ' || f.severity || ' ' || f.confidence = ANY ($3::text[]) OR f.also_rules && $4::text[]))
+  OR $5::boolean AND EXISTS (SELECT 1 FROM model_reviews m WHERE m.version_id = v.id AND m.state = 'failed'))
+ORDER BY v.id DESC LIMIT $6
 `
 
 type ListVersionsWithGradesParams struct {
 	Before        int64
+	Every         bool
 	Grades        []string
 	AlsoRules     []string
 	FailedReviews bool
@@ -253,6 +254,7 @@ type ListVersionsWithGradesParams struct {
 func (q *Queries) ListVersionsWithGrades(ctx context.Context, arg ListVersionsWithGradesParams) ([]Version, error) {
 	rows, err := q.db.Query(ctx, listVersionsWithGrades,
 		arg.Before,
+		arg.Every,
 		arg.Grades,
 		arg.AlsoRules,
 		arg.FailedReviews,

@@ -61,6 +61,17 @@ func (q *Queries) GetSketch(ctx context.Context, versionID int64) ([]byte, error
 	return sketch, err
 }
 
+const getStepFindings = `-- name: GetStepFindings :one
+SELECT findings FROM step_findings WHERE version_id = $1 AND step = $2
+`
+
+func (q *Queries) GetStepFindings(ctx context.Context, versionID int64, step string) ([]byte, error) {
+	row := q.db.QueryRow(ctx, getStepFindings, versionID, step)
+	var findings []byte
+	err := row.Scan(&findings)
+	return findings, err
+}
+
 const getSteps = `-- name: GetSteps :one
 SELECT (SELECT coalesce(max(revision), 0) FROM threat_entries)::bigint AS list_revision,
        ARRAY(SELECT s.findings::text FROM step_findings s WHERE s.version_id = $1 ORDER BY s.step)::text[] AS findings

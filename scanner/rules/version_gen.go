@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-aca8eb0c"
+const version = "2-3a071843"

@@ -37,3 +37,7 @@ WHERE (c.version_id IS NULL OR c.due_at <= now())
        AND EXISTS (SELECT 1 FROM step_findings s WHERE s.version_id = v.id AND s.step = @step))
 ORDER BY v.status = 'held' DESC, c.due_at, v.id DESC
 LIMIT @batch;
+
+-- name: DeleteOSVAnswers :exec
+-- An answer with advisories stays, since a rescan without OSV relies on it.
+DELETE FROM osv_answers WHERE checked_at < $1 AND advisories = '{}';
