@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/skillvet/skillvet/internal/account"
 	"github.com/skillvet/skillvet/internal/app/apptest"
 )
 
@@ -60,4 +61,15 @@ func TestTheFirstAdminSetsTheServiceUp(t *testing.T) {
 	b.keys("/policy root\r")
 	b.until(`document.querySelectorAll(".rows > li").length === 1`)
 	b.see("policy.changed")
+}
+
+func TestAnAdminSeesWhoInvitedAndThatATestFailed(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Post("/api/v1/invitations", `{"email": "grace@example.invalid", "role": "moderator"}`).Want(http.StatusCreated)
+	s.Registry.Refuse.Store(http.StatusInternalServerError)
+	s.Admin.Post("/api/v1/webhooks/1/tests", "").Want(http.StatusOK)
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Admin))
+	b.tour([]stop{{"invitations", "/users", "admin token"}, {"webhook-test-failed", "/webhooks/1", "The latest test failed"}})
 }
