@@ -91,5 +91,5 @@ func (s *Server) badge(c echo.Context) error {
 	if approved && s.config.PublicSummaries {
 		summary = s.config.PublicURL + refParam(c).PublicPath()
 	}
-	return views.Badge(approved, summary).Render(ctxOf(c), c.Response())
+	return views.LinkedBadge(approved, summary).Render(ctxOf(c), c.Response())
 }

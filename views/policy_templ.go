@@ -186,7 +186,7 @@ func PolicyEditPage(p policy.Policy, revision int, docs []rules.Doc) templ.Compo
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = field("Minimum confidence to reject", "A finding with lower confidence holds the version instead.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = field("Confidence to reject", "A finding with lower confidence holds the version instead.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
