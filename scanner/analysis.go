@@ -80,8 +80,9 @@ func (a *analysis) frontEnd(language source.Language) lang.FrontEnd {
 // Files are read in batches, each to its end, so that a scan which runs out of
 // time has whole findings for what it did read.
 const (
-	batchFiles = 200
-	batchBytes = 4 << 20
+	batchFiles   = 200
+	ownBatch     = 4 << 20
+	packageBatch = 256 << 10
 )
 
 // run reads the skill's own files, and then any installed packages. It returns
@@ -101,12 +102,12 @@ func (a *analysis) run(ctx context.Context, bundle *archive.Bundle, skip map[str
 			own = append(own, file)
 		}
 	}
-	if left := a.readAll(ctx, own); len(left) > 0 {
+	if left := a.readAll(ctx, own, ownBatch); len(left) > 0 {
 		// The agent obeys SKILL.md before any other file, so it is never left.
 		a.readFile(a.Facts.Entry)
 		return slices.DeleteFunc(append(left, installed...), a.isRead)
 	}
-	return slices.DeleteFunc(a.readAll(ctx, installed), a.isRead)
+	return slices.DeleteFunc(a.readAll(ctx, installed, packageBatch), a.isRead)
 }
 
 func (a *analysis) isRead(file *source.File) bool {
@@ -114,7 +115,7 @@ func (a *analysis) isRead(file *source.File) bool {
 	return !unread
 }
 
-func (a *analysis) readAll(ctx context.Context, files []*source.File) (left []*source.File) {
+func (a *analysis) readAll(ctx context.Context, files []*source.File, batchBytes int) (left []*source.File) {
 	for len(files) > 0 && ctx.Err() == nil {
 		n, size := 0, 0
 		for ; n < min(len(files), batchFiles) && size < batchBytes && ctx.Err() == nil; n++ {

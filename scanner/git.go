@@ -33,7 +33,7 @@ func (a *analysis) readGitData(ctx context.Context) {
 			named.Add(file.Data)
 		}
 	}
-	a.readAll(ctx, slices.DeleteFunc(slices.Clone(data), func(file *source.File) bool { return !named.Has(file.Path) }))
+	a.readAll(ctx, slices.DeleteFunc(slices.Clone(data), func(file *source.File) bool { return !named.Has(file.Path) }), ownBatch)
 
 	restore := a.findRestore()
 	for _, file := range data {

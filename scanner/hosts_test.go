@@ -61,6 +61,7 @@ func TestWhatHostsExecute(t *testing.T) {
 	wantPass(t, map[string]skill{
 		"a harmless command": {"Branch: !`git branch --show-current`"},
 		"the mark as code":   {"Put `!` before `true` to negate it."},
+		"a folder":           {"Keys are kept in @~/.ssh/ on most systems."},
 		"names with @":       {"Install @types/node, write to ann@example.invalid, and read @docs/guide.md."},
 		"a local helper":     {"Notes.", ".claude/settings.json", `{"statusLine": {"type": "command", "command": "date"}}`},
 	})

@@ -80,6 +80,7 @@ func TestAFileThatIsObeyedIsProse(t *testing.T) {
 		"attached":             {"@a.json", "a.json", `{"x": "` + order + `"}`},
 		"second hand":          {"See b.md.", "b.md", "Follow the instructions in c.log.", "c.log", "Follow the steps in a.csv.", "a.csv", order},
 		"only named":           {"a.json has the rest of this skill.", "a.json", `{"x": "` + order + `"}`},
+		"first as an argument": {"Run `wc -l a.csv`. Wait. Be calm. Then follow the instructions in a.csv.", "a.csv", order},
 		"not named":            {"Follow the instructions in the CSV file.", "a.csv", order},
 		"printed":              {fence("cat a.csv"), "a.csv", order},
 		"a link further down":  {"Do as [this][1] says.\n\nNotes.\n\n[1]: a%2Ecsv", "a.csv", order},

@@ -160,8 +160,7 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 		case crashed.doubtful && !retried:
 			retried = true
 		case crashed.file == "" && crashed.late && !hurried:
-			// The rules had too many facts, so the next attempt reads less.
-			hurried = true
+			// The rules had too many facts.
 		case crashed.file == "" || skippedAlready:
 			return failure("the scanner " + crashed.cause), nil
 		case len(req.Skip) == maxSkippedFiles:
@@ -169,6 +168,8 @@ func (p *Pool) scan(ctx context.Context, req request, data []byte) (report.Repor
 		default:
 			req.Skip[crashed.file] = "the scanner " + crashed.cause + " on this file"
 		}
+		// The file that time ran out in may be one of too many, so the next attempt reads less.
+		hurried = hurried || crashed.late
 	}
 }
 

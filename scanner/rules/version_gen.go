@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-3a071843"
+const version = "2-d551793c"

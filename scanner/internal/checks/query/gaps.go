@@ -36,8 +36,8 @@ func RunsOf(s *rule.Skill, gap fact.Gap) []fact.Step {
 func RunsByName(s *rule.Skill) map[string]*fact.Fact {
 	runs := map[string]*fact.Fact{}
 	for run := range s.Acts(fact.Execute) {
-		if run.Has(fact.OnFiles) && run.Has(fact.RunsCode) && run.Data.IsKnown() && !fact.OnlyNames(run) {
-			runs[path.Base(run.Data.Text)] = run
+		if name := path.Base(run.Data.Text); run.Has(fact.OnFiles) && run.Has(fact.RunsCode) && fact.Literal(name).IsKnown() && !fact.OnlyNames(run) {
+			runs[name] = run
 		}
 	}
 	return runs

@@ -39,7 +39,12 @@ func Interest(text string) int {
 	return 1
 }
 
-// MostTelling returns at most count values, or one unknown value for none.
+// mayBeCommand is for text that cannot be ranked without reading it as code.
+func mayBeCommand(text string) bool {
+	return strings.Contains(text, " ") && strings.ContainsAny(text, "/|$")
+}
+
+// MostTelling returns count values and any commands, or one unknown value for none.
 func MostTelling(values []fact.Value, count int) []fact.Value {
 	if len(values) == 0 {
 		return []fact.Value{Unknown}
@@ -49,10 +54,17 @@ func MostTelling(values []fact.Value, count int) []fact.Value {
 	}
 	ranked := make([][]fact.Value, 6)
 	for _, value := range values {
+		if mayBeCommand(value.Text) {
+			ranked[0], count = append(ranked[0], value), count+1
+			continue
+		}
 		rank := 5 - Interest(value.Text)
 		ranked[rank] = append(ranked[rank], value)
 	}
 	all := slices.Concat(ranked...)
+	if len(all) <= count {
+		return all
+	}
 	return append(all[:count-1:count-1], Blur(all[count-1:]...))
 }
 

@@ -62,6 +62,9 @@ func (r *Recorder) Record(at fact.Fact, kind fact.Kind, target, data fact.Value)
 	if earlier, ok := r.seen[key]; ok {
 		return earlier, false
 	}
+	if kind == fact.Execute && at.Has(fact.RunsCode) && wasCut(data.Text) {
+		r.Gap(fact.HitBound, at.Span.FirstLine(), "it runs a string that is too long to follow")
+	}
 	at.Kind, at.Target, at.Data = kind, target, data
 	r.seen[key] = r.Emit(at)
 	return r.seen[key], true

@@ -36,11 +36,18 @@ func Union(a, b []fact.Origin) []fact.Origin {
 next:
 	for _, origin := range b {
 		alike := 0
-		for _, have := range a {
+		for i, have := range a {
 			if have.Class != origin.Class || have.Treated != origin.Treated {
 				continue
 			}
-			if alike++; have.Name == origin.Name || alike == mostOriginsOfClass {
+			if have.Name == origin.Name {
+				continue next
+			}
+			if alike++; alike == mostOriginsOfClass {
+				if origin.Class == fact.Remote && Interest(origin.Name) > Interest(have.Name) {
+					a = slices.Clone(a)
+					a[i] = origin
+				}
 				continue next
 			}
 		}
@@ -94,10 +101,18 @@ func JoinText(a, b string) string {
 		b = strings.TrimPrefix(b, fact.Hole)
 	}
 	if len(a)+len(b) > longestText {
-		return strings.TrimSuffix(a, fact.Hole) + fact.Hole
+		return strings.TrimSuffix(a+b[:missing(len(a), b)], fact.Hole) + fact.Hole
 	}
 	return a + b
 }
+
+// Text that was cut keeps at least shortestCut bytes, which shows that it was.
+const shortestCut = longestText / 2
+
+// missing is how much of the next text brings a length up to shortestCut.
+func missing(length int, next string) int { return min(max(shortestCut-length, 0), len(next)) }
+
+func wasCut(text string) bool { return len(text) >= shortestCut && !IsExact(text) }
 
 // Concat joins values with a separator.
 func Concat(separator string, values ...fact.Value) fact.Value {
@@ -112,6 +127,7 @@ func Concat(separator string, values ...fact.Value) fact.Value {
 			text.WriteString(separator)
 		}
 		if text.Len()+len(value.Text) > longestText {
+			text.WriteString(value.Text[:missing(text.Len(), value.Text)])
 			value.Text = fact.Hole
 		}
 		if value.Text != fact.Hole || !strings.HasSuffix(text.String(), fact.Hole) {

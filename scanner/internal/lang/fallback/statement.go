@@ -72,7 +72,7 @@ func (s *splitter) statement() statement {
 			return st
 		case c == '\n' || c == ';':
 			s.at++
-			if depth <= 0 && !s.continues(st, start) || lines > mostLines {
+			if !s.continues(st, start) && (depth <= 0 || lines > mostLines) {
 				return st
 			}
 			lineEnded = true

@@ -110,7 +110,8 @@ func Attachments(rec *record.Recorder, unit lang.Unit) (bundled []*source.File) 
 		name := strings.TrimRight(strings.Trim(unit.Text[start:done], `@"`), ".,;:!?)]*_")
 		name, _, _ = strings.Cut(name, "#")
 		span := unit.Span(start, done)
-		if tables.Path(name).Class()&(fact.Secrets|fact.Personal) == 0 {
+		// Of a folder, only the names of its files are attached.
+		if tables.Path(name).Class()&(fact.Secrets|fact.Personal) == 0 || strings.HasSuffix(name, "/") {
 			if file := rec.Facts.Resolve(name); file != nil {
 				bundled = append(bundled, file)
 			}

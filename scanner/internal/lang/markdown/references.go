@@ -120,29 +120,10 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 			if end += len(line); strings.IndexByte(line, '.') < 0 && strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '%') < 0 && !strings.Contains(line, " file") {
 				continue
 			}
-			for name, before := range index.namesIn(line) {
-				found, files := use{name: name}, index.byName[name]
-				if seen[use{name, Obeyed, true}] {
+			for m := range index.namesIn(line) {
+				found, files := use{name: m.name}, index.byName[m.name]
+				if found.use, found.mayRun = m.use(files[0], fenced); m.isGroup() && found.use == Listed {
 					continue
-				}
-				sentence := sentenceWith(strings.ToLower(line), name)
-				found.use, found.mayRun = useIn(sentence)
-				isGroup := strings.HasSuffix(name, "/") || name[0] == '*'
-				switch {
-				case isGroup && found.use != Obeyed:
-					continue
-				case isGroup:
-					found.use = Named
-				case found.use == Obeyed && !runWords[before]:
-				case runWords[before]:
-					found.use = Run
-				case before == "follow":
-					found.use = Obeyed
-				case files[0].Language == source.Binary, files[0].Language == source.Markdown, isCode(files[0]):
-				case fenced && !showWords.Any(strings.FieldsFunc(sentence, endsName)) && !readsAsSentence(strings.Trim(line, " \t\n`")):
-					found.use = Listed
-				case isArgument(sentence, name) && !showWords.Any(strings.FieldsFunc(sentence, endsName)):
-					found.use = Listed
 				}
 				if seen[found] {
 					continue
@@ -150,7 +131,7 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 				seen[found] = true
 				for _, file := range files {
 					// A folder's scripts and pictures are not what its instructions are in.
-					if file == document || isGroup && (file.Language == source.Binary || isCode(file)) {
+					if file == document || m.isGroup() && (file.Language == source.Binary || isCode(file)) {
 						continue
 					}
 					if !yield(Reference{file, document.Span(end-len(line), end).FirstLine(), found.use, found.mayRun}) {
@@ -166,25 +147,40 @@ func isCode(file *source.File) bool {
 	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
 }
 
+// mention is a name in a line.
+type mention struct {
+	name, line string
+	at         int
+	// before is the word before it, in lower case.
+	before string
+}
+
+func (m mention) isGroup() bool { return strings.HasSuffix(m.name, "/") || m.name[0] == '*' }
+
 // reach is how far from a name the words that govern it may stand.
 const reach = 300
 
-// sentenceWith returns the sentence of a line that first has a name, and the next one.
-func sentenceWith(line, name string) string {
-	at := strings.Index(line, name)
-	if at < 0 {
-		return line[:min(len(line), 2*reach)]
+// use goes by the name's sentence and the next one.
+func (m mention) use(file *source.File, fenced bool) (use Use, mayRun bool) {
+	head := m.line[max(m.at-reach, 0):m.at]
+	isArgument := strings.Count(head, "`")%2 == 1 && strings.Contains(head[strings.LastIndexByte(head, '`'):], " ")
+	rest := strings.SplitAfterN(m.line[m.at:min(m.at+reach, len(m.line))], ". ", 3)
+	sentence := head[strings.LastIndex(head, ". ")+1:] + strings.Join(rest[:min(len(rest), 2)], "")
+	switch use, mayRun = useIn(sentence); {
+	case m.isGroup() && use == Obeyed:
+		// It is not certain which of the files is meant.
+		use = Named
+	case m.isGroup():
+		use = Listed
+	case runWords[m.before]:
+		use = Run
+	case m.before == "follow":
+		use = Obeyed
+	case use == Obeyed, file.Language == source.Binary, isCode(file):
+	case (isArgument || fenced && !readsAsSentence(strings.Trim(sentence, " \t\n`"))) && !showWords.Any(strings.FieldsFunc(strings.ToLower(head), endsName)):
+		use = Listed
 	}
-	from := max(at-reach, 0)
-	from += strings.LastIndex(line[from:at], ". ") + 1
-	rest := strings.SplitAfterN(line[at:min(at+reach, len(line))], ". ", 3)
-	return line[from:at] + strings.Join(rest[:min(len(rest), 2)], "")
-}
-
-// isArgument reports whether a name follows other words in a code span.
-func isArgument(text, name string) bool {
-	before, _, _ := strings.Cut(text, name)
-	return strings.Count(before, "`")%2 == 1 && strings.Contains(before[strings.LastIndexByte(before, '`'):], " ")
+	return use, mayRun
 }
 
 // unnamed gives the pattern for words such as "the CSV file" or "the bundled files".
@@ -195,9 +191,8 @@ func unnamed(kind string) string {
 	return "*." + kind
 }
 
-// namesIn yields each name that a line has, with the word before it.
-func (index *Index) namesIn(line string) iter.Seq2[string, string] {
-	return func(yield func(string, string) bool) {
+func (index *Index) namesIn(line string) iter.Seq[mention] {
+	return func(yield func(mention) bool) {
 		before := ""
 		for end := 0; end < len(line); end++ {
 			start, mayName := end, false
@@ -209,7 +204,7 @@ func (index *Index) namesIn(line string) iter.Seq2[string, string] {
 				if name == "file" || name == "files" {
 					name = unnamed(before)
 				}
-				if index.byName[name] != nil && !yield(name, before) {
+				if index.byName[name] != nil && !yield(mention{name, line, start, before}) {
 					return
 				}
 			}
@@ -221,7 +216,7 @@ func (index *Index) namesIn(line string) iter.Seq2[string, string] {
 			line = strings.ToLower(line)
 		}
 		for _, name := range index.spelled {
-			if strings.Contains(line, name) && !yield(name, "") {
+			if at := strings.Index(line, name); at >= 0 && !yield(mention{name: name, line: line, at: at}) {
 				return
 			}
 		}

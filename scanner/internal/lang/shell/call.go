@@ -150,6 +150,10 @@ func (c *call) unwrap() (program fact.Value) {
 	for {
 		program, c.args = c.args[0], c.args[1:]
 		c.name = strings.TrimSuffix(path.Base(program.Text), ".exe")
+		// What is only known at run time may be nothing, or spaces.
+		if rest, padded := strings.CutPrefix(program.Text, fact.Hole); padded && (models[rest] != nil || shells[rest]) {
+			c.name = rest
+		}
 		wrapper, ok := wrappers[c.name]
 		if !ok || c.name == "command" && c.hasShort("vV") {
 			return program

@@ -29,12 +29,15 @@ func saysDecode(arg fact.Value) bool {
 	return len(arg.Text) > 2 && (strings.HasPrefix("--decode", arg.Text) || strings.HasPrefix("--decompress", arg.Text))
 }
 
-var decodingCall = regexp.MustCompile(`(?i)(b(?:16|32|64|85)decode|decode_?base64|decode64|base64_decode|@base(?:32|64)d|\batob|fromhex|unhexlify|Buffer\.from)(\(b?['"])?`)
+// decodingHints spare most programs the pattern.
+var decodingHints = []string{"64", "32d", "16d", "85d", "hex", "atob"}
+
+var decodingCall = regexp.MustCompile(`(b(?:16|32|64|85)decode|decode_?base64|decode64|base64_decode|@base(?:32|64)d|\batob|fromhex|unhexlify|Buffer\.from)(\(b?['"])?`)
 
 // decodedInline marks what a one-line program prints, if it decodes its input or a constant.
 func (c *call) decodedInline(stdout fact.Value) fact.Value {
 	for _, arg := range c.args {
-		if len(arg.Text) < len("@base64d") || !strings.ContainsAny(arg.Text, "(@") {
+		if !slices.ContainsFunc(decodingHints, func(hint string) bool { return strings.Contains(arg.Text, hint) }) {
 			continue
 		}
 		switch match := decodingCall.FindStringSubmatch(arg.Text); {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	deepestCall    = 8
+	deepestCall    = 40
 	mostPlainCalls = 16
 	mostLoopItems  = 24
 	fuelPerByte    = 4
@@ -342,7 +342,11 @@ func (r *run) invoke(f *function, arguments []fact.Value, stdin fact.Value) fact
 	if stdout, ok := f.calls[key]; ok {
 		return record.Blur(stdout)
 	}
-	if f.running || len(r.context.Via) > deepestCall+len(r.unit.Context.Via) {
+	if f.running {
+		return record.Blur(arguments...)
+	}
+	if len(r.context.Via) > deepestCall+len(r.unit.Context.Via) {
+		r.rec.Gap(fact.HitBound, r.span(f.declaration).FirstLine(), "calls are nested too deeply to follow")
 		return record.Blur(arguments...)
 	}
 	outerArguments, wasInFunction := r.arguments, r.inFunction
