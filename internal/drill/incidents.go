@@ -3,6 +3,7 @@ package drill
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,23 +17,20 @@ import (
 
 // Incidents times search, the clone look-up and uploads with a large marketplace and threat list.
 type Incidents struct {
-	Versions   int `default:"100000" help:"Versions to store."`
-	Indicators int `default:"10000" help:"Entries in the threat list."`
-	Requests   int `default:"100" help:"Requests for each kind of look-up."`
-	Uploads    int `default:"300" help:"Skills to upload, to the empty service and again to the full one."`
-	Rate       int `default:"10" help:"Uploads a second."`
+	Versions   int    `default:"100000" help:"Versions to store."`
+	Indicators int    `default:"10000" help:"Entries in the threat list."`
+	Requests   int    `default:"100" help:"Requests for each kind of look-up."`
+	Uploads    int    `default:"300" help:"Skills to upload, to the empty service and again to the full one."`
+	Rate       int    `default:"10" help:"Uploads a second."`
+	Against    string `type:"existingfile" placeholder:"BINARY" help:"Run this skillvet, such as an earlier release, as the empty service."`
 }
 
-// Run prints the percentiles of each look-up, and of uploads before and after the database is filled.
+// Run prints the percentiles of each look-up, and of uploads to this service and to an empty one.
 func (d Incidents) Run(ctx context.Context, s *Site, out io.Writer) error {
 	if err := checkCounts(d.Versions, d.Indicators, d.Requests, d.Uploads, d.Rate); err != nil {
 		return err
 	} else if d.Versions < fewestVersions {
 		return fmt.Errorf("--versions must be at least %d", fewestVersions)
-	}
-	empty, err := d.onEmptySite(ctx, s)
-	if err != nil {
-		return err
 	}
 	server, err := s.start(ctx, "serve")
 	if err != nil {
@@ -68,7 +66,10 @@ func (d Incidents) Run(ctx context.Context, s *Site, out io.Writer) error {
 		}
 		fmt.Fprintf(table, "%s\t%s\n", kind.name, took)
 	}
-	full, err := d.timeUploads(ctx, server)
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	empty, full, err := d.compareUploads(ctx, server)
 	if err != nil {
 		return err
 	}
@@ -78,39 +79,40 @@ func (d Incidents) Run(ctx context.Context, s *Site, out io.Writer) error {
 	return table.Flush()
 }
 
-// onEmptySite uses a database of its own, since seeding needs one with a single version.
-func (d Incidents) onEmptySite(ctx context.Context, s *Site) (timings, error) {
-	other, err := s.sibling(ctx, "empty")
+// compareUploads gives the two services their uploads in turns, so that a busy
+// spell of the machine slows both. The first turn, which starts the scan processes, does not count.
+func (d Incidents) compareUploads(ctx context.Context, server *process) (empty, full timings, err error) {
+	const perTurn = 20
+	site, err := server.site.sibling(ctx, "empty", cmp.Or(d.Against, server.site.binary))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	defer other.Close()
-	server, err := other.start(ctx, "serve")
+	defer site.Close()
+	other, err := site.start(ctx, "serve")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return d.timeUploads(ctx, server)
-}
-
-// timeUploads leaves out a first round, which starts the scan processes and loads the list.
-func (d Incidents) timeUploads(ctx context.Context, server *process) (took timings, err error) {
-	receiver := server.site.receiver
-	for round, count := range []int{min(d.Uploads, 20), d.Uploads} {
-		archives := make([][]byte, count)
+	took := map[*process]timings{}
+	for turn := 0; len(took[server]) < d.Uploads; turn++ {
+		archives, publisher := make([][]byte, perTurn), fmt.Sprint("steady-", turn)
 		for n := range archives {
-			archives[n] = linkingSkill(round*maxUploads + n).zip(zip.Deflate)
+			archives[n] = linkingSkill(1 + turn*perTurn + n).zip(zip.Deflate)
 		}
-		publisher, before := fmt.Sprint("steady-", round), receiver.heard()
-		due, err := server.paced(ctx, publisher, archives, d.Rate)
-		if err != nil {
-			return nil, err
+		for _, p := range []*process{other, server} {
+			heard := p.site.receiver.heard()
+			due, err := p.paced(ctx, publisher, archives, d.Rate)
+			if err != nil {
+				return nil, nil, err
+			}
+			if err := p.site.receiver.await(ctx, heard+perTurn, patience); err != nil {
+				return nil, nil, err
+			}
+			if turn > 0 {
+				took[p] = append(took[p], p.site.receiver.delays(publisher, due)...)
+			}
 		}
-		if err := receiver.await(ctx, before+count, patience); err != nil {
-			return nil, err
-		}
-		took = receiver.delays(publisher, due)
 	}
-	return took, nil
+	return took[other], took[server], nil
 }
 
 func (p *process) succeed(ctx context.Context, method, path string, body io.Reader) ([]byte, error) {

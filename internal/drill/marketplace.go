@@ -33,7 +33,7 @@ func linkingSkill(n int) files {
 }
 
 func (m marketplace) seed(ctx context.Context, server *process) error {
-	if err := server.seedWith(ctx, linkingSkill(0).zip(zip.Deflate), m.versions); err != nil {
+	if err := server.seedWith(ctx, linkingSkill(0).zip(zip.Deflate), m.versions, "indicators", "inventories", "audit_log"); err != nil {
 		return err
 	}
 	db := server.site.db
@@ -61,7 +61,7 @@ type seeded struct{ Version, Skill int }
 
 // index writes the rows that scans of that many different skills would have left.
 func index(ctx context.Context, tx pgx.Tx, copies []seeded) error {
-	if _, err := tx.Exec(ctx, "SET LOCAL session_replication_role = replica; TRUNCATE indicators; CREATE TEMP TABLE sketches (version_id bigint, sketch bytea) ON COMMIT DROP"); err != nil {
+	if _, err := tx.Exec(ctx, "SET LOCAL session_replication_role = replica; CREATE TEMP TABLE sketches (version_id bigint, sketch bytea) ON COMMIT DROP"); err != nil {
 		return err
 	}
 	type row = []any
@@ -94,7 +94,7 @@ func index(ctx context.Context, tx pgx.Tx, copies []seeded) error {
 			}
 		}
 	}
-	_, err := tx.Exec(ctx, "UPDATE inventories i SET sketch = s.sketch FROM sketches s WHERE s.version_id = i.version_id")
+	_, err := tx.Exec(ctx, "INSERT INTO inventories (version_id, sketch, body) SELECT s.version_id, s.sketch, o.body FROM sketches s, inventories o")
 	return err
 }
 

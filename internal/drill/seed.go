@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -34,14 +35,15 @@ func (p *process) seed(ctx context.Context, count int) error {
 	return p.seedWith(ctx, skill.zip(zip.Deflate), count)
 }
 
-func (p *process) seedWith(ctx context.Context, archive []byte, count int) error {
+// seedWith copies any skill, in all tables but those that are left out.
+func (p *process) seedWith(ctx context.Context, archive []byte, count int, leftOut ...string) error {
 	if err := p.upload(ctx, nameVersion("original", 0), archive); err != nil {
 		return err
 	}
 	if err := p.site.receiver.await(ctx, 1, patience); err != nil {
 		return err
 	}
-	err := pgx.BeginFunc(ctx, p.site.db, func(tx pgx.Tx) error { return multiply(ctx, tx, count) })
+	err := pgx.BeginFunc(ctx, p.site.db, func(tx pgx.Tx) error { return multiply(ctx, tx, count, leftOut) })
 	if err != nil {
 		return fmt.Errorf("fill the database: %w", err)
 	}
@@ -49,7 +51,7 @@ func (p *process) seedWith(ctx context.Context, archive []byte, count int) error
 	return err
 }
 
-func multiply(ctx context.Context, tx pgx.Tx, count int) error {
+func multiply(ctx context.Context, tx pgx.Tx, count int, leftOut []string) error {
 	const long = longSkills * longHistory
 	// Versions and scans refer to each other, so the foreign keys are switched off.
 	_, err := tx.Exec(ctx, fmt.Sprintf(`
@@ -85,6 +87,9 @@ func multiply(ctx context.Context, tx pgx.Tx, count int) error {
 		"inventories": {"version_id": "c.id"},
 		"audit_log":   {"id": "c.id * 10 + o.id", "target": "c.publisher || '/' || c.name || '@1.0.' || c.nth", "created_at": "c.at"},
 	} {
+		if slices.Contains(leftOut, table) {
+			continue
+		}
 		if err := copyRows(ctx, tx, table, changes); err != nil {
 			return fmt.Errorf("%s: %w", table, err)
 		}

@@ -67,13 +67,13 @@ func NewSite(ctx context.Context, binary, dir string, durable bool) (*Site, erro
 	return s, nil
 }
 
-// sibling starts another site like this one, in a folder of this one's.
-func (s *Site) sibling(ctx context.Context, name string) (*Site, error) {
+// sibling starts another site in a folder of this one's.
+func (s *Site) sibling(ctx context.Context, name, binary string) (*Site, error) {
 	dir := filepath.Join(s.dir, name)
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return nil, err
 	}
-	return NewSite(ctx, s.binary, dir, s.durable)
+	return NewSite(ctx, binary, dir, s.durable)
 }
 
 // Close ends everything that the site started. The logs stay in its folder.

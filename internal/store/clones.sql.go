@@ -38,8 +38,8 @@ WITH hits AS (
 )
 SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at, i.sketch,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
-FROM candidates JOIN versions v ON v.id = candidates.version_id JOIN inventories i ON i.version_id = v.id
-WHERE v.id < $1
+FROM versions v JOIN inventories i ON i.version_id = v.id
+WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND v.id < $1
 ORDER BY v.id
 `
 
@@ -57,6 +57,7 @@ type ListCloneCandidatesRow struct {
 }
 
 // The oldest skills of each band, so that no number of copies crowds the original out.
+// An array keeps this a look-up by key, however many rows the planner expects.
 func (q *Queries) ListCloneCandidates(ctx context.Context, arg ListCloneCandidatesParams) ([]ListCloneCandidatesRow, error) {
 	rows, err := q.db.Query(ctx, listCloneCandidates,
 		arg.Before,

@@ -13,8 +13,9 @@ WITH hits AS (
 )
 SELECT sqlc.embed(v), i.sketch,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
-FROM candidates JOIN versions v ON v.id = candidates.version_id JOIN inventories i ON i.version_id = v.id
-WHERE v.id < @before
+FROM versions v JOIN inventories i ON i.version_id = v.id
+-- An array keeps this a look-up by key, however many rows the planner expects.
+WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND v.id < @before
 ORDER BY v.id;
 
 -- name: LockSites :exec
