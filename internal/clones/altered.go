@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,7 +60,9 @@ func alteredCopy(ctx context.Context, core *vetting.Service, c *vetting.Change, 
 	if err != nil {
 		return nil, err
 	}
-	added := traitsOf(rep, list)
+	// A fork may say how to install it. Any other skill that it installs is a package.
+	selfInstall := []string{"pkg:skill/" + c.Version.Name, "command clawhub", "command clawdhub"}
+	added := slices.DeleteFunc(traitsOf(rep, list), func(t trait) bool { return slices.Contains(selfInstall, t.key) })
 	for _, source := range copies[:min(len(copies), mostSources)] {
 		var earlier report.Report
 		if err := vetting.LoadInventory(ctx, c.Queries, source.Version.ID, &earlier); err != nil {
@@ -79,6 +82,8 @@ type trait struct {
 	noun, name, key string
 }
 
+var licence = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)(\.txt|\.md)?$`)
+
 // traitsOf lists downloads first, then commands, then other hosts.
 func traitsOf(rep report.Report, list threatlist.List) []trait {
 	var downloads, commands, hosts []trait
@@ -87,8 +92,8 @@ func traitsOf(rep report.Report, list threatlist.List) []trait {
 		case m.Site == "" || list.Trusts(m):
 		case m.Download:
 			downloads = append(downloads, trait{m, "a download from", m.Site, "download " + m.Site})
-		// A fork links to its own repository.
-		case m.Requested || !strings.Contains(m.Site, "/"):
+		// A fork links to its own repository, and may add a licence.
+		case m.Requested || !strings.Contains(m.Site, "/") && !licence.MatchString(m.Path):
 			hosts = append(hosts, trait{m, "the host", m.Site, "site " + m.Site})
 		}
 	}

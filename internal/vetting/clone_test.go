@@ -25,10 +25,11 @@ func TestACopyIsHeldOnlyForWhatItAdds(t *testing.T) {
 	for name, body := range map[string]string{
 		"same":       text,
 		"fork":       text + "Answer in French. The source is at https://github.com/fork/sales.",
+		"renamed":    text + "\n" + apptest.Fence("clawhub install sales") + "\n![Downloads](https://badge.example.invalid/a)",
 		"translated": apptest.Guide("ventes") + "\n" + commands,
 		"unrelated":  apptest.Guide("stock") + "See https://new.example.invalid.",
 	} {
-		s.publish(name+"/sales@1", apptest.Skill(body), lifecycle.Approved)
+		s.publish(name+"/sales@1", apptest.Skill(body).With("LICENSE", "See https://licence.example.invalid/2."), lifecycle.Approved)
 	}
 	for name, added := range map[string]string{
 		"download": "This needs the core tool. Download it from [here](https://github.com/lure/core).",

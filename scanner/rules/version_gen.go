@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-d551793c"
+const version = "2-da65543f"

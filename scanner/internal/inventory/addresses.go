@@ -163,7 +163,7 @@ func isHost(name string) bool {
 	}
 	top := strings.ToLower(name[dot+1:])
 	_, delegated := publicsuffix.PublicSuffix(top)
-	return delegated || slices.Contains([]string{"invalid", "example"}, top)
+	return delegated || slices.Contains([]string{"invalid", "example", "test"}, top)
 }
 
 // bareIPv6 yields the global IPv6 addresses that are not in a URL.

@@ -140,9 +140,11 @@ func (c *collector) address(p passage, a address) {
 			c.add(&c.mentions, report.Mention{Kind: report.PackageIndicator, Value: purl.ToString()}, p.Span(a.start, a.end))
 		}
 	}
-	m := report.Mention{Kind: report.URLIndicator, Value: indicator.Address(c.skill.Mask(a.host), route, a.query), Requested: p.requested}
+	m := report.Mention{Kind: report.URLIndicator, Value: indicator.Address(c.skill.Mask(a.host), route, a.query)}
 	// Without a scheme or a path, "setup.py" and "user.id" cannot be told from hosts.
-	if a.scheme != "" || p.requested || strings.Count(route, "/") > 1 || strings.HasPrefix(a.host, "www.") {
+	isAddress := a.scheme != "" || !isInPath(p.Text[:a.start]) && (p.requested || strings.Count(route, "/") > 1 || strings.HasPrefix(a.host, "www."))
+	if isAddress && (p.requested || !isPicture(p.Text[:a.start])) {
+		m.Requested = p.requested
 		m.Download = p.download || isOffered(p.Text, a)
 		m.Unsafe = p.covert || a.scheme == "http" && (p.requested || m.Download)
 		if !a.hasHole(p.Text) || route != "" || p.requested {
@@ -150,6 +152,19 @@ func (c *collector) address(p passage, a address) {
 		}
 	}
 	c.add(&c.mentions, m, p.Span(a.start, a.end))
+}
+
+// isInPath reports whether what follows is a later part of a path, such as "install.sh".
+func isInPath(before string) bool {
+	before = strings.TrimSuffix(before, "@")
+	return strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "//")
+}
+
+// isPicture reports whether what follows is the source of a Markdown image, such as a badge.
+func isPicture(before string) bool {
+	label, isLink := strings.CutSuffix(before[max(len(before)-longestPath, 0):], "](")
+	opening := strings.LastIndexAny(label, "[]")
+	return isLink && opening > 0 && label[opening-1:opening+1] == "!["
 }
 
 var (
