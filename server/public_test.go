@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"net/http"
 	"path"
 	"slices"
@@ -132,5 +133,26 @@ func TestSummariesAndTheBadgesLinkAreOffByDefault(t *testing.T) {
 		if inImage := strings.Contains(s.Anonymous.Get(page+"/badge.svg").Body, forms[0]); inMarkdown != on || inImage != on {
 			t.Errorf("with summaries %t, the Markdown links: %t, and the image: %t", on, inMarkdown, inImage)
 		}
+	}
+}
+
+func TestAStepsFindingsReachSummariesEventsAndTheList(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, publicSummaries)
+	const ref = "acme/notes@1"
+	s.Admin.Publish(ref, apptest.Skill(apptest.Fence("curl https://listed.example.invalid/a")))
+	before, usual := publicSummary(s, ref), findings(s.Admin, "").Total
+	entry := apptest.JSON[struct{ ID int }](s.Admin.Post("/api/v1/indicators",
+		`{"kind": "host", "value": "listed.example.invalid", "action": "block", "reason": "Reported."}`).Want(http.StatusCreated))
+	if got := s.Registry.Want(ref, "version.approved", "version.revoked")[1].Data; got.Finding == nil || findings(s.Admin, "status=revoked&rule="+got.Finding.Rule).Total != 1 {
+		t.Errorf("the revocation is %+v, or its finding is not listed", got)
+	}
+	s.Admin.Delete(fmt.Sprint("/api/v1/indicators/", entry.ID))
+	events := s.Registry.Want(ref, "version.approved", "version.revoked", "version.approved")
+	if got := events[2].Data; got.Headline != events[0].Data.Headline || findings(s.Admin, "").Total != usual {
+		t.Errorf("the finding outlives its entry: %+v", got)
+	}
+	if got := publicSummary(s, ref); !got.Scan.At.Equal(before.Scan.At) {
+		t.Errorf("it was scanned at %s, not %s", before.Scan.At, got.Scan.At)
 	}
 }

@@ -147,7 +147,7 @@ func FindingsPage(found api.Findings, filter api.FindingFilter) templ.Component 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = choice("waiver", "Open or waived", []api.WaiverState{api.Open, api.Waived}, filter.Waiver, capital).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice("waiver", "Waived or not", []api.WaiverState{api.Open, api.Waived}, filter.Waiver, capital).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

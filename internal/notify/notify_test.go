@@ -155,6 +155,8 @@ func TestAPublishersAccountsHearOfEachDecisionWithItsReason(t *testing.T) {
 	o := start(t)
 	owner, colleague, stranger, moderator := o.user(account.Publisher, "acme"), o.user(account.Publisher, "acme"), o.user(account.Publisher, "other"), o.user(account.Moderator)
 	owner.Publish("acme/plain@1", apptest.Clean())
+	o.Admin.Put(apptest.API("acme/old@1")+"?import=true", string(apptest.Blocked().Zip())).Want(http.StatusAccepted)
+	o.Admin.Report("acme/old@1")
 	o.wantNone(owner)
 
 	r := owner.Publish("acme/notes@1", apptest.Held())

@@ -10,6 +10,7 @@ import (
 	"github.com/skillvet/skillvet/internal/api/fault"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
+	"github.com/skillvet/skillvet/scanner/policy"
 	"github.com/skillvet/skillvet/scanner/report"
 	"github.com/skillvet/skillvet/scanner/rules"
 )
@@ -82,6 +83,9 @@ func withWarning(warnings []api.PublicWarning, f api.Finding) []api.PublicWarnin
 	i := slices.IndexFunc(warnings, func(w api.PublicWarning) bool { return w.Rule == f.Rule })
 	if i < 0 {
 		doc, _ := rules.Lookup(f.Rule)
+		if f.Step == policy.CustomStep {
+			doc.Title = "It matches one of this marketplace's own rules"
+		}
 		i, warnings = len(warnings), append(warnings, api.PublicWarning{Rule: f.Rule, Title: cmp.Or(doc.Title, f.Category.Name()), Impact: doc.Impact})
 	}
 	warnings[i].Count++

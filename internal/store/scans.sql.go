@@ -37,9 +37,10 @@ func (q *Queries) GetScan(ctx context.Context, id int64) (Scan, error) {
 }
 
 const getScanTime = `-- name: GetScanTime :one
-SELECT created_at FROM scans WHERE id = $1
+SELECT o.created_at FROM scans s JOIN scans o ON o.id = coalesce(s.amends, s.id) WHERE s.id = $1
 `
 
+// An amendment reads no file, so it has the time of the scan that it amends.
 func (q *Queries) GetScanTime(ctx context.Context, id int64) (time.Time, error) {
 	row := q.db.QueryRow(ctx, getScanTime, id)
 	var created_at time.Time

@@ -173,6 +173,7 @@ func (c *Change) restore(ctx context.Context, scan Scan, p policy.Policy, cause 
 		return err
 	}
 	c.Version.Verdict, c.Version.Holds = restored.Verdict, restored.Holds
+	c.Version.Headline, c.Version.Severity, c.Version.Waived = restored.Headline, restored.Severity, restored.Waived
 	if err := c.Move(ctx, restored.Status, cause, who, "The finding that revoked it is gone."); err != nil {
 		return err
 	}

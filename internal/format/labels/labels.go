@@ -65,6 +65,9 @@ func (e *export) add(v api.Labelled) error {
 	id := fmt.Sprintf("v%.8x", sha256.Sum256([]byte(v.String())))
 	why := v.Reason
 	for _, f := range v.Findings {
+		if f.Step != "" {
+			continue // A scan alone cannot find it again.
+		}
 		row := []string{id, string(f.Category), string(f.Severity), f.Rule, f.Path, lines(f.Location)}
 		if f.Waiver != nil {
 			e.waivers.add(append(row, f.Waiver.Reason)...)

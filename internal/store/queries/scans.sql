@@ -17,7 +17,8 @@ ON CONFLICT DO NOTHING;
 SELECT * FROM scans WHERE id = $1;
 
 -- name: GetScanTime :one
-SELECT created_at FROM scans WHERE id = $1;
+-- An amendment reads no file, so it has the time of the scan that it amends.
+SELECT o.created_at FROM scans s JOIN scans o ON o.id = coalesce(s.amends, s.id) WHERE s.id = $1;
 
 -- name: ListScans :many
 SELECT id, rule_set, verdict, failure, found, duration_ms, created_at, amends, cause
