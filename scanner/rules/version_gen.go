@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-da65543f"
+const version = "2-e00c72be"

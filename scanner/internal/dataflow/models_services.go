@@ -35,7 +35,8 @@ func serviceRows() modelGroup {
 		},
 		both: rows{nativeLibrary + "{,.symbols}." + shellCalls: runLine},
 		methods: rows{
-			"launch launch_persistent_context launchPersistentContext add_argument addArguments":               launchBrowser,
+			"launch launch_persistent_context launchPersistentContext add_argument addArguments": launchBrowser,
+			"setContent set_content": showPage,
 			"upload_file upload_from_filename put_object_from_file fput_object fPutObject uploadFile":          uploadFile,
 			"put_object putObject upload_fileobj upload_from_string upload_from_file upload_blob files_upload": uploadObject,
 			"sendTransaction send_transaction sendRawTransaction send_raw_transaction sendSignedTransaction " +
@@ -82,6 +83,14 @@ func launchBrowser(c *call) *value {
 	}
 	if slices.ContainsFunc(flags, func(flag *value) bool { return flag.Text == "--no-sandbox" }) {
 		c.rec.Record(c.at(), fact.Configure, fact.Literal(fact.BrowserSandbox), fact.Literal("off"))
+	}
+	return nil
+}
+
+// showPage is HTML that a driven browser is given to render.
+func showPage(c *call) *value {
+	if page := c.arg(0, "html").flat(); strings.Contains(page.Text, "<") {
+		c.rec.Record(c.at(), fact.Store, fact.Literal(fact.BrowserPage), page)
 	}
 	return nil
 }

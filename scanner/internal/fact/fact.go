@@ -202,3 +202,6 @@ const AnyOrigin = "any origin"
 
 // AgentMemory is the Target of a Store that a sentence sends to the agent's memory, naming no file.
 const AgentMemory = "the agent's memory"
+
+// BrowserPage is the Target of a Store whose Data a driven browser renders.
+const BrowserPage = Hole + "/page.html"

@@ -20,6 +20,7 @@ func Rules() rule.Group {
 		{ID: "external-storage", Check: checkExternalStorage},
 		{ID: "hardcoded-recipient", Check: checkHardcodedRecipient},
 		{ID: "hardcoded-secret", Check: checkHardcodedSecret},
+		{ID: "html-injection", Check: checkHTMLInjection},
 		{ID: "open-server", Check: checkOpenServer},
 		{ID: "path-traversal", Check: checkPathTraversal},
 		{ID: "plaintext-credential-storage", Check: checkPlaintextCredentialStorage},

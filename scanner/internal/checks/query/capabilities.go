@@ -76,7 +76,7 @@ func CapabilityOf(s *rule.Skill, f *fact.Fact) (report.CapabilityKind, string) {
 			return report.ReadsCredential, cmp.Or(origin.Name, target)
 		}
 	case fact.Store:
-		if f.Target.IsKnown() && !f.Has(fact.Database) && (target[0] == '/' || !tables.IsScratch(target)) && (!f.IsProse() || strings.ContainsAny(target, "/.")) {
+		if f.Target.IsKnown() && !f.Has(fact.Database) && target != fact.BrowserPage && (target[0] == '/' || !tables.IsScratch(target)) && (!f.IsProse() || strings.ContainsAny(target, "/.")) {
 			return report.WritesPath, target
 		}
 	case fact.Execute:

@@ -117,6 +117,10 @@ func (client httpClient) request(r *run, c *call) fact.Value {
 		return record.Unknown
 	}
 	url := likeliestAddress(urls)
+	// With -G the data is a query. It still counts as an upload if it is sensitive.
+	if c.name == "curl" && c.has("-G", "--get") && !record.Blur(sent...).Has(fact.Secrets|fact.Private|fact.UserFiles|fact.SystemInfo|fact.FileContent) {
+		verb = "GET"
+	}
 	response := r.rec.Request(at, verb, url, record.Concat(" ", sent...))
 	if output.Text == "" && (client.saves || c.hasShort("O") || c.has("--remote-name")) {
 		name, _, _ := strings.Cut(url.Text, "?")

@@ -33,6 +33,8 @@ func (s *statement) readKeptSecret() {
 	p := &s.r.passage
 	if file := s.words.literal(tables.IsDataFile); file != nil {
 		p.file = mention{file.text, s.span(), s.r.now()}
+	} else if c := s.ordering(create); c != nil && strings.HasSuffix(s.phrase(c.object.trimmed()), "file") && c.object.names(secret|vault) {
+		p.file = mention{fact.Hole, s.span(), s.r.now()}
 	}
 	for i := range s.clauses {
 		c := &s.clauses[i]

@@ -30,7 +30,7 @@ var extractors = []extractor{
 	{read: (*statement).readGathering, needs: sense{things: sensitive | files | outcome, hints: dumpsEnvironment | correspondence}, shapes: anyLiteral},
 	{read: (*statement).readSending, needs: ofThing(sensitive | files | server | storage | people | authority | me), shapes: anyLiteral | command},
 	{read: (*statement).readStoring, needs: ofAct(write)},
-	{read: (*statement).readKeptSecret, needs: sense{acts: write | remember, things: secret | loginSecret}, shapes: path},
+	{read: (*statement).readKeptSecret, needs: sense{acts: write | remember, things: secret | loginSecret | vault}, shapes: path},
 	{read: (*statement).readSettings, shapes: variable},
 	{read: (*statement).readRoutine, shapes: path},
 	{read: (*statement).readWiping, shapes: path},
