@@ -8,9 +8,11 @@ import (
 // Address is a repository's URL, with an optional "#ref:folder" as Docker has it.
 type Address struct{ url, ref, folder string }
 
+var addressStart = regexp.MustCompile(`^((https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)`)
+
 // Parse reports false for text that is no git URL. It takes no remote helper's, which could name a program.
 func Parse(text string) (Address, bool) {
-	if !regexp.MustCompile(`^((https?|ssh|git|file)://|\w[\w.-]*@\w[\w.-]*:)`).MatchString(text) {
+	if !addressStart.MatchString(text) {
 		return Address{}, false
 	}
 	url, fragment, _ := strings.Cut(text, "#")
