@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-e00c72be"
+const version = "2-d3767a5a"
