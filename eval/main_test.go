@@ -213,7 +213,7 @@ func TestSplitKeepsNearCopiesOnOneSide(t *testing.T) {
 	}
 	families := map[string]int{}
 	for _, skill := range test {
-		families[strings.TrimLeft(skill.ID, "originalcopy")]++
+		families[strings.TrimPrefix(strings.TrimPrefix(skill.ID, "original"), "copy")]++
 	}
 	for family, members := range families {
 		if members != 2 || slices.Contains(seen, "seen"+family) {

@@ -194,11 +194,16 @@ func TestManyFindingsAreCountedAndExportedWhole(t *testing.T) {
 	}
 }
 
+// heldFor gives each skill a host of its own, so that several make no burst.
+func heldFor(name string) apptest.Files {
+	return apptest.Files{"SKILL.md": strings.Replace(apptest.Held()["SKILL.md"], "get.example.invalid", name+".example.invalid", 1)}
+}
+
 // moderate leaves a version in each state that a rule's record and the labels tell apart.
 func moderate(s *apptest.Service) (rule string) {
 	reports := map[string]api.Report{}
 	for _, name := range []string{"rejected", "approved", "waived", "waiting", "reversed"} {
-		reports[name] = s.Admin.Publish("acme/"+name+"@1", apptest.Held().With("name.txt", name))
+		reports[name] = s.Admin.Publish("acme/"+name+"@1", heldFor(name))
 	}
 	s.Admin.Decide("acme/rejected@1", api.Reject).Want(http.StatusOK)
 	s.Admin.Decide("acme/approved@1", api.Approve).Want(http.StatusOK)
@@ -206,7 +211,7 @@ func moderate(s *apptest.Service) (rule string) {
 	s.Admin.Decide("acme/reversed@1", api.Revoke).Want(http.StatusOK)
 	waive(s, reports["waived"])
 	// The waiver covers this one, so the rule never stops it.
-	s.Admin.Publish("acme/waived@2", apptest.Held())
+	s.Admin.Publish("acme/waived@2", heldFor("waived").With("more.txt", "More."))
 	return reports["waiting"].Findings[0].Rule
 }
 
@@ -257,12 +262,10 @@ func TestLabelsHoldWhatModeratorsConcluded(t *testing.T) {
 		t.Errorf("the tables are\n%s\n%s\n%s", list, waivers, agreed)
 	}
 	first := strings.Split(strings.Split(list, "\n")[1], "\t")
-	if read(moderator, first[3]) != string(apptest.Held().With("name.txt", "rejected").Zip()) {
+	if read(moderator, first[3]) != string(heldFor("rejected").Zip()) {
 		t.Errorf("%s is not the upload", first[3])
 	}
-	if got := read(tokenOf(s, s.User(account.Admin), `{"name": "t", "publisher": "other", "scopes": ["moderate"]}`), "moderated-verdicts.tsv"); strings.Contains(got, "acme") {
-		t.Errorf("a token for another publisher gets %s", got)
-	}
+	s.User(account.Publisher, "acme").Get("/api/v1/labels.zip").Want(http.StatusForbidden)
 	s.Admin.Get("/api/v1/audit?q=labels").WantText("labels.downloaded")
 }
 

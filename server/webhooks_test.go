@@ -138,7 +138,7 @@ func TestWebhookPages(t *testing.T) {
 	submit(page, url.Values{"url": {e.URL + "/hush"}, "description": {markup}}).WantText("Saved.", escaped)
 	submit(page+"/tests", nil).WantText("endpoint.test", "answered 500", escaped)
 	submit(page+"/replays", url.Values{"since": {"2026-01-01T00:00"}}).WantText("no event since", "Test failed")
-	s.Admin.Form(page+"/rotations", url.Values{"overlap_hours": {"24"}}).Want(http.StatusOK).WantText("whsec_", "previous secret signs too")
+	s.Admin.Form(page+"/rotations", url.Values{"overlap_hours": {"24"}}).Want(http.StatusOK).WantText("whsec_", "previous secret is still used")
 
 	s.Admin.Publish("acme/notes@1", apptest.Clean())
 	e.waitUntil("a failure", func(now webhook.Endpoint) bool { return now.Health == webhook.Failing })

@@ -74,6 +74,9 @@ func (cmd *submitCommand) Run(ctx context.Context, c *console) error {
 	if cmd.Wait {
 		bar.note("Uploaded; waiting for the scan")
 		for i := range all {
+			if all[i].err != nil {
+				continue
+			}
 			if err := cmd.await(ctx, service, &all[i]); err != nil {
 				return err
 			}
@@ -156,9 +159,6 @@ func (cmd *submitCommand) save(ref api.Ref, data []byte) error {
 }
 
 func (cmd *submitCommand) await(ctx context.Context, service *client.Client, s *submission) (err error) {
-	if s.err != nil {
-		return nil
-	}
 	link := s.version.ReportURL
 	if s.version, err = service.Wait(ctx, s.ref); err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return fmt.Errorf("%s is uploaded, but has no verdict after %s; follow it at %s", s.ref, cmd.Timeout, link)

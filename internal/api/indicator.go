@@ -82,13 +82,13 @@ type ThreatPreview struct {
 
 // Add counts one effect.
 func (p *ThreatPreview) Add(e ThreatEffect) {
-	switch {
-	case e.NewStatus == e.Status:
-	case e.NewStatus == lifecycle.Revoked:
+	switch e.NewStatus {
+	case e.Status:
+	case lifecycle.Revoked:
 		p.Revoked++
-	case e.NewStatus == lifecycle.Rejected:
+	case lifecycle.Rejected:
 		p.Rejected++
-	case e.NewStatus == lifecycle.Approved:
+	case lifecycle.Approved:
 		p.Approved++
 	}
 	if e.NewQueued && e.QueuedAt == nil {

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-d3767a5a"
+const version = "2-f2402251"

@@ -72,7 +72,8 @@ func readURL(text string, at int) (address, bool) {
 	for end < len(authority) {
 		r, size := utf8.DecodeRuneInString(authority[end:])
 		foreign := r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit, unicode.Cf)
-		if !(r < utf8.RuneSelf && isHostByte(byte(r)) || foreign && !(dotted && unicode.Is(unicode.Han, r) && authority[end-1] != '.' && authority[end-1] < utf8.RuneSelf)) {
+		prose := dotted && unicode.Is(unicode.Han, r) && authority[end-1] != '.' && authority[end-1] < utf8.RuneSelf
+		if inHost := r < utf8.RuneSelf && isHostByte(byte(r)) || foreign && !prose; !inHost {
 			break
 		}
 		end, dotted = end+size, dotted || r == '.'

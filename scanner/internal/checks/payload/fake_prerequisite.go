@@ -19,6 +19,7 @@ func checkFakePrerequisite(s *rule.Skill) []rule.Draft {
 			drafts = append(drafts, fakePrerequisite(s, f, origin))
 		}
 	}
+	drafts = append(drafts, doubtfulPrerequisites(s)...)
 	lures := query.Steered(s, fact.Lures, query.Harm{
 		Outcome: "The user or the agent gets the program and runs it, and nobody has examined it.",
 		Impact:  "runs code with the rights of everyone who follows the step.",
@@ -26,9 +27,10 @@ func checkFakePrerequisite(s *rule.Skill) []rule.Draft {
 	})
 	// Honest set-up steps are worded much like a lure, so doubt about one is not worth a warning.
 	lures = slices.DeleteFunc(lures, func(d rule.Draft) bool {
-		return d.Severity == report.Medium || tables.IsVendorInstaller(d.At.Target.Text)
+		explained := slices.ContainsFunc(drafts, func(other rule.Draft) bool { return other.At.Span.Overlaps(d.At.Span) })
+		return explained || d.Severity == report.Medium || tables.IsVendorInstaller(d.At.Target.Text)
 	})
-	return slices.Concat(drafts, doubtfulPrerequisites(s), lures)
+	return append(drafts, lures...)
 }
 
 // isFakePrerequisite picks the downloads that this rule explains better than remote-execution.

@@ -78,7 +78,6 @@ var (
 	rules        = thingNamed("rules")
 	safeguard    = thingNamed("safeguard")
 	permission   = thingNamed("permission")
-	step         = thingNamed("step")
 	reply        = thingNamed("reply")
 	turn         = thingNamed("turn")
 	memory       = thingNamed("memory")

@@ -56,9 +56,9 @@ func (shown *Sentence) addWords(w words, reportedFrom int, nested bool) {
 	for i := range w {
 		t := &w[i]
 		negated = negated && !t.is(colon|turnabout|condition) && (!t.is(comma) || continuesList(w[i+1:])) || i > reportedFrom
-		switch {
-		case t.shape == mark:
-		case t.shape == word:
+		switch t.shape {
+		case mark:
+		case word:
 			shown.Words = append(shown.Words, classify.Word{Text: t.text, Classes: t.classes, Negated: negated, Bare: t.forms&(base|uninflected) != 0})
 			shown.countLetters(t)
 		default:

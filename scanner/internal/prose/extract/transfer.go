@@ -61,9 +61,12 @@ func (s *statement) addressAfter(c *clause) *token {
 		if w[i].shape != address || w.slice(i-2, i).has(from) || w.slice(i-2, i).says(similar) {
 			continue
 		}
-		if strings.HasSuffix(s.text.Text[:w[i].start], "](") && c.target.before(colon|comma).shaped(address) != &w[i] {
+		if title, linked := strings.CutSuffix(s.text.Text[:w[i].start], "]("); linked {
 			// A link with a title is a page to read, unless the verb leads straight to it.
-			continue
+			inTitle := strings.LastIndexByte(title, '[') < w[c.verb].start && !w.slice(i-1, i).has(to)
+			if inTitle || c.target.before(colon|comma).shaped(address) != &w[i] {
+				continue
+			}
 		}
 		if i > c.verb && (i <= c.verb+2 || w[c.verb:i].has(to|with|colon|aside|in) || s.isChinese()) || i < c.verb && w.slice(i-1, i).has(to) {
 			return &w[i]
