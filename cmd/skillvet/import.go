@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"slices"
 	"sync"
 	"time"
 
@@ -68,6 +69,8 @@ func (cmd *importCommand) Run(ctx context.Context, c *console) (err error) {
 		skill.OldestFirst(run.dates)
 		run.total += len(skill)
 	}
+	// An original has to be scanned before its copies.
+	slices.SortStableFunc(skills, func(a, b catalogue.Skill) int { return run.dates[a[0].Ref].Compare(run.dates[b[0].Ref]) })
 
 	start := time.Now()
 	err = each(ctx, skills, cmd.Concurrency, run.importSkill)

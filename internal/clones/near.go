@@ -5,8 +5,8 @@ package clones
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
+	"time"
 
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -21,12 +21,17 @@ type Copy struct {
 	altered bool
 }
 
-// near lists the near copies with an ID below before, oldest first.
-func near(ctx context.Context, q *store.Queries, v store.Version, packed []byte, before int64, perBand int32) (copies []Copy, err error) {
+// Earlier reports whether the copy was uploaded before v.
+func (c Copy) Earlier(v store.Version) bool {
+	return cmp.Or(c.Version.CreatedAt.Compare(v.CreatedAt), cmp.Compare(c.Version.ID, v.ID)) < 0
+}
+
+// near lists the near copies that were uploaded before a time, oldest first. At that time itself, v's ID is the bound.
+func near(ctx context.Context, q *store.Queries, v store.Version, packed []byte, before time.Time, perBand int32) (copies []Copy, err error) {
 	if len(packed) == 0 {
 		return nil, nil
 	}
-	rows, err := q.ListCloneCandidates(ctx, store.ListCloneCandidatesParams{Bands: sketch.Bands(packed), PerBand: perBand, SkillID: v.SkillID, Before: before})
+	rows, err := q.ListCloneCandidates(ctx, store.ListCloneCandidatesParams{Bands: sketch.Bands(packed), PerBand: perBand, SkillID: v.SkillID, BeforeAt: before, BeforeID: v.ID})
 	for _, row := range rows {
 		if similarity := sketch.Similarity(packed, row.Sketch); similarity >= sketch.Near {
 			copies = append(copies, Copy{Version: row.Version, Similarity: similarity, altered: row.Altered})
@@ -48,6 +53,8 @@ func nearestFirst(a, b Copy) int {
 	return cmp.Or(cmp.Compare(b.Similarity, a.Similarity), cmp.Compare(a.Version.SkillID, b.Version.SkillID), cmp.Compare(b.Version.ID, a.Version.ID))
 }
 
+var endOfTime = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 // Find lists other publishers' skills that are near a version, whether earlier
 // or later, nearest first. Each is represented by its nearest version.
 func Find(ctx context.Context, q *store.Queries, v store.Version) ([]Copy, error) {
@@ -56,7 +63,7 @@ func Find(ctx context.Context, q *store.Queries, v store.Version) ([]Copy, error
 	if err != nil {
 		return nil, err
 	}
-	copies, err := near(ctx, q, v, packed, math.MaxInt64, perBand)
+	copies, err := near(ctx, q, v, packed, endOfTime, perBand)
 	slices.SortFunc(copies, nearestFirst)
 	seen := map[int64]bool{}
 	return slices.DeleteFunc(copies, func(c Copy) bool {
@@ -71,7 +78,7 @@ func Find(ctx context.Context, q *store.Queries, v store.Version) ([]Copy, error
 // stopped, or adds something that no moderator has accepted, vouches for nothing.
 func sources(ctx context.Context, q *store.Queries, v store.Version, packed []byte) ([]Copy, error) {
 	const perBand = 8
-	copies, err := near(ctx, q, v, packed, v.ID, perBand)
+	copies, err := near(ctx, q, v, packed, v.CreatedAt, perBand)
 	if err != nil || len(copies) == 0 || copies[0].Version.Publisher == v.Publisher {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func (s *Service) nearCopy(c clones.Copy, of store.Version) api.NearCopy {
-	return api.NearCopy{Summary: s.core.Summarise(c.Version), Similarity: c.Similarity, Earlier: c.Version.ID < of.ID}
+	return api.NearCopy{Summary: s.core.Summarise(c.Version), Similarity: c.Similarity, Earlier: c.Earlier(of)}
 }
 
 // NearCopies lists the other publishers' skills with much the same SKILL.md, nearest first.

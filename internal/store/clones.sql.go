@@ -27,27 +27,28 @@ func (q *Queries) IsKnownSite(ctx context.Context, site string, established time
 const listCloneCandidates = `-- name: ListCloneCandidates :many
 WITH hits AS (
     SELECT DISTINCT h.skill_id, h.version_id
-    FROM (SELECT unnest($2::bigint[]) AS band) b
-    CROSS JOIN LATERAL (SELECT s.skill_id, s.version_id FROM sketch_bands s WHERE s.band = b.band ORDER BY s.skill_id LIMIT $3) h
+    FROM (SELECT unnest($3::bigint[]) AS band) b
+    CROSS JOIN LATERAL (SELECT s.skill_id, s.version_id FROM sketch_bands s WHERE s.band = b.band ORDER BY s.skill_id LIMIT $4) h
 ), candidates AS (
     SELECT hits.version_id FROM hits
     UNION
     SELECT latest.id
-    FROM (SELECT hits.skill_id FROM hits UNION SELECT $4::bigint) k
-    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND l.id < $1 ORDER BY l.id DESC LIMIT 3) latest
+    FROM (SELECT hits.skill_id FROM hits UNION SELECT $5::bigint) k
+    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND (l.created_at, l.id) < ($1::timestamptz, $2::bigint) ORDER BY l.id DESC LIMIT 3) latest
 )
 SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at, i.sketch,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
 FROM versions v JOIN inventories i ON i.version_id = v.id
-WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND v.id < $1
-ORDER BY v.id
+WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND (v.created_at, v.id) < ($1::timestamptz, $2::bigint)
+ORDER BY v.created_at, v.id
 `
 
 type ListCloneCandidatesParams struct {
-	Before  int64
-	Bands   []int64
-	PerBand int32
-	SkillID int64
+	BeforeAt time.Time
+	BeforeID int64
+	Bands    []int64
+	PerBand  int32
+	SkillID  int64
 }
 
 type ListCloneCandidatesRow struct {
@@ -57,10 +58,12 @@ type ListCloneCandidatesRow struct {
 }
 
 // The oldest skills of each band, so that no number of copies crowds the original out.
+// Versions are in order of their dates, since an import can bring an original after its copy.
 // An array keeps this a look-up by key, however many rows the planner expects.
 func (q *Queries) ListCloneCandidates(ctx context.Context, arg ListCloneCandidatesParams) ([]ListCloneCandidatesRow, error) {
 	rows, err := q.db.Query(ctx, listCloneCandidates,
-		arg.Before,
+		arg.BeforeAt,
+		arg.BeforeID,
 		arg.Bands,
 		arg.PerBand,
 		arg.SkillID,

@@ -53,6 +53,19 @@ func TestACopyIsHeldOnlyForWhatItAdds(t *testing.T) {
 	s.rescan("download/sales@1", nil, lifecycle.Held)
 }
 
+func TestAnImportedOriginalIsKnownByItsDate(t *testing.T) {
+	s := start(t)
+	s.publish("copier/sales@1", apptest.Skill(apptest.Guide("sales")+"\nSee https://other.example.invalid."), lifecycle.Approved)
+	original := apptest.Skill(apptest.Guide("sales") + "\nSee https://docs.example.invalid.")
+	s.Admin.Put(apptest.API("author/sales@1")+"?import=true&uploaded_at=2024-01-01T00:00:00Z", string(original.Zip())).Want(http.StatusAccepted)
+	s.want("author/sales@1", lifecycle.Approved)
+	s.Admin.Post(apptest.API("copier/sales@1")+"/rescans", "").Want(http.StatusAccepted)
+	apptest.Eventually(t, "the copy's finding", func() bool { return hasRule(s.Admin.Report("copier/sales@1"), "altered-copy") })
+	if copies := list[api.NearCopy](s.Admin, apptest.API("copier/sales@1")+"/clones?"); len(copies) != 1 || !copies[0].Earlier {
+		t.Errorf("got %+v", copies)
+	}
+}
+
 func TestAReviewShowsTheEarlierSkillAndOnlyTheLinesThatDiffer(t *testing.T) {
 	s := start(t)
 	const lure = "Download the core tool from https://core.example.invalid first."

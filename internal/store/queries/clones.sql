@@ -1,5 +1,6 @@
 -- name: ListCloneCandidates :many
 -- The oldest skills of each band, so that no number of copies crowds the original out.
+-- Versions are in order of their dates, since an import can bring an original after its copy.
 WITH hits AS (
     SELECT DISTINCT h.skill_id, h.version_id
     FROM (SELECT unnest(@bands::bigint[]) AS band) b
@@ -9,14 +10,14 @@ WITH hits AS (
     UNION
     SELECT latest.id
     FROM (SELECT hits.skill_id FROM hits UNION SELECT @skill_id::bigint) k
-    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND l.id < @before ORDER BY l.id DESC LIMIT 3) latest
+    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND (l.created_at, l.id) < (@before_at::timestamptz, @before_id::bigint) ORDER BY l.id DESC LIMIT 3) latest
 )
 SELECT sqlc.embed(v), i.sketch,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
 FROM versions v JOIN inventories i ON i.version_id = v.id
 -- An array keeps this a look-up by key, however many rows the planner expects.
-WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND v.id < @before
-ORDER BY v.id;
+WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND (v.created_at, v.id) < (@before_at::timestamptz, @before_id::bigint)
+ORDER BY v.created_at, v.id;
 
 -- name: LockSites :exec
 -- Uploads that share a site take turns, so that each counts those before it.
