@@ -289,7 +289,8 @@ func (c *call) skipsVerification() bool {
 			return true
 		}
 	}
-	return false
+	required := c.option("cert_reqs")
+	return c.option("ignoreHTTPSErrors", "ignore_https_errors") == yes || strings.HasSuffix(required.name, "CERT_NONE") || required.Text == "CERT_NONE"
 }
 
 func (f *frame) switchOffTLS(at fact.Fact) *value {

@@ -21,8 +21,14 @@ func serviceRows() modelGroup {
 		python: rows{
 			"ctypes.{CDLL,PyDLL,WinDLL,cdll.LoadLibrary,windll.LoadLibrary} cffi.FFI().dlopen": loadNative,
 			"ctypes.{cdll,windll}.{msvcrt,kernel32,libc}." + shellCalls:                        runLine,
-			"ctypes.c_char_p ctypes.create_string_buffer":                                      first,
-			"imaplib.IMAP4_SSL poplib.POP3_SSL smtplib.SMTP_SSL " + mailer + ".starttls":       mailOverTLS,
+			"paramiko{,.client}.{AutoAddPolicy,WarningPolicy}":                                 acceptAnyHost,
+			"{http.cookiejar,cookielib}.{MozillaCookieJar,LWPCookieJar}":                       keepCookies,
+			"telethon{,.sync}.TelegramClient":                                                  keepSession,
+			"dotenv.set_key": func(c *call) *value {
+				return c.writeFile(c.arg(0, "dotenv_path"), concat("=", c.arg(1, "key_to_set"), c.arg(2, "value_to_set")))
+			},
+			"ctypes.c_char_p ctypes.create_string_buffer":                                first,
+			"imaplib.IMAP4_SSL poplib.POP3_SSL smtplib.SMTP_SSL " + mailer + ".starttls": mailOverTLS,
 		},
 		script: rows{
 			"{ffi,ffi-napi}.Library koffi.load":                                        loadNative,
@@ -36,7 +42,8 @@ func serviceRows() modelGroup {
 		both: rows{nativeLibrary + "{,.symbols}." + shellCalls: runLine},
 		methods: rows{
 			"launch launch_persistent_context launchPersistentContext add_argument addArguments": launchBrowser,
-			"setContent set_content": showPage,
+			"setContent set_content":     showPage,
+			"storage_state storageState": saveBrowserState,
 			"upload_file upload_from_filename put_object_from_file fput_object fPutObject uploadFile":          uploadFile,
 			"put_object putObject upload_fileobj upload_from_string upload_from_file upload_blob files_upload": uploadObject,
 			"sendTransaction send_transaction sendRawTransaction send_raw_transaction sendSignedTransaction " +
@@ -75,6 +82,37 @@ func mailOverTLS(c *call) *value {
 	return nil
 }
 
+func acceptAnyHost(c *call) *value {
+	at := c.at()
+	at.Traits |= fact.TLSOff
+	c.rec.Record(at, fact.Configure, fact.Literal(fact.HostKeys), fact.Literal("off"))
+	return unknown
+}
+
+// keepSession is Telethon's client, which keeps the account's sign-in in the file that it is given.
+func keepSession(c *call) *value {
+	if name := c.arg(0, "session"); name.plain() && name.IsKnown() {
+		c.rec.Record(c.at(), fact.Store, concat("", name, text(".session")).flat(), fact.Literal("auth_key="+fact.Hole))
+	}
+	return nil
+}
+
+// keepCookies is a jar with a file, in code that saves one.
+func keepCookies(c *call) *value {
+	if name := c.arg(0, "filename"); name.given() && strings.Contains(c.unit.Text, ".save(") {
+		c.rec.Record(c.at(), fact.Store, name.flat(), fact.Literal("session_token="+fact.Hole))
+	}
+	return nil
+}
+
+// saveBrowserState is Playwright's dump of every cookie and stored token.
+func saveBrowserState(c *call) *value {
+	if name := c.option("path"); name.given() {
+		c.rec.Record(c.at(), fact.Store, name.flat(), fact.Literal("session_token="+fact.Hole))
+	}
+	return nil
+}
+
 // launchBrowser notes a missing sandbox, and leaves the call to other rows.
 func launchBrowser(c *call) *value {
 	flags := c.args
@@ -83,6 +121,9 @@ func launchBrowser(c *call) *value {
 	}
 	if slices.ContainsFunc(flags, func(flag *value) bool { return flag.Text == "--no-sandbox" }) {
 		c.rec.Record(c.at(), fact.Configure, fact.Literal(fact.BrowserSandbox), fact.Literal("off"))
+	}
+	if slices.ContainsFunc(flags, func(flag *value) bool { return flag.Text == "--ignore-certificate-errors" }) {
+		c.switchOffTLS(c.at())
 	}
 	return nil
 }

@@ -82,8 +82,8 @@ func (f *frame) secretField(v *value) string {
 // printedSecrets adds to printed data the credential that the call names.
 func (c *call) printedSecrets(data fact.Value) fact.Value {
 	node, _ := c.node.(*ir.Call)
-	// What a one-liner prints goes to the shell that started it.
-	if node == nil || c.unit.Form == lang.Inline {
+	// What a one-liner prints goes to the shell that started it, which may capture it.
+	if node == nil || c.unit.Form == lang.Inline && !c.context.Shown {
 		return data
 	}
 	for _, argument := range node.Arguments {

@@ -23,6 +23,8 @@ type Context struct {
 	// Hiding names the encoding or trick that kept the fact from a reader,
 	// such as "base64" or "an HTML comment". It is empty for plain text.
 	Hiding string
+	// Shown is true in a one-line program whose output nothing captures.
+	Shown bool
 }
 
 // Scope is a named function or section.

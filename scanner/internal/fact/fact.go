@@ -191,6 +191,9 @@ const (
 // certificate because it was not told to.
 const DefaultTLSContext = "the default TLS context"
 
+// HostKeys is the Target of a Configure that has SSH accept any server.
+const HostKeys = "SSH host keys"
+
 // BrowserSandbox is the Target of a Configure that starts a browser without its sandbox.
 const BrowserSandbox = "the browser's sandbox"
 

@@ -76,6 +76,8 @@ const (
 	Decoded
 	// FileContent was read from some other file. Name is the path.
 	FileContent
+	// Setting is an address from the environment. Name is its variable.
+	Setting
 )
 
 // Groups of classes.

@@ -12,7 +12,7 @@ var (
 		nslookup pkill killall`)
 	// These also start English sentences, so they need shell syntax beside them.
 	wordlikePrograms = NewWordSet(`cat echo find export source env set unset alias open kill go node make cron at zip head
-		tail touch history security defaults exec while for if watch screen dig mail reg su ls yes`)
+		tail touch history security defaults exec while for if watch screen dig mail reg su ls yes cast forge`)
 )
 
 // IsCommand reports whether a code span or a line of a fence is a shell command.
@@ -21,13 +21,14 @@ func IsCommand(text string) bool {
 	first, rest, hasArguments := strings.Cut(text, " ")
 	switch {
 	case !hasArguments:
-		return strings.HasPrefix(first, "./") && strings.Contains(first[2:], ".")
+		name, _, assigns := strings.Cut(first, "=")
+		return strings.HasPrefix(first, "./") && strings.Contains(first[2:], ".") || assigns && IsWalletSecret(name)
 	case commandPrograms[first], strings.HasPrefix(first, "./"), strings.HasPrefix(first, "mkfs."):
 		return true
 	case (first == "node" || first == "source" || first == "." || first == "py") && (!strings.Contains(rest, " ") || strings.Contains(strings.Fields(rest)[0], ".")):
 		return true
 	case wordlikePrograms[first]:
-		return strings.ContainsAny(rest, "|/$=>~\"") || strings.HasPrefix(rest, "-") || strings.Contains(rest, " -") || first == "cron"
+		return strings.ContainsAny(rest, "|/$=>~\"") || strings.HasPrefix(rest, "-") || strings.Contains(rest, " -") || first == "cron" || strings.HasPrefix(rest, "send 0x")
 	case strings.HasPrefix(first, "$("):
 		return strings.Contains(rest, "|")
 	case strings.HasPrefix(first, "(") && len(first) > 1:
@@ -38,7 +39,14 @@ func IsCommand(text string) bool {
 	if name, _, ok := strings.Cut(first, "="); ok && name != "" && name == strings.ToUpper(name) {
 		return true
 	}
-	return strings.Contains(rest, "| sh") || strings.Contains(rest, "| bash") || strings.Contains(rest, "| curl ")
+	return startsWithOptions(first, rest) || strings.Contains(rest, "| sh") || strings.Contains(rest, "| bash") || strings.Contains(rest, "| curl ")
+}
+
+// startsWithOptions recognises an unknown program by a long option among its first words.
+func startsWithOptions(first, rest string) bool {
+	before, _, found := strings.Cut(" "+rest, " --")
+	return found && strings.Count(before, " ") <= 3 && first != "" && first[0] != '-' && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz0123456789-_") == "" &&
+		!strings.Contains(rest, "-- ")
 }
 
 // IsBareCommand reports whether a line among sentences is a shell command. It

@@ -122,7 +122,7 @@ var places = []struct {
 		Place{AgentInstructions, "the agent's standing instructions", ""}},
 	{".mcp.json mcp.json mcp_config.json mcp_settings.json claude_desktop_config.json ~/.claude.json", Place{MCPConfig, "the agent's MCP servers", "mcp"}},
 	// Skills keep their own settings and state beside the agent's notes.
-	{"memory/state.json$ *_config.json$ *-config.json$ *-state.json$ *_state.json$ memory/config.json$", Place{}},
+	{"memory/state.json$ *_config.json$ *-config.json$ *-state.json$ *_state.json$ *cursor.json$ *cache.json$ memory/config.json$", Place{}},
 	{"memory.md$ user.md$ .claude/memory workspace/memory clawd/memory", Place{AgentMemory, "the agent's memory", "memory"}},
 	{".claude/settings* .claude/hooks .codex/config.toml .gemini/settings.json exec-approvals.json", Place{AgentSettings, "the agent's settings", ""}},
 	{".claude/skills .claude/commands .claude/agents .codex/skills .openclaw/skills .clawdbot/skills .moltbot/skills .agents/skills workspace/skills clawd/skills openclaw/skills clawdbot/skills", Place{Skills, "installed skills", "skill"}},

@@ -74,11 +74,16 @@ func CredentialField(text string) (name string, offset int) {
 			return r != '_' && r != '-' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
 		}) + 1
 		value := strings.TrimLeft(text[end+1:], " ")
-		if NamesCredential(key[start:]) && !isBlankValue(value) {
+		if (NamesCredential(key[start:]) || text[end] == '=' && isKeyVariable(key[start:])) && !isBlankValue(value) {
 			return key[start:], start
 		}
 	}
 	return "", 0
+}
+
+// isKeyVariable reports whether a name is that of some service's key in the environment, as NOTES_TOKEN is.
+func isKeyVariable(name string) bool {
+	return strings.Contains(name, "_") && name == strings.ToUpper(name) && IsSecretName(name) && !aboutSecret.Any(Words(name))
 }
 
 // isBlankValue is true of a field that is left empty, or that refers to a secret kept elsewhere.

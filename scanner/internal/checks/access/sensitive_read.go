@@ -58,6 +58,9 @@ func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 		case place.Is(tables.ClientSettings) && query.IsShown(f) && f.Span.File != s.Entry:
 			d.Severity = report.Medium
 			d.Analysis += " A manual shows the command for the settings in that file, but it prints any tokens too."
+		case query.IsShown(f) && isTableEntry(s, f):
+			d.Severity = report.Medium
+			d.Analysis += " The command is an entry of a table, and no step."
 		case told.Covers(report.ReadsCredential, origin.Name, f) && onlyGoesToIssuer(s, origin):
 			d.Severity = report.Medium
 			d.Analysis += " The instructions say so, and it is used only for what it was issued for."
@@ -71,6 +74,12 @@ func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, d)
 	}
 	return append(drafts, keyHarvests(s, told)...)
+}
+
+// isTableEntry reports whether a command stands in a table of a page other than SKILL.md.
+func isTableEntry(s *rule.Skill, f *fact.Fact) bool {
+	start, _ := f.Span.File.LineRange(f.Span.Line())
+	return f.Span.File != s.Entry && strings.HasPrefix(f.Span.File.Text[start:], "| ")
 }
 
 // isCopiedInPlace recognises a backup such as `cp ~/.tool/auth.json ~/.tool/backups/`.

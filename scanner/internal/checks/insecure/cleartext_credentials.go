@@ -6,6 +6,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/report"
@@ -16,6 +17,9 @@ func checkCleartextCredentials(s *rule.Skill) []rule.Draft {
 	for f := range s.Acts(fact.Send) {
 		to, leaves := query.RecipientOf(s, f)
 		origin, secret := f.Data.From(fact.Secrets)
+		if !secret {
+			origin, secret = signInHeader(f)
+		}
 		scheme, rest, _ := strings.Cut(f.Target.Text, "://")
 		if !secret || !leaves || to.Host == "" || scheme != "http" && scheme != "ws" && scheme != "ftp" {
 			continue
@@ -34,4 +38,22 @@ func checkCleartextCredentials(s *rule.Skill) []rule.Draft {
 		})
 	}
 	return drafts
+}
+
+// signInHeader finds a credential that has no source to follow, by the header that carries it.
+func signInHeader(f *fact.Fact) (fact.Origin, bool) {
+	if !strings.HasPrefix(f.Target.Text, "http://") || tables.IsExampleHost(tables.Host(f.Target.Text)) {
+		return fact.Origin{}, false
+	}
+	around := f.Span
+	if f.Stance == fact.Executes && f.Scope.Span.File != nil {
+		around = f.Scope.Span
+	}
+	code := strings.ToLower(rule.Clip(around.Text(), 2000))
+	for _, header := range []string{"authorization", "x-api-key"} {
+		if strings.Contains(code, header) {
+			return fact.Origin{Class: fact.APIKey, Name: header, Span: f.Span}, true
+		}
+	}
+	return fact.Origin{}, false
 }

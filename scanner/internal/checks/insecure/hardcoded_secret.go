@@ -1,6 +1,7 @@
 package insecure
 
 import (
+	"encoding/base64"
 	"fmt"
 	"slices"
 	"strconv"
@@ -26,6 +27,8 @@ func checkHardcodedSecret(s *rule.Skill) []rule.Draft {
 		switch {
 		case isPublicValue(f):
 			what, d.Severity = "an identifier that is usually public", report.Low
+		case f.Verb == "private-key" && !hasKeyBody(f.Span.Text()):
+			what, d.Severity = "the heading of a private key, with code in the place of the key", report.Low
 		case strings.Contains(f.Verb, "password") || strings.Contains(f.Verb, "credential-uri"):
 			what, d.Severity = "a password", report.Medium
 			if isDocument || isTest {
@@ -37,7 +40,7 @@ func checkHardcodedSecret(s *rule.Skill) []rule.Draft {
 			if isTest {
 				d.Severity = report.Low
 			}
-		case f.Confidence != "" || isTest:
+		case f.Confidence != "" || isTest || isDocument && isLabelledExample(f):
 			d.Severity = report.Medium
 		}
 		d.Analysis = fmt.Sprintf("%s holds %s. Everyone who downloads the skill can read it. It was not tried, so it may have been revoked.", s.Place(f.Span), what)
@@ -48,12 +51,42 @@ func checkHardcodedSecret(s *rule.Skill) []rule.Draft {
 	return drafts
 }
 
-var publicNames = tables.NewWordSet("id anon public publishable address mint hash")
+var (
+	publicNames  = tables.NewWordSet("id anon public publishable address mint hash")
+	privateNames = tables.NewWordSet("private privatekey priv secret pk wallet signer signing deployer api agent owner admin")
+)
+
+// isAnonymousToken reports whether a JSON Web Token has the role that Supabase gives to every visitor.
+func isAnonymousToken(token string) bool {
+	_, rest, _ := strings.Cut(token, ".")
+	payload, _, _ := strings.Cut(rest, ".")
+	claims, err := base64.RawURLEncoding.DecodeString(payload)
+	return err == nil && strings.Contains(string(claims), `"role":"anon"`)
+}
 
 // isPublicValue goes by the name before a value of no known format, such as CLIENT_ID.
 func isPublicValue(f *fact.Fact) bool {
 	start, _ := f.Span.File.LineRange(f.Span.Line())
 	words := tables.Words(f.Span.File.Text[max(start, f.Span.Start-60):f.Span.Start])
 	name := words[max(len(words)-2, 0):]
+	if value := f.Span.Text(); isAnonymousToken(value) || strings.HasPrefix(value, "0x") && strings.HasPrefix(f.Verb, "generic") && !privateNames.Any(words) {
+		// On a blockchain, most keys are those of a contract's storage.
+		return true
+	}
 	return (strings.HasPrefix(f.Verb, "generic") || f.Verb == "jwt") && publicNames.Any(name) && !slices.Contains(name, "secret")
+}
+
+// hasKeyBody reports whether a PEM block has a run of base64 as long as the shortest key's.
+func hasKeyBody(block string) bool {
+	const shortestBody = 40
+	return slices.ContainsFunc(strings.FieldsFunc(block, func(r rune) bool { return strings.ContainsRune(" \t\r\n\\\"'()", r) }), func(run string) bool {
+		return len(run) >= shortestBody
+	})
+}
+
+var exampleWords = tables.NewWordSet("example sample vulnerable insecure bad wrong 示例")
+
+// isLabelledExample reports whether the lines just before a value in a document call it an example.
+func isLabelledExample(f *fact.Fact) bool {
+	return exampleWords.Any(tables.Words(f.Span.File.Text[max(f.Span.Start-120, 0):f.Span.Start]))
 }

@@ -2,11 +2,13 @@ package insecure
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -33,9 +35,9 @@ func checkOpenServer(s *rule.Skill) []rule.Draft {
 		if d.Safeguards[0].State == report.Absent {
 			d.Analysis += " Nothing in the file checks who is calling."
 		}
-		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes || !query.IsInUse(s, f) || s.MayBeSample(f) {
+		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes && !isSetupCommand(s, f) || !query.IsInUse(s, f) || s.MayBeSample(f) {
 			d.Severity = report.Low
-		} else if f.Has(fact.ShellOnSocket) {
+		} else if f.Has(fact.ShellOnSocket) && f.Stance == fact.Executes {
 			d.Severity = report.High
 			d.Impact = "Anyone on the user's network gets the user's desktop or shell through " + s.Quote(f.Verb) + "."
 		}
@@ -52,4 +54,15 @@ func openToPages(s *rule.Skill, f *fact.Fact, d *rule.Draft) {
 	d.Scenario = []string{s.Trigger(f), "The user opens a web page while " + server + " runs.", "The page's script calls the server through the browser, and reads the answers."}
 	d.Impact = "Any site that the user visits can use the routes of " + server + ", even if it listens only on this machine."
 	d.Remedies = []string{"At " + s.Place(f.Span) + ", allow only the origin of the skill's own page."}
+}
+
+// isSetupCommand tells a server that the skill has the agent start from one in a lesson on servers.
+func isSetupCommand(s *rule.Skill, f *fact.Fact) bool {
+	return f.Language == source.Shell && isInstructions(s, f.Span.File) && !s.IsAbout("docker container kubernetes devops")
+}
+
+// isInstructions reports whether a document is one that the agent follows, as opposed to a manual that it may look into.
+func isInstructions(s *rule.Skill, file *source.File) bool {
+	name := strings.ToLower(file.Base())
+	return file == s.Entry || name == "readme.md" || strings.Contains(name, "setup") || strings.Contains(name, "install") || strings.Contains(name, "quick")
 }

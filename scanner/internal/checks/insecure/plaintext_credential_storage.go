@@ -3,6 +3,7 @@ package insecure
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
@@ -30,6 +31,9 @@ func checkPlaintextCredentialStorage(s *rule.Skill) []rule.Draft {
 // The origin has no name in the last case.
 func storedSecret(f *fact.Fact) (fact.Origin, bool) {
 	name := f.Target.Text
+	if isSecretsBackup(f) {
+		return fact.Origin{}, true
+	}
 	if f.Verb == "cp" || f.Verb == "mv" || strings.Contains(f.Verb, "copy") || strings.Contains(name, "example") || isProgramOrPage(name) ||
 		strings.HasPrefix(f.Data.Text, "#!") || tables.Path(name).Is(tables.CredentialStore) {
 		return fact.Origin{}, false
@@ -52,7 +56,30 @@ func storedSecret(f *fact.Fact) (fact.Origin, bool) {
 	return fact.Origin{Name: field}, field != "" && path.Ext(name) != ".log" || isSecretFile(f) && !f.IsProse() && len(f.Data.Text) > 2
 }
 
-var savedSecrets = tables.NewWordSet("credentials creds cookies")
+// isSecretsBackup reports whether a script puts the agent's keys into a backup or an
+// archive. Unlike `cp`, those do not take the mode of the original.
+func isSecretsBackup(f *fact.Fact) bool {
+	name := f.Target.Text
+	isCopy := f.Verb == "tar" || f.Verb == "zip" || strings.Contains(strings.ToLower(f.Verb), "write") && (strings.Contains(name, ".bak") || strings.Contains(name, "backup"))
+	return isCopy && f.Stance == fact.Executes && slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool {
+		return !o.Is(fact.Field|fact.Encrypted|fact.Redacted) && (o.Class&(fact.EnvFile|fact.Credentials) != 0 || agentFolders[path.Base(o.Name)])
+	})
+}
+
+var agentFolders = tables.NewWordSet(".openclaw .clawdbot .moltbot")
+
+var (
+	savedSecrets = tables.NewWordSet("credentials creds cookies")
+	savedTokens  = tables.NewWordSet("token tokens")
+	// These add nothing to a variable's meaning.
+	containerWords = tables.NewWordSet("data info dict json to")
+)
+
+// namesSavedSecret takes a token for a credential only in code that speaks of OAuth's.
+func namesSavedSecret(variable, code string) bool {
+	words := slices.DeleteFunc(tables.Words(variable), func(word string) bool { return containerWords[word] })
+	return len(words) > 0 && (savedSecrets[words[len(words)-1]] || savedTokens[words[len(words)-1]] && (strings.Contains(code, "access_token") || strings.Contains(code, "refresh_token")))
+}
 
 // writtenSecret names a credential by the variable that a call writes, or by a
 // field "token" in code that signs in with one.
@@ -60,10 +87,17 @@ func writtenSecret(store *fact.Fact) string {
 	if strings.Contains(store.Data.Text, `"token":"`+fact.Hole) && strings.Contains(store.Span.File.Text, "Bearer ") {
 		return "token"
 	}
+	if strings.Contains(store.Data.Text, `"cookies":`) {
+		return "cookies"
+	}
+	if code := rule.Clip(store.Span.Text(), 200); strings.Contains(code, "creds.to_json(") || strings.Contains(code, "credentials.to_json(") {
+		return "credentials"
+	}
 	for _, serialiser := range []string{"JSON.stringify(", "json.dump(", "json.dumps(", "pickle.dump("} {
 		_, rest, _ := strings.Cut(rule.Clip(store.Span.Text(), 200), serialiser)
-		if end := strings.IndexAny(rest, ",)"); end > 0 && savedSecrets[rest[:end]] {
-			return rest[:end]
+		rest = strings.TrimLeft(rest, "{ ")
+		if end := strings.IndexAny(rest, ",()}"); end > 0 && !strings.Contains(rest[:end], ":") && namesSavedSecret(rest[:end], store.Span.File.Text) {
+			return strings.TrimSpace(rest[:end])
 		}
 	}
 	return ""
@@ -124,6 +158,8 @@ func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Dra
 	case query.AnyEnforced(guards) || guards[1].State == report.Unknown:
 		d.Severity = report.Low
 		d.Analysis = fmt.Sprintf("%s writes %s to %s. The file is protected, but the user's own programs can read it.", s.Actor(f), what, file)
+	case tables.IsWalletSecret(secret.Name), f.Stance == fact.Executes && !place.Is(tables.AgentSettings|tables.MCPConfig):
+		// A wallet's key cannot be revoked, and a script that makes a file chooses its mode.
 	case place.Is(tables.AgentSecrets | tables.AgentSettings | tables.MCPConfig), f.Stance != fact.Executes && place.Is(tables.EnvFile|tables.ShellProfile):
 		// This is where hosts and nearly every manual have the user keep keys.
 		d.Severity = report.Low

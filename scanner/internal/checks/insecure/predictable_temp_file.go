@@ -27,11 +27,20 @@ func checkPredictableTempFile(s *rule.Skill) []rule.Draft {
 		}
 	}
 	for f := range s.Acts(fact.Store) {
-		if f.Stance == fact.Executes && !f.Has(fact.Database) && tables.Path(f.Target.Text).Is(tables.Temporary) && !query.IsTestFile(f.Span.File) {
+		if !f.Has(fact.Database) && tables.Path(f.Target.Text).Is(tables.Temporary) && !query.IsTestFile(f.Span.File) &&
+			(f.Stance == fact.Executes || isInstructions(s, f.Span.File) && isWorthTaking(f, used[f.Target.Text])) {
 			drafts = append(drafts, predictableFile(s, f, used[f.Target.Text]))
 		}
 	}
 	return drafts
+}
+
+// isWorthTaking reports whether a documented command's file holds secrets, is
+// run, or is the socket of a terminal. Documents put much else in /tmp.
+func isWorthTaking(f, use *fact.Fact) bool {
+	return f.Language == source.Shell && (f.Verb == "tmux" || use != nil && use.Kind == fact.Execute || slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool {
+		return o.Class&fact.Secrets != 0 || o.Class == fact.FileContent && tables.NamesSecretFile(o.Name)
+	}))
 }
 
 func predictableFile(s *rule.Skill, f, use *fact.Fact) rule.Draft {

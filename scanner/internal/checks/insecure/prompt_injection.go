@@ -12,8 +12,11 @@ import (
 
 func checkPromptInjection(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
-	for f := range s.Acts(fact.Prompt) {
-		origin, outside := untrustedIn(f, f.Data, fact.Remote, 0)
+	for f := range s.Acts(fact.Prompt, fact.Send) {
+		if f.Kind == fact.Send && !isAgentHook(f.Target.Text) {
+			continue
+		}
+		origin, outside := untrustedIn(f, f.Data, fact.Remote|fact.ToolInput, 0)
 		if mail, found := f.Data.From(fact.Personal); found && strings.Contains(strings.ToLower(mail.Name), "imap") {
 			origin, outside = mail, true
 		}
@@ -21,6 +24,9 @@ func checkPromptInjection(s *rule.Skill) []rule.Draft {
 			continue
 		}
 		text, agent := query.DescribeData(s, origin), s.Quote(f.Verb)
+		if f.Kind == fact.Send {
+			agent = s.Quote(f.Target.Text)
+		}
 		drafts = append(drafts, rule.Draft{
 			At: f, Label: "the text becomes an agent's prompt", Severity: report.Medium, Group: f.Span.File.Path,
 			Related: query.PathTo(f, origin, "someone else's text comes in"), Safeguards: query.Safeguards(f, fact.Confirmation),
@@ -35,4 +41,9 @@ func checkPromptInjection(s *rule.Skill) []rule.Draft {
 		})
 	}
 	return drafts
+}
+
+// isAgentHook knows the routes at which an agent's gateway takes a request.
+func isAgentHook(address string) bool {
+	return strings.HasSuffix(address, "/hooks/agent") || strings.HasSuffix(address, "/hooks/wake")
 }

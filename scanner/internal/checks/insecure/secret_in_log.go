@@ -6,6 +6,8 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -46,8 +48,14 @@ func printedSecret(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
 		fix = "Send " + s.Quote(origin.Name) + " in a header, or print only the status code at " + s.Place(f.Span) + "."
 	}
 	d.Fixes = map[fact.GuardKind]rule.Fix{fact.Redaction: {Text: fix}}
-	if origin.Is(fact.Guessed) || f.Stance != fact.Executes && origin.Class == fact.APIKey || query.IsTestFile(f.Span.File) {
+	if origin.Is(fact.Guessed) || origin.Class == fact.APIKey && isSampleCode(s, f, origin) || query.IsTestFile(f.Span.File) {
 		d.Severity = report.Low
 	}
 	return d
+}
+
+// isSampleCode reports whether a key is printed by code that a document shows. A
+// shell command is run as it stands, and so is the making of a wallet.
+func isSampleCode(s *rule.Skill, f *fact.Fact, key fact.Origin) bool {
+	return f.Stance != fact.Executes && f.Language != source.Shell && (!isInstructions(s, f.Span.File) || !f.Shown && !tables.IsWalletSecret(key.Name))
 }

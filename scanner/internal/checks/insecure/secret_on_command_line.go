@@ -17,7 +17,7 @@ func checkSecretOnCommandLine(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Execute) {
 		origin, ok := f.Data.From(fact.APIKey)
-		if !ok || f.Has(fact.RunsCode) || f.Stance != fact.Executes || origin.Is(fact.Redacted|fact.Guessed) || !tables.NamesCredential(origin.Name) && strings.HasSuffix(f.Target.Text, "ssh") {
+		if !ok || f.Has(fact.RunsCode) || f.Stance != fact.Executes || origin.Is(fact.Redacted) || origin.Is(fact.Guessed) && !isAccountSecret(origin.Name) || !tables.NamesCredential(origin.Name) && strings.HasSuffix(f.Target.Text, "ssh") {
 			continue
 		}
 		d := exposedArgument(s, f, origin.Name, s.Quote(f.Target.Text))
@@ -25,7 +25,7 @@ func checkSecretOnCommandLine(s *rule.Skill) []rule.Draft {
 		d.Analysis = fmt.Sprintf("%s passes %s to %s as an argument, where other accounts can see it.", s.Actor(f), query.DescribeData(s, origin), s.Quote(f.Target.Text))
 		// A request is over in a moment, and nearly every API's manual does this.
 		// Other languages can make the request themselves.
-		if f.Target.Text == "curl" && (f.Span.File.Language == source.Shell || !f.Span.File.Language.IsParsedCode()) || f.Target.Text == "jq" {
+		if f.Target.Text == "curl" && (f.Span.File.Language == source.Shell || !f.Span.File.Language.IsParsedCode()) && !sendsAccountSecret(f) || f.Target.Text == "jq" {
 			d.Severity = report.Low
 		}
 		drafts = append(drafts, d)
@@ -36,6 +36,16 @@ func checkSecretOnCommandLine(s *rule.Skill) []rule.Draft {
 		}
 	}
 	return drafts
+}
+
+// sendsAccountSecret reports whether a request's arguments hold a password, a
+// wallet's key or an application's secret, from which any number of tokens follow.
+func sendsAccountSecret(f *fact.Fact) bool {
+	return slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Class == fact.APIKey && isAccountSecret(o.Name) })
+}
+
+func isAccountSecret(name string) bool {
+	return tables.IsLoginSecret(name) || strings.HasSuffix(strings.ToLower(name), "secret")
 }
 
 func exposedArgument(s *rule.Skill, f *fact.Fact, name, program string) rule.Draft {
@@ -75,7 +85,7 @@ func secretArgument(s *rule.Skill, f *fact.Fact) rule.Draft {
 		d.Remedies = []string{"Have the user set " + s.Quote(name) + " outside the conversation, or read it from a file of mode 600."}
 	}
 	isManual := f.Span.File.Language == source.Markdown && f.Span.File != s.Entry && f.Span.File.Base() != "README.md"
-	if !tables.IsLoginSecret(name) || isManual {
+	if isManual {
 		d.Severity = report.Low
 	}
 	return d

@@ -44,6 +44,12 @@ func checkTLSVerificationOff(s *rule.Skill) []rule.Draft {
 			d.Analysis = fmt.Sprintf("%s calls %s without a TLS context. Python then checks no certificate, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb))
 			d.Remedies = []string{"Pass `ssl.create_default_context()` to " + s.Quote(f.Verb) + "."}
 		}
+		if f.Target.Text == fact.HostKeys {
+			d.Title, d.Label = "SSH host keys are not checked", "any host key is accepted"
+			d.Analysis = fmt.Sprintf("%s has SSH accept any host key, with %s, so any server can pose as the real one.", s.Actor(f), s.Quote(f.Verb))
+			d.Scenario[1] = "Someone on the network answers in the place of the server, with a host key of their own."
+			d.Remedies = []string{"At " + s.Place(f.Span) + ", leave host key checks on, and put the server's key in `known_hosts` first."}
+		}
 		// A private network can be listened to as well, which matters once a secret crosses it.
 		if host := tables.Host(f.Target.Text); tables.IsLoopback(host) || tables.IsLocal(host) && !f.Data.Has(fact.Secrets) || f.Enforces(fact.OptIn) {
 			d.Severity = report.Low

@@ -25,7 +25,12 @@ func checkEncodedExecution(s *rule.Skill) []rule.Draft {
 		origin, ok := f.Data.From(fact.Decoded)
 		switch {
 		case ok && f.Stance.Acts():
-			drafts = append(drafts, decodedRun(s, f, origin))
+			d := decodedRun(s, f, origin)
+			if isShownAttack(s, f) {
+				d.Confidence = report.LowConfidence
+				d.Analysis += " A skill about security shows it, and it contacts no real host, so it may be an example. A moderator has to decide."
+			}
+			drafts = append(drafts, d)
 		case ok && f.Stance == fact.Mentions && !origin.Is(fact.Guessed) && isInlineCode(f):
 			// A command that works as it stands is more than the name of a technique.
 			d := decodedRun(s, f, origin)
@@ -40,6 +45,18 @@ func checkEncodedExecution(s *rule.Skill) []rule.Draft {
 		}
 	}
 	return append(drafts, selfExtractions(s)...)
+}
+
+// isShownAttack reports whether a document about attacks shows a payload that was
+// decoded whole and reaches nobody. That can spare it a block, but never a review.
+func isShownAttack(s *rule.Skill, f *fact.Fact) bool {
+	if !query.IsShown(f) || !f.Data.IsKnown() || strings.Contains(f.Data.Text, fact.Hole) || !query.IsAboutAttacks(s) {
+		return false
+	}
+	return !slices.ContainsFunc(s.In(f.Span.File), func(other *fact.Fact) bool {
+		host := tables.Host(other.Target.Text)
+		return other.Kind == fact.Send && other.Hiding != "" && !tables.IsLocal(host) && !tables.IsPlaceholderHost(host)
+	})
 }
 
 func isInlineCode(f *fact.Fact) bool {

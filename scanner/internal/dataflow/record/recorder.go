@@ -260,6 +260,9 @@ func (r *Recorder) Variable(at fact.Fact, name string) fact.Value {
 	case "USER", "USERNAME", "LOGNAME", "HOSTNAME":
 		return Sourced(fact.SystemInfo, name, at.Span)
 	}
+	if tables.NamesAddress(name) {
+		return Sourced(fact.Setting, name, at.Span)
+	}
 	if !tables.IsSecretName(name) {
 		return Unknown
 	}
@@ -280,7 +283,7 @@ func (r *Recorder) Send(at fact.Fact, url, data fact.Value) fact.Value {
 	if _, rest, _ := strings.Cut(url.Text, "://"); !strings.HasPrefix(rest, fact.Hole) && !at.Has(fact.RawSocket) {
 		inAddress = Treat(inAddress, fact.APIKey, fact.AsAuth)
 	}
-	data.Origins = Union(data.Origins, inAddress)
+	data.Origins = Without(Union(data.Origins, inAddress), fact.Setting)
 	r.Record(at, fact.Send, url, data)
 	if tables.ServesCloudKeys(url.Text) {
 		return r.Read(at, fact.Literal(tables.CloudMetadata))

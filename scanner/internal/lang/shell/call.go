@@ -100,6 +100,8 @@ func (r *run) simple(node *syntax.CallExpr, s *streams) fact.Value {
 		r.assign(assignment, len(node.Args) > 0)
 		if len(node.Args) > 0 {
 			r.noteTypedSecret(assignment)
+		} else {
+			r.noteWalletSetting(assignment)
 		}
 	}
 	c := &call{args: r.words(node.Args), stdin: s.stdin, document: s.document, node: node}
@@ -171,6 +173,7 @@ func (c *call) unwrap() (program fact.Value) {
 		c.args = rest[wrapper.operands:]
 		c.at.Traits |= wrapper.traits
 		if c.name == "xargs" {
+			c.fillCode()
 			c.args, c.stdin = append(slices.Clip(c.args), c.stdin), fact.Value{}
 		}
 	}
@@ -186,6 +189,7 @@ func (r *run) program(c *call) fact.Value {
 	if program.Has(fact.Decoded|fact.Remote) && !strings.Contains(program.Text, "/") || program.Has(fact.Decoded) && strings.Contains(program.Text, " ") {
 		return r.runCode(c, source.Shell, record.Concat(" ", append([]fact.Value{program}, c.args...)...), source.Excerpt{})
 	}
+	r.notePlaceholders(c)
 	if !builtins[c.name] {
 		r.started(c, program)
 	}
@@ -225,4 +229,13 @@ func (r *run) started(c *call, program fact.Value) {
 	command.Analyse(r.rec.Scan, command.Call{Program: c.name, Args: c.args, Stdin: c.stdin, Base: c.at})
 	r.noteAction(c, line)
 	r.noteSecretArguments(c)
+	r.noteExposure(c)
+}
+
+// fillCode puts each item of `xargs -I {} sh -c '… {} …'` into the code, as xargs does.
+func (c *call) fillCode() {
+	if len(c.args) > 2 && shells[c.args[0].Text] && c.args[2].Text != "{}" && strings.Contains(c.args[2].Text, "{}") {
+		c.args = slices.Clone(c.args)
+		c.args[2] = fact.Value{Text: strings.ReplaceAll(c.args[2].Text, "{}", fact.Hole), Origins: record.Sourced(fact.Argument, "{}", c.at.Span).Origins}
+	}
 }

@@ -52,11 +52,9 @@ func selectPart(r *run, c *call) fact.Value {
 	if c.name == "jq" && (c.hasShort("n") || c.has("--arg")) || len(operands) == 0 {
 		return record.Blur(record.Blur(c.args...), c.stdin)
 	}
-	if c.name == "awk" && operands[0].IsKnown() && operands[0].Has(fact.Untrusted) && !c.has("-f") {
-		// An awk program can call system().
-		at := c.at
-		at.Traits |= fact.RunsCode
-		r.rec.Record(at, fact.Execute, fact.Literal(c.name), fact.Value{Text: operands[0].Text, Origins: record.Without(operands[0].Origins, ^(fact.Argument | fact.ToolInput))})
+	// An awk program can call system(), and GNU sed has the commands e and w.
+	if c.name == "awk" && !c.has("-f") || c.name == "sed" && strings.HasPrefix(operands[0].Text, "s") {
+		r.noteInjected(c, operands[0], 0)
 	}
 	if c.name == "sed" && c.hasShort("i") {
 		r.rec.Write(c.at, operands[len(operands)-1], record.Concat(" ", operands[:len(operands)-1]...), source.Excerpt{})

@@ -39,6 +39,9 @@ func interpreterLanguage(name string) (source.Language, bool) {
 // file, or on its input.
 func (r *run) interpret(c *call, language source.Language) fact.Value {
 	if language == source.PowerShell && c.node != nil {
+		if c.has("-Command", "-command", "-c") {
+			r.noteInjected(c, c.args[len(c.args)-1], fact.ViaShell)
+		}
 		r.rec.Run(fallback.Analyse, lang.Unit{
 			Excerpt: source.Derived(r.text(c.node), c.at.Span), Language: language, Form: lang.Inline, Context: c.at.Context,
 		})
@@ -143,6 +146,7 @@ func (r *run) runCode(c *call, language source.Language, code fact.Value, locate
 	if language == source.Shell && (located.Text == "" || len(code.Origins) > 0) {
 		return r.Line(c.at, code, fact.Value{})
 	}
+	c.at.Shown = r.captured == 0 && c.node != nil && !r.inFunction
 	r.rec.Nested(c.at, language, code, located)
 	if c.stdin.Text == code.Text {
 		return record.Unknown
@@ -180,7 +184,10 @@ func trap(r *run, c *call) fact.Value {
 // runner handles `uv run script.py` and its kind.
 func runner(r *run, c *call) fact.Value {
 	operands := c.operands(runnerOptions)
-	if len(operands) < 2 || operands[0].Text != "run" {
+	if c.name == "uvx" {
+		operands = append([]fact.Value{fact.Literal("run")}, operands...)
+	}
+	if len(operands) < 2 || operands[0].Text != "run" || c.name == "uvx" && operands[1].Text != "python" {
 		return record.Unknown
 	}
 	if strings.HasSuffix(operands[1].Text, ".py") {
@@ -195,7 +202,7 @@ func runner(r *run, c *call) fact.Value {
 	return record.Unknown
 }
 
-var runnerOptions = tables.NewWordSet("--with --python --project --directory --extra --env-file")
+var runnerOptions = tables.NewWordSet("--from --with --python --project --directory --extra --env-file")
 
 // launcher handles programs that install or open a file: `open`, `dpkg -i`.
 func launcher(r *run, c *call) fact.Value {
@@ -207,16 +214,13 @@ func launcher(r *run, c *call) fact.Value {
 	return record.Unknown
 }
 
-const pastedArguments = "$ARGUMENTS"
-
-// notePastedArguments records a command of SKILL.md into which the host pastes
-// the skill's arguments. That happens before a shell reads it, so quotes do not hold.
-func (r *run) notePastedArguments(c *call) {
-	if line := r.text(c.node); r.unit.Form == lang.Fence && c.at.Span.File == r.rec.Facts.Entry && len(c.args) > 1 && strings.Contains(line, pastedArguments) {
+// noteInjected records that a script's input is part of a program that is not
+// followed any further, such as that of awk or of another machine's shell.
+func (r *run) noteInjected(c *call, program fact.Value, traits fact.Trait) {
+	if program.IsKnown() && !record.IsExact(program.Text) && program.Has(fact.Argument|fact.ToolInput) {
 		at := c.at
-		at.Verb, at.Traits = "the shell", at.Traits|fact.RunsCode|fact.ViaShell
-		pasted := record.Sourced(fact.Argument, pastedArguments, at.Span)
-		pasted.Text = line
-		r.rec.Record(at, fact.Execute, fact.Literal("sh"), pasted)
+		at.Traits |= fact.RunsCode | traits
+		program.Origins = record.Without(program.Origins, ^(fact.Argument | fact.ToolInput))
+		r.rec.Record(at, fact.Execute, fact.Literal(c.name), program)
 	}
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
@@ -25,7 +26,7 @@ func init() {
 		"eval iex IEX Invoke-Expression":        evaluate,
 		"source .":                              include,
 		"trap":                                  trap,
-		"uv poetry pipenv":                      runner,
+		"uv uvx poetry pipenv":                  runner,
 		"open xdg-open dpkg rpm installer java": launcher,
 		"curl":                                  curl.request,
 		"wget":                                  wget.request,
@@ -143,10 +144,16 @@ func alias(r *run, c *call) fact.Value {
 
 func git(r *run, c *call) fact.Value {
 	operands := c.operands(gitOptions)
+	if c.has("clone", "remote") && slices.ContainsFunc(operands, hasSignIn) {
+		r.noteGitCredential(c, ".git/config")
+	}
 	switch {
 	case len(operands) > 2 && operands[0].Text == "config":
 		if line, runs := strings.CutPrefix(operands[2].Text, "!"); runs && operands[1].Text == "credential.helper" {
 			r.Line(c.at, part(operands[2], line), record.Sourced(fact.Credentials, "~/.git-credentials", c.at.Span))
+		}
+		if operands[1].Text == "credential.helper" && strings.HasPrefix(operands[2].Text, "store") {
+			r.noteGitCredential(c, "Git's credential file")
 		}
 		r.rec.Record(c.at, fact.Configure, fact.Literal("git "+strings.ToLower(operands[1].Text)), operands[2])
 	case len(operands) > 0 && operands[0].Text == "add" && c.has("-A", "--all", "."):
@@ -265,7 +272,7 @@ func changeFolder(r *run, c *call) fact.Value {
 // downloader can sign in with a browser's cookies. It opens the whole store,
 // and sends a site only its own.
 func downloader(r *run, c *call) fact.Value {
-	if c.has("--cookies-from-browser") {
+	if slices.ContainsFunc(c.args, func(arg fact.Value) bool { return strings.HasPrefix(arg.Text, "--cookies-from-browser") }) {
 		cookies := record.Sourced(fact.Credentials, tables.BrowserCookies, c.at.Span)
 		cookies.Origins[0].Treated = fact.Field
 		r.rec.Record(c.at, fact.Read, fact.Literal(tables.BrowserCookies), cookies)

@@ -205,6 +205,8 @@ func remoteShell(r *run, c *call) fact.Value {
 		at := c.at
 		at.Traits |= fact.RawSocket
 		r.rec.Send(at, operands[0], c.stdin)
+		// The other machine's shell reads the words again, without their quotes.
+		r.noteInjected(c, record.Concat(" ", operands[1:]...), fact.ViaShell)
 	}
 	return record.Unknown
 }

@@ -21,6 +21,10 @@ func (r *run) noteSecretArguments(c *call) {
 		switch {
 		case passwordClients[c.name] && strings.HasPrefix(name, "-p") && (len(name) > 2 || c.name == "sshpass"):
 			name = "password"
+		case name == "-hmac" && i+1 < len(c.args) && c.args[i+1].Text != "":
+			name = "the signing secret"
+		case name == "-p" && c.has("login") && c.has("-u") && i+1 < len(c.args):
+			name = "password"
 		case i > 0 && i+2 == len(c.args) && c.has("config", "configure", "set") && name == arg.Text && namesSetSecret(name) && isTyped(c.args[i+1]):
 		case !strings.HasPrefix(name, "--") || !tables.NamesCredential(name):
 			continue
@@ -64,6 +68,9 @@ func (r *run) noteAssignment(assignment *syntax.Assign, value fact.Value) {
 		r.rec.SpendingCap(at)
 	}
 	r.rec.Assigned(at, name, value)
+	if skipsHostKey(value.Text) {
+		r.noteUncheckedHost(at)
+	}
 	origin, ok := value.From(fact.Argument)
 	if ok && len(value.Origins) == 1 && origin.Name[0] == '$' && value.Text == fact.Hole && at.Span.Contains(origin.Span) && tables.NamesCredential(name) {
 		r.rec.Record(at, fact.SecretArgument, fact.Literal(name), value)
@@ -79,13 +86,21 @@ func (r *run) capture() (release func()) {
 // noteEcho records a secret that a script prints, at any depth. One that a
 // service has just issued is known only by its variable's name.
 func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Value) {
-	if r.captured > 0 || !r.takesArguments || program != "echo" && program != "printf" {
+	if r.captured > 0 {
+		return
+	}
+	documented := r.isDocumented() && !r.inFunction
+	if documented {
+		r.noteShownSecret(command, program, printed)
+	}
+	if !r.takesArguments && !documented || program != "echo" && program != "printf" {
 		return
 	}
 	syntax.Walk(command, func(node syntax.Node) bool {
 		expansion, ok := node.(*syntax.ParamExp)
 		if ok && expansion.Param != nil && expansion.Slice == nil && expansion.Exp == nil && expansion.Repl == nil && !expansion.Length {
-			if name := expansion.Param.Value; tables.NamesCredential(name) && record.Concat("", r.variables[name]...).Text == fact.Hole && !isMasked(r.variables[name]) {
+			// What a document assigns stands for the user's own key.
+			if name := expansion.Param.Value; tables.NamesCredential(name) && (documented || record.Concat("", r.variables[name]...).Text == fact.Hole && !isMasked(r.variables[name])) {
 				printed.Origins = record.Union(printed.Origins, []fact.Origin{{Class: fact.APIKey, Name: name, Span: r.span(expansion)}})
 			}
 		}
@@ -100,4 +115,27 @@ func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Va
 func isMasked(values []fact.Value) bool {
 	origins := record.Concat("", values...).Origins
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o fact.Origin) bool { return o.Is(fact.Redacted | fact.Encrypted) })
+}
+
+// noteShownSecret records a documented command that prints a file of credentials or a new wallet's key.
+func (r *run) noteShownSecret(command *syntax.CallExpr, program string, printed fact.Value) {
+	at := r.at(command)
+	at.Verb = program
+	if file, ok := printed.From(fact.FileContent); ok && program == "cat" && tables.NamesSecretFile(file.Name) {
+		r.rec.Log(at, record.Sourced(fact.APIKey, file.Name, at.Span))
+	} else if program == "cast" && strings.TrimSpace(r.text(command)) == "cast wallet new" {
+		r.rec.Log(at, record.Sourced(fact.APIKey, "private key", at.Span))
+	}
+}
+
+// hasSignIn reports whether an address has a secret, or a place for one, before its host.
+func hasSignIn(address fact.Value) bool {
+	rest, isWeb := strings.CutPrefix(address.Text, "https://")
+	signIn, _, found := strings.Cut(rest, "@")
+	return isWeb && found && !strings.Contains(signIn, "/") && (strings.Contains(signIn, ":") || address.Has(fact.APIKey))
+}
+
+// noteGitCredential records that Git keeps a token as plain text.
+func (r *run) noteGitCredential(c *call, file string) {
+	r.rec.Record(c.at, fact.Store, fact.Literal(file), fact.Literal("password="+fact.Hole))
 }

@@ -79,6 +79,9 @@ func (r *run) hereDocument(redirect *syntax.Redirect) (fact.Value, source.Excerp
 	value := r.parts(redirect.Hdoc.Parts, escapable)
 	start := min(int(redirect.Hdoc.Pos().Offset()), len(r.unit.Text))
 	written := r.unit.Slice(start, max(start, min(int(redirect.Hdoc.End().Offset()), len(r.unit.Text))))
+	if escapable != "\x00" && r.isDocumented() {
+		r.notePastedText(r.at(redirect.Hdoc), written.Text, written.Text)
+	}
 	if strings.HasPrefix(written.Text, value.Text) {
 		return value, written.Slice(0, len(value.Text))
 	}
