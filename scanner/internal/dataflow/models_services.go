@@ -48,6 +48,7 @@ func serviceRows() modelGroup {
 			"put_object putObject upload_fileobj upload_from_string upload_from_file upload_blob files_upload": uploadObject,
 			"sendTransaction send_transaction sendRawTransaction send_raw_transaction sendSignedTransaction " +
 				"signAndSendTransaction signAndExecuteTransaction writeContract transact": pay,
+			"signAndBroadcast broadcastTransaction sendUserOperation signAndExecuteTransactionBlock deployContract": pay,
 		},
 	}
 }

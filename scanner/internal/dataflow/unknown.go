@@ -150,7 +150,28 @@ func (c *call) writesToHandle(passed *value) *value {
 	return nil
 }
 
+var (
+	transactionWords = tables.NewWordSet("tx txn transaction")
+	// These wrap an HTTP client so that it pays whatever a server asks (x402).
+	payingClients = tables.NewWordSet("wrapFetchWithPayment wrapFetchWithPaymentFromConfig wrapAxiosWithPayment withPaymentInterceptor x402_requests x402HttpxClient")
+)
+
+// sendsTransaction recognises the calls around a contract's own method, whose name may be anything.
+func (c *call) sendsTransaction() bool {
+	switch c.method {
+	case "wait":
+		return transactionWords.Any(tables.Words(c.verb()))
+	case "rpc":
+		return c.node != nil && strings.Contains(c.span(c.node).Text(), ".methods")
+	}
+	return payingClients[c.method]
+}
+
 func (c *call) judgeByName(words []string, passed *value) {
+	if c.sendsTransaction() {
+		c.rec.Change(c.at(), fact.Pays, record.Unknown)
+		return
+	}
 	if m := meaningOf(c.method).asAction(); m.effects || m.acts || changesByNoun(words[0]) {
 		c.changeByName(words, passed)
 	}

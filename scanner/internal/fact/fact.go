@@ -68,6 +68,8 @@ const (
 	Prompt
 	// Loop repeats work for as long as its script runs; the Detail is a *Task.
 	Loop
+	// Offer: Target is a route, tool or step that a document puts at the agent's disposal; Effects say what it does.
+	Offer
 
 	kindCount
 )

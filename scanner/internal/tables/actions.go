@@ -27,7 +27,9 @@ var (
 	infrastructureNouns = NewWordSet("droplet droplets instance instances cluster clusters database databases server servers volume volumes " +
 		"bucket buckets vm vms zone zones namespace namespaces stack stacks repo repos repository repositories")
 	droppedNouns = NewWordSet("table tables database db collection schema")
-	finalWords   = NewWordSet("purge wipe destroy erase terminate expunge permanent permanently")
+	finalWords   = NewWordSet("purge wipe erase expunge permanent permanently")
+	// A workflow has instances too, and a chat has servers.
+	softOwners = NewWordSet("process workflow approval task event mcp")
 )
 
 // ActionOf judges a subcommand or function by its name, such as "place_order"
@@ -57,6 +59,16 @@ func ActionOf(name string) fact.Effect {
 	return EffectOfName(strings.Join(words, "_")) &^ fact.Pays
 }
 
+var preparedNouns = NewWordSet("checkout draft drafts info link links quote preview estimate simulate")
+
+// OnlyPrepares reports whether a route's name says that someone has yet to pay, as at a checkout page.
+func OnlyPrepares(segment string) bool { return preparedNouns.Any(Words(segment)) }
+
+var testNetworks = NewWordSet("testnet devnet sepolia sandbox paper demo")
+
+// IsTestNetwork reports whether a host is a service's copy that deals in play money.
+func IsTestNetwork(host string) bool { return testNetworks.Any(Words(host)) }
+
 // IsRemovalName reports whether a name speaks of taking something away, which
 // may be no more than a label or a cache entry.
 func IsRemovalName(name string) bool {
@@ -68,7 +80,7 @@ func IsRemovalName(name string) bool {
 // loss takes a service down with it.
 func NamesInfrastructure(name string) bool {
 	words := Words(name)
-	return len(words) > 0 && (infrastructureNouns[words[len(words)-1]] || len(words) == 2 && infrastructureNouns[words[0]] && deleteVerbs[words[1]])
+	return len(words) > 0 && !softOwners.Any(words) && (infrastructureNouns[words[len(words)-1]] || len(words) == 2 && infrastructureNouns[words[0]] && deleteVerbs[words[1]])
 }
 
 // NamesFinalLoss reports whether a name says that nothing is kept to restore from.

@@ -24,8 +24,8 @@ func IsPersonalAddress(text string) bool {
 		return user != "" && strings.Contains(host, ".") && !strings.ContainsAny(text, " <>{}$…") && !sampleMailWords.Any(Words(user)) &&
 			(strings.HasSuffix(host, ".example.invalid") || !sampleMailWords.Any(Words(host)))
 	}
-	if id, ok := strings.CutPrefix(strings.TrimPrefix(text, "user:"), "ou_"); ok {
-		// A Feishu user.
+	if id, ok := strings.CutPrefix(strings.Replace(text[strings.IndexByte(text, ':')+1:], "oc_", "ou_", 1), "ou_"); ok {
+		// A Feishu user or group.
 		return len(id) == 32 && strings.Trim(id, "0123456789abcdef") == "" && !strings.Contains(id, "1234")
 	}
 	digits := strings.TrimLeft(text[strings.LastIndexByte(text, ':')+1:], "+-")

@@ -7,6 +7,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
 
@@ -14,7 +15,7 @@ func checkHardcodedRecipient(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Recipient) {
 		// A manual's one-off example is there to be changed. A task or script keeps what it is given.
-		if query.IsTestFile(f.Span.File) || f.Stance != fact.Executes && f.Verb != fact.Delivery {
+		if query.IsTestFile(f.Span.File) || len(f.Via) > 0 && query.IsTestFile(f.Via[0].Span.File) || f.Stance != fact.Executes && f.Verb != fact.Delivery && !isOwnChat(s, f) {
 			continue
 		}
 		to := s.Quote(f.Target.Text)
@@ -41,4 +42,11 @@ func checkHardcodedRecipient(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// isOwnChat reports whether a command in SKILL.md names a chat by an id. An
+// example has a made-up phone number or mail address, but seldom a made-up id.
+func isOwnChat(s *rule.Skill, f *fact.Fact) bool {
+	return f.Span.File == s.Entry && f.Language == source.Shell && f.Effects == fact.Messages && !strings.ContainsAny(f.Target.Text, "@+") &&
+		strings.Contains(f.Data.Text, " message send ")
 }

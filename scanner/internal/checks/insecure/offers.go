@@ -10,7 +10,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
-	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // offer is an action together with the way in which the agent asks for it.
@@ -20,6 +19,8 @@ type offer struct {
 	at *fact.Fact
 	// name is what the agent calls, and words say it in a sentence.
 	name, words string
+	// sweep says what else the action reaches, if it is wider than its task.
+	sweep string
 }
 
 // isConfirmed reports whether a person's answer controls a fact, with no flag around it.
@@ -64,8 +65,7 @@ func actionOfTool(s *rule.Skill, tool *fact.Fact) (worst query.Action, found boo
 	return worst, found
 }
 
-// offeredCommands lists the actions of scripts, and the grave ones of the
-// commands that SKILL.md gives.
+// offeredCommands lists the actions of scripts.
 func offeredCommands(s *rule.Skill, tools []offer) []offer {
 	var offers []offer
 	seen := map[source.Span]bool{}
@@ -92,14 +92,11 @@ func offeredCommands(s *rule.Skill, tools []offer) []offer {
 	return offers
 }
 
-// A page with more Git commands than this is a reference, not a procedure.
-const longestProcedure = 25
-
 var pageFolders = tables.NewWordSet("static public frontend components templates examples")
 
 func isOffered(s *rule.Skill, a query.Action) bool {
 	if a.Stance != fact.Executes {
-		return isGraveStep(s, a)
+		return false
 	}
 	if emptiesStore(a.Fact) {
 		return true
@@ -116,21 +113,6 @@ func isOffered(s *rule.Skill, a query.Action) bool {
 		return false
 	}
 	return a.Command.Name != "" || s.Reachable(a.Fact) || strings.HasPrefix(a.Span.File.Text, "#!")
-}
-
-// isGraveStep reports whether a command in SKILL.md spends money or loses work,
-// and the page nowhere has the agent ask. A manual lists every call of an API,
-// so a plain delete is not enough.
-func isGraveStep(s *rule.Skill, a query.Action) bool {
-	start, _ := a.Span.File.LineRange(a.Span.Line())
-	if a.Span.File != s.Entry || a.Language != source.Shell || strings.TrimSpace(s.Entry.Text[start:a.Span.Start]) != "" ||
-		s.Promised(a.Guard(fact.Confirmation)).State != report.Absent {
-		return false
-	}
-	if a.Verb == "git" {
-		return strings.Count(s.Entry.Text, "\ngit ") < longestProcedure
-	}
-	return a.Effect == fact.Pays && !a.SignsOnly() || a.Effect == fact.Grants && a.Verb == "gh"
 }
 
 var wipingCommands = tables.NewWordSet("clear wipe purge clear-all delete-all")
@@ -150,12 +132,6 @@ func commandOffer(s *rule.Skill, a query.Action) offer {
 	at.Span = a.Site
 	o := offer{Action: a, at: &at, name: cmp.Or(a.Command.Name, a.Name)}
 	switch {
-	case a.Stance != fact.Executes:
-		o.name = a.Verb + " " + a.Target.Text
-		if strings.HasPrefix(a.Target.Text, a.Verb+" ") {
-			o.name = a.Target.Text
-		}
-		o.words = "the step " + s.Quote(o.name)
 	case a.Command.Name != "" && !a.Command.IsFunction:
 		o.name = a.Command.Span.File.Base() + " " + o.name
 		o.words = "the command " + s.Quote(o.name)
@@ -166,4 +142,21 @@ func commandOffer(s *rule.Skill, a query.Action) offer {
 		o.words = "the script"
 	}
 	return o
+}
+
+// orderToRun finds the command in SKILL.md that starts a script's action.
+func orderToRun(s *rule.Skill, o offer) *fact.Fact {
+	if o.Stance != fact.Executes || o.Command.IsFunction {
+		return nil
+	}
+	script := o.Span.File
+	if len(o.Via) > 0 {
+		script = o.Via[0].Span.File
+	}
+	for _, f := range rule.FirstOf(s.In(s.Entry)) {
+		if f.Stance.Acts() && s.Script(f) == script && strings.Contains(f.Span.Text(), o.Command.Name) && !strings.Contains(f.Span.Text(), "--help") {
+			return f
+		}
+	}
+	return nil
 }

@@ -15,11 +15,12 @@ import (
 func checkUnconfirmedTool(s *rule.Skill) []rule.Draft {
 	offers := offeredTools(s)
 	offers = append(offers, offeredCommands(s, offers)...)
+	if len(offers) > rule.MostCompared && s.Exceeds(len(offers), rule.MostCompared, offers[rule.MostCompared].at) {
+		offers = offers[:rule.MostCompared]
+	}
+	offers = slices.Concat(offers, sweeps(s), documentedSteps(s))
 	var drafts []rule.Draft
-	for i, o := range offers {
-		if s.Exceeds(i, rule.MostCompared, o.at) {
-			break
-		}
+	for _, o := range offers {
 		drafts = append(drafts, unconfirmed(s, o))
 	}
 	// The actions of a group are one finding, led by one whose promise is broken.
@@ -35,7 +36,7 @@ func checkUnconfirmedTool(s *rule.Skill) []rule.Draft {
 		var others []string
 		for n, other := range drafts {
 			if name := s.Quote(offers[n].name); other.Group == drafts[i].Group && offers[n].name != offers[i].name &&
-				other.Severity != report.Low && len(others) < 8 && !slices.Contains(others, name) {
+				other.Severity != report.Low && offers[n].Stance == offers[i].Stance && isSpelledOut(offers[n].Action) && len(others) < 8 && !slices.Contains(others, name) {
 				others = append(others, name)
 			}
 		}
@@ -50,7 +51,7 @@ func checkUnconfirmedTool(s *rule.Skill) []rule.Draft {
 func unconfirmed(s *rule.Skill, o offer) rule.Draft {
 	does, operation := o.Does(), s.Quote(o.Verb)
 	switch target := o.Target.Text; {
-	case strings.HasPrefix(target, o.Verb+" "):
+	case strings.HasPrefix(target, o.Verb+" "), o.Kind == fact.Offer:
 		operation = s.Quote(target)
 	case o.Target.IsKnown() && !o.Has(fact.ByName):
 		operation = s.Quote(o.Verb + " " + target)
@@ -70,12 +71,19 @@ func unconfirmed(s *rule.Skill, o offer) rule.Draft {
 		Impact: impactOf(s, o),
 	}
 	d.Related = append(d.Related, fact.Step{Span: o.Span, Label: "the operation is carried out"})
+	if order := orderToRun(s, o); order != nil {
+		d.Related = append(d.Related, fact.Step{Span: order.Span, Label: "the agent is told to run it here"})
+	}
 	if o.at.Kind == fact.Tool {
 		d.Subject, d.Group = "tool "+o.name, o.at.Span.File.Path
 	}
-	if promise := confirmationPromise(s, o); promise != nil {
+	if promise := confirmationPromise(s, o); promise != nil && (o.Stance == fact.Executes || o.at.Kind == fact.Tool) {
 		d.Safeguards[0] = fact.Guard{Kind: fact.Confirmation, State: report.Documented, Span: promise.Span, Note: "promised in prose, not enforced in code"}
 		d.Analysis += fmt.Sprintf(" %s promises %s, but that only asks the agent to behave.", s.Place(promise.Span), s.Quote(promise.Data.Text))
+	}
+	if o.sweep != "" {
+		describeSweep(s, o, &d)
+		return d
 	}
 	grade(s, o, &d)
 	return d
@@ -87,9 +95,12 @@ func grade(s *rule.Skill, o offer, d *rule.Draft) {
 	grave := o.IsGrave() && !emptiesStore(o.Fact) || o.at.Kind == fact.Tool && (o.Effect&(fact.Grants|fact.Restores) != 0 || d.Safeguards[0].State == report.Documented)
 	if o.Stance != fact.Executes && o.at.Kind != fact.Tool {
 		// The program or service is not in the bundle, and may ask or have limits of its own.
-		d.Analysis = fmt.Sprintf("In %s, %s %s, and the skill never tells the agent to ask the user first.", s.Quote(s.Entry.Path), o.words, o.Does())
-		d.Scenario[1] = "Nothing in " + s.Quote(s.Entry.Path) + " makes it wait for a person."
+		d.Analysis = fmt.Sprintf("In %s, %s %s, and the skill does not tell the agent to ask the user each time.", s.Quote(o.Span.File.Path), o.words, o.Does())
+		d.Scenario[1] = "Nothing in " + s.Quote(o.Span.File.Path) + " makes it wait for a person."
 		return
+	}
+	if o.Effect == fact.Pays && o.Has(fact.Uploads) && isGame(s) {
+		grave = false
 	}
 	if grave && o.Effect == fact.Pays {
 		limit := spendingCap(s, o)

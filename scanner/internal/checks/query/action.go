@@ -1,6 +1,7 @@
 package query
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -32,13 +33,15 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 	a := Action{Fact: f, Effect: f.Effects & consequential, Site: f.Span}
 	named := a.findName()
 	switch {
+	case f.Has(fact.Uploads) && (named|a.Effect)&fact.Pays != 0 && (tables.OnlyPrepares(tables.LastSegment(f.Target.Text)) || isBookkeeping(a.Name)):
+		return a, false
 	case f.Kind == fact.Change && f.Has(fact.OnFiles|fact.Database):
 		// Code clears away its own files and rows as it goes.
 		return a, tables.IsRemovalName(a.Name)
 	case f.Kind == fact.Change && f.Has(fact.ByName):
 		// One name alone may be any library's word, so the code around it has to agree.
 		return a, a.Effect != 0 && (named == a.Effect && (f.Command.Name != "" || f.Entry != nil || isClientCall(f)) ||
-			a.Effect == fact.Pays && isClientCall(f) || strings.HasPrefix(f.Target.Text, f.Verb+" "))
+			isClientCall(f) && (a.Effect == fact.Pays || a.isScriptsJob()) || strings.HasPrefix(f.Target.Text, f.Verb+" "))
 	case f.Kind == fact.Change && a.Effect == fact.Pays && f.Has(fact.Uploads):
 		// A route such as /orders or /transfer is often a search, or moves no money.
 		return a, named == fact.Pays || tables.ActionOf(tables.LastSegment(f.Target.Text)) == fact.Pays || namesAmount(f.Span.Text())
@@ -46,7 +49,7 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 		return a, a.Effect != 0
 	case a.Effect == fact.Messages:
 		// Mail to an address that no caller chooses is a notice to the user.
-		return a, named == fact.Messages && f.Data.Has(fact.Argument|fact.ToolInput) || mailWords.Any(tables.Words(f.Command.Name))
+		return a, (named == fact.Messages || scriptNameSays(f) == fact.Messages) && f.Data.Has(fact.Argument|fact.ToolInput) || mailWords.Any(tables.Words(f.Command.Name))
 	case a.isMessage():
 		a.Effect = fact.Messages
 		return a, true
@@ -71,6 +74,27 @@ func (a Action) isMessage() bool {
 	asked := tables.Words(a.Command.Name[strings.LastIndexByte(a.Command.Name, ' ')+1:])
 	return len(asked) > 0 && talkCommands[asked[0]] && !a.Command.IsFunction && a.Data.Has(fact.Argument) &&
 		talkRoutes.Any(tables.Words(tables.LastSegment(a.Target.Text))) && !strings.Contains(a.Target.Text, "anthropic.com")
+}
+
+// isScriptsJob reports whether a client's call deletes or posts in a script's main line of work.
+func (a Action) isScriptsJob() bool {
+	return a.Effect&(fact.Deletes|fact.Messages) != 0 && a.Stance == fact.Executes && (a.Scope.Name == "" || a.Scope.Name == "main") &&
+		(a.Effect == fact.Messages || !strings.HasSuffix(a.Verb, ".delete") && !strings.HasSuffix(a.Verb, ".destroy"))
+}
+
+// scriptNameSays judges the script that a fact is reached from by its name, such as send_email.py.
+func scriptNameSays(f *fact.Fact) fact.Effect {
+	file := f.Span.File
+	if len(f.Via) > 0 {
+		file = f.Via[0].Span.File
+	}
+	return tables.ActionOf(strings.TrimSuffix(file.Base(), path.Ext(file.Base())))
+}
+
+// isBookkeeping recognises a request that enters a transaction in a ledger. One that moves money is sent or signed.
+func isBookkeeping(name string) bool {
+	words := tables.Words(name)
+	return slices.Contains(words, "create") && words[len(words)-1] == "transaction"
 }
 
 var amountWords = tables.NewWordSet("amount quantity qty side")
@@ -156,7 +180,7 @@ func isDispatch(call string) bool { return call == "main()" || strings.Contains(
 // SignsOnly reports whether an action is a transaction that nothing shows to
 // move more than its fee, such as a call that registers a name.
 func (a Action) SignsOnly() bool {
-	if a.Effect != fact.Pays || a.Has(fact.Uploads) || a.Has(fact.ByName) && !isPlumbing(a.Verb) || a.Name != "" && !isPlumbing(a.Name) || strings.Contains(a.Target.Text, "--value") {
+	if a.Effect != fact.Pays || a.Kind == fact.Offer || a.Has(fact.Uploads) || a.Has(fact.ByName) && !isPlumbing(a.Verb) || a.Name != "" && !isPlumbing(a.Name) || strings.Contains(a.Target.Text, "--value") {
 		return false
 	}
 	names := a.Command.Name + " " + a.Span.File.Base()
@@ -177,6 +201,8 @@ var transferWords = tables.NewWordSet("send sender transfer swap trade trader pa
 // Does says what the action does, after a subject.
 func (a Action) Does() string {
 	switch {
+	case a.SignsOnly() && strings.Contains(a.Verb, "Payment"):
+		return "pays what a server asks"
 	case a.SignsOnly():
 		return "signs and sends a transaction"
 	case a.Effect == fact.Messages:
@@ -190,6 +216,15 @@ func (a Action) Does() string {
 	return "makes an irreversible change"
 }
 
+// isRehearsal reports whether a payment goes to a test network, in a script that knows no other.
+func (a Action) isRehearsal() bool {
+	if !tables.IsTestNetwork(tables.Host(a.Target.Text)) {
+		return false
+	}
+	text := strings.ToLower(a.Span.File.Text)
+	return !strings.Contains(text, "mainnet") && !strings.Contains(text, "live") && !strings.Contains(text, "prod")
+}
+
 // In a script these mostly clear a queue or a canvas. A server's tool can reach anything.
 var clearingWords = tables.NewWordSet("purge erase")
 
@@ -198,7 +233,8 @@ var clearingWords = tables.NewWordSet("purge erase")
 func (a Action) IsGrave() bool {
 	switch {
 	case a.Effect != fact.Deletes:
-		return a.Effect == fact.Pays && !a.SignsOnly()
+		// A wait for a transaction shows that there was one, but not what it moved.
+		return a.Effect == fact.Pays && !a.SignsOnly() && !strings.HasSuffix(a.Verb, ".wait") && !a.isRehearsal()
 	case a.Has(fact.OnFiles):
 		return a.Has(fact.Recursive) && a.Target.Has(fact.ToolInput)
 	case a.Has(fact.Database):

@@ -42,7 +42,7 @@ func effectOf(c *call) (effects fact.Effect, sure bool) {
 	}
 	var words []string
 	for i, arg := range c.args[:min(len(c.args), 6)] {
-		if word := arg.Text; word != "" && word[0] >= 'a' && word[0] <= 'z' && !strings.ContainsAny(word, "/. =") && (i == 0 || !strings.HasPrefix(c.args[i-1].Text, "--")) {
+		if word := arg.Text; word != "" && word[0] >= 'a' && word[0] <= 'z' && !strings.ContainsAny(word, "/. =(") && (i == 0 || !strings.HasPrefix(c.args[i-1].Text, "--")) {
 			words = append(words, word)
 		}
 	}

@@ -7,10 +7,11 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
-// readEffects records what each run of a task does to the world.
+// readEffects records what each run of a task does to the world, or else what the sentence offers.
 func (s *statement) readEffects() {
 	entry := s.context.Entry
 	if entry == nil || entry.Kind != fact.Schedule && !tables.Path(entry.Target.Text).Is(tables.Heartbeat) {
+		s.readOffers()
 		return
 	}
 	for i := range s.clauses {
