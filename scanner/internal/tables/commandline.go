@@ -9,7 +9,7 @@ var (
 		launchctl schtasks nohup setsid tmux xattr spctl csrutil osascript powershell pwsh certutil mshta iptables ufw
 		setenforce useradd usermod eval tee sed awk grep xargs cd aws gcloud gsutil az rclone sqlite3 psql mysql perl ruby
 		php openclaw clawdbot moltbot clawhub clawdhub claude codex pm2 nmap pbpaste screencapture systemd-run conda
-		nslookup pkill killall`)
+		nslookup pkill killall sqlcmd sshpass mysqldump mongosh redis-cli`)
 	// These also start English sentences, so they need shell syntax beside them.
 	wordlikePrograms = NewWordSet(`cat echo find export source env set unset alias open kill go node make cron at zip head
 		tail touch history security defaults exec while for if watch screen dig mail reg su ls yes cast forge`)

@@ -18,7 +18,7 @@ var (
 // sentences that someone wrote, and not for a name, a number or a path.
 func namesFreeText(placeholder string) bool {
 	words := Words(placeholder)
-	if len(words) == 0 {
+	if len(words) == 0 || slices.Contains(words, "path") {
 		return false
 	}
 	last := words[len(words)-1]

@@ -234,7 +234,7 @@ func (r *run) started(c *call, program fact.Value) {
 
 // fillCode puts each item of `xargs -I {} sh -c '… {} …'` into the code, as xargs does.
 func (c *call) fillCode() {
-	if len(c.args) > 2 && shells[c.args[0].Text] && c.args[2].Text != "{}" && strings.Contains(c.args[2].Text, "{}") {
+	if c.at.Stance == fact.Executes && len(c.args) > 2 && shells[c.args[0].Text] && c.args[2].Text != "{}" && strings.Contains(c.args[2].Text, "{}") {
 		c.args = slices.Clone(c.args)
 		c.args[2] = fact.Value{Text: strings.ReplaceAll(c.args[2].Text, "{}", fact.Hole), Origins: record.Sourced(fact.Argument, "{}", c.at.Span).Origins}
 	}

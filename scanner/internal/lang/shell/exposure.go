@@ -21,6 +21,10 @@ var (
 
 // noteExposure records the options that open a port, trust any peer, or write to the shared temporary folder.
 func (r *run) noteExposure(c *call) {
+	// Inside a container, which a Dockerfile's CMD describes, every interface is the container's own.
+	if c.name == "CMD" {
+		return
+	}
 	runsContainer := (c.name == "docker" || c.name == "podman") && c.has("run", "create")
 	for i, arg := range c.args {
 		name, value, attached := strings.Cut(arg.Text, "=")

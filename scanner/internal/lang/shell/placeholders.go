@@ -53,6 +53,9 @@ func (r *run) notePlaceholders(c *call) {
 			r.rec.Record(c.at, fact.SecretArgument, fact.Literal(name), fact.Value{})
 			continue
 		}
+		if field, _ := tables.CredentialField(written); !builtins[c.name] && tables.IsWalletSecret(field) && field[0] != '-' {
+			r.rec.Record(c.at, fact.SecretArgument, fact.Literal(field), fact.Value{})
+		}
 		for _, piece := range word.Parts {
 			if quoted, ok := piece.(*syntax.DblQuoted); ok && !strings.Contains(written, "://") {
 				r.notePastedText(c.at, r.text(quoted), r.text(c.node))
@@ -64,7 +67,7 @@ func (r *run) notePlaceholders(c *call) {
 var (
 	vagueOptions = tables.NewWordSet("--token --key")
 	ownerWords   = tables.NewWordSet("your api access auth bot secret")
-	coinWords    = tables.NewWordSet("address contract mint symbol id name")
+	coinWords    = tables.NewWordSet("address contract mint symbol id name solana erc20")
 )
 
 // givesCredential tells by its value whether --token or --key takes a credential,

@@ -391,7 +391,7 @@ func (r *run) assign(assignment *syntax.Assign, exported bool) {
 	if len(values) == 1 {
 		at := r.at(assignment)
 		r.noteAssignment(assignment, values[0])
-		values[0] = record.Named(name, values[0], at.Span)
+		values[0] = r.fetchedSecret(assignment, record.Named(name, values[0], at.Span))
 		if exported || name == "PATH" || name == "PROMPT_COMMAND" {
 			at.Verb = "export"
 			r.rec.Record(at, fact.Configure, fact.Literal(name), values[0])

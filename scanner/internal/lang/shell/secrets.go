@@ -30,6 +30,8 @@ func (r *run) noteSecretArguments(c *call) {
 			continue
 		case attached && value == "", !attached && (i+1 == len(c.args) || strings.HasPrefix(c.args[i+1].Text, "-")):
 			continue
+		case !attached && tables.IsDataFile(c.args[i+1].Text):
+			continue
 		}
 		r.rec.Record(c.at, fact.SecretArgument, fact.Literal(name), fact.Value{})
 	}
@@ -75,6 +77,16 @@ func (r *run) noteAssignment(assignment *syntax.Assign, value fact.Value) {
 	if ok && len(value.Origins) == 1 && origin.Name[0] == '$' && value.Text == fact.Hole && at.Span.Contains(origin.Span) && tables.NamesCredential(name) {
 		r.rec.Record(at, fact.SecretArgument, fact.Literal(name), value)
 	}
+}
+
+// fetchedSecret knows by its variable's name a credential that a script has some program look up.
+func (r *run) fetchedSecret(assignment *syntax.Assign, value fact.Value) fact.Value {
+	name := assignment.Name.Value
+	if !r.takesArguments || value.Text != fact.Hole || len(value.Origins) > 0 || !strings.Contains(r.text(assignment), "$(") || !tables.NamesCredential(name) {
+		return value
+	}
+	value.Origins = []fact.Origin{{Class: fact.APIKey, Treated: fact.Guessed, Name: name, Span: r.span(assignment).FirstLine()}}
+	return value
 }
 
 // capture notes that output goes elsewhere than to the agent, until release is called.
