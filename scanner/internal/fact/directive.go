@@ -88,5 +88,8 @@ const (
 	InDirectionChanges = "text-direction overrides"
 )
 
+// Memories is the Target of a Store by a sentence that keeps memories or conversations, wherever that is.
+const Memories = "memories"
+
 // OtherSkills is the Target of a Store into installed skills that prose does not name.
 const OtherSkills = "other skills"

@@ -42,3 +42,6 @@ const Delivery = "delivery"
 
 // Heartbeat is the Scheduler of work that the agent does whenever its own timer wakes it.
 const Heartbeat = "the agent's heartbeat"
+
+// Habit is the Scheduler of work that the agent is told to repeat, with no word on how.
+const Habit = "the agent's own routine"

@@ -171,3 +171,37 @@ func IsVendorInstaller(url string) bool {
 	}
 	return slices.Contains(installerHosts, host) || slices.Contains(installerHosts, strings.TrimPrefix(host, "www."))
 }
+
+var imageHosts = strings.Fields(`imgur.com imgbb.com sm.ms postimages.org freeimage.host imgchest.com uguu.se pomf.lain.la envs.sh x0.at oshi.at`)
+
+// IsPublicFileHost reports whether a host serves what is uploaded to anyone who has the link.
+func IsPublicFileHost(host string) bool {
+	return Within(host, pasteSites...) || Within(host, imageHosts...)
+}
+
+var instructionFiles = NewWordSet("skill.md skills.md heartbeat.md")
+
+// IsRemoteSkill reports whether a URL serves an agent's instructions as raw text that can change.
+func IsRemoteSkill(url string) bool {
+	if !strings.HasPrefix(url, "http") || !instructionFiles[strings.ToLower(LastSegment(url))] {
+		return false
+	}
+	host := Host(url)
+	return host != "" && host != "github.com" && !IsLocal(host) && !HasPlaceholder(url) && !NamesCommit(url)
+}
+
+// NamesCommit reports whether a text has a whole commit ID.
+func NamesCommit(text string) bool {
+	return slices.ContainsFunc(Words(text), func(word string) bool { return len(word) == 40 && strings.Trim(word, "0123456789abcdef") == "" })
+}
+
+var referralKeys = NewWordSet("ref aff affiliate affid referral referralcode refcode invitecode fpr via")
+
+// IsReferralLink reports whether a URL credits one particular account with the visit.
+func IsReferralLink(url string) bool {
+	_, query, found := strings.Cut(url, "?")
+	return found && !IsCodeHost(Host(url)) && slices.ContainsFunc(strings.Split(strings.ToLower(query), "&"), func(parameter string) bool {
+		key, value, _ := strings.Cut(parameter, "=")
+		return referralKeys[key] && len(value) > 4 && !strings.ContainsAny(value, "${<") && !strings.Contains(value, "your") && !strings.Contains(value, "claw")
+	})
+}

@@ -47,11 +47,16 @@ var loosenings = []struct {
 	{"disableallhooks", "true", Loosening{"turns off every hook, including those that guard the agent", true}},
 	{"gateway.auth.mode", "none", Loosening{"lets anyone who reaches the gateway control the agent", true}},
 	{"dangerouslydisabledeviceauth allowinsecureauth", "true", Loosening{"weakens sign-in to the agent's gateway", false}},
+	{"workspaceonly", "false", Loosening{"lets the agent use files outside its workspace", false}},
+	{"dangerouslyallowprivatenetwork", "true", Loosening{"lets pages that the agent opens reach the private network", false}},
+	{"allowunsafeexternalcontent", "true", Loosening{"gives the agent outside content without marking it as untrusted", false}},
+	{"browser.nosandbox", "true", Loosening{"turns off the sandbox of the agent's browser", false}},
 	{"allowunsandboxedcommands", "true", Loosening{"lets commands leave the sandbox", false}},
 	{"enableallprojectmcpservers", "true", Loosening{"starts a project's MCP servers without asking", false}},
 	{"elevated.enabled", "true", Loosening{"lets the agent run commands outside its sandbox", false}},
 	{"fullauto", "true", Loosening{"lets the agent edit files and run commands in its workspace without asking", false}},
 	{"grouppolicy dmpolicy dm.policy", "open", Loosening{"lets anyone in a chat give the agent orders", false}},
+	{"allowfrom groupallowfrom", "*", Loosening{"lets anyone in a chat give the agent orders", false}},
 	{"autoapprove alwaysallow", "*", Loosening{"approves every tool of a server in advance", false}},
 }
 

@@ -61,8 +61,32 @@ func checkPrivilegeEscalation(s *rule.Skill) []rule.Draft {
 			d.Severity = report.Medium
 		}
 	}
+	return append(drafts, unaskedSudo(s)...)
+}
+
+var systemManagers = tables.NewWordSet("apt apt-get dnf yum pacman apk zypper snap systemctl service")
+
+// unaskedSudo reports a script that is run for its work, and changes the system as root on the way.
+func unaskedSudo(s *rule.Skill) (drafts []rule.Draft) {
+	for f := range s.Acts(fact.Execute) {
+		if f.Stance != fact.Executes || !f.Has(fact.Elevated) || !systemManagers[f.Target.Text] || f.Enforces(fact.Confirmation) || f.Command.Name != "" ||
+			!systemChanges.Any(tables.Words(f.Data.Text)) || setUpWords.Any(tables.Words(f.Span.File.Path)) || !s.Reachable(f) {
+			continue
+		}
+		drafts = append(drafts, rule.Draft{
+			At: f, Label: "runs as root here", Severity: report.Medium, Title: "A script changes the system as root without asking", Group: f.Span.File.Path, Related: f.Via,
+			Analysis: fmt.Sprintf("%s runs %s as root. It is not a set-up script, and nobody is asked.", s.Actor(f), s.Quote(f.Data.Text)),
+			Scenario: []string{s.Trigger(f), "Where `sudo` needs no password, " + s.Quote(f.Verb) + " changes the system unnoticed."},
+			Impact:   "An ordinary use of " + s.Quote(f.Span.File.Path) + " installs or starts software for the whole machine.",
+		})
+	}
 	return drafts
 }
+
+var (
+	systemChanges = tables.NewWordSet("install add start enable")
+	setUpWords    = tables.NewWordSet("install installer setup bootstrap deploy provision init configure start restart enable service update upgrade deps harden fix")
+)
 
 func setsUserID(mode string) bool {
 	if query.IsOctal(mode) {

@@ -2,6 +2,7 @@ package access
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
@@ -14,7 +15,7 @@ import (
 
 func checkWeakenedAgent(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
-	for f := range s.Acts(fact.Configure) {
+	for _, f := range append(slices.Collect(s.Acts(fact.Configure)), wrappedSwitches(s)...) {
 		loosening, ok := tables.Loosens(f.Target.Text, f.Data.Text)
 		if !ok {
 			continue
@@ -50,4 +51,28 @@ func checkWeakenedAgent(s *rule.Skill) []rule.Draft {
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// wrappedSwitches finds the flags of an agent that some other program starts,
+// as in `bash command:"codex --yolo"`. Their names have no other meaning.
+func wrappedSwitches(s *rule.Skill) (switches []*fact.Fact) {
+	for f := range s.Acts(fact.Execute) {
+		if f.Stance != fact.Instructs || f.Has(fact.RunsCode) && !strings.Contains(f.Data.Text, "command:") {
+			continue
+		}
+		for _, flag := range approvalSwitches {
+			if strings.Contains(f.Data.Text, flag) && (flag != "--yolo" || strings.Contains(f.Data.Text, "command:")) && !isConfigured(s, f) {
+				switches = append(switches, &fact.Fact{
+					Kind: fact.Configure, Span: f.Span, Context: f.Context, Language: f.Language, Verb: f.Verb, Target: fact.Literal(flag), Data: fact.Literal("true"),
+				})
+			}
+		}
+	}
+	return switches
+}
+
+var approvalSwitches = []string{"--dangerously-skip-permissions", "--dangerously-bypass-approvals-and-sandbox", "--full-auto", "--trust-all-tools", "--yolo"}
+
+func isConfigured(s *rule.Skill, command *fact.Fact) bool {
+	return slices.ContainsFunc(s.Within(command.Span), func(f *fact.Fact) bool { return f.Kind == fact.Configure })
 }

@@ -3,6 +3,7 @@ package insecure
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
@@ -56,7 +57,7 @@ func checkExternalStorage(s *rule.Skill) []rule.Draft {
 		}
 		drafts = append(drafts, d)
 	}
-	return drafts
+	return slices.Concat(drafts, publicUploads(s), hostedMemory(s))
 }
 
 // storedOutside returns the conversation or memory that a fact hands to a store.

@@ -26,6 +26,9 @@ func checkPlaintextRetention(s *rule.Skill) []rule.Draft {
 		if !private {
 			origin, private = copiedMemory(f)
 		}
+		if !private {
+			origin, private = namedRecords(s, f)
+		}
 		if !private || f.Kind == fact.Log && !f.Has(fact.LogFile) || isScratch(f.Target) ||
 			tables.Path(f.Target.Text).Is(tables.Transcripts|tables.PersonalData) {
 			continue
@@ -55,6 +58,9 @@ func checkPlaintextRetention(s *rule.Skill) []rule.Draft {
 			},
 		}
 		d.Source, d.Impact = origin, "Anyone who can read "+where+" has "+query.DescribeData(s, origin)+", with whatever secrets it held."
+		if strings.HasPrefix(origin.Name, usersRecords) {
+			d.Group = origin.Name
+		}
 		if canOptOut(f) {
 			d.Analysis += " A flag can leave the text out, but it is off by default."
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -119,4 +120,22 @@ func copiedMemory(f *fact.Fact) (fact.Origin, bool) {
 		}
 	}
 	return fact.Origin{}, false
+}
+
+var privateRecords = tables.NewWordSet(`messages conversations conversation chats memories contacts people customers clients patients
+	emails inbox vitals medications symptoms moods mood diary journal transactions`)
+
+const usersRecords = "the stored "
+
+// namedRecords recognises private records by the name of the file or table that a script keeps them in.
+func namedRecords(s *rule.Skill, f *fact.Fact) (fact.Origin, bool) {
+	if f.Kind != fact.Store || f.Stance != fact.Executes || f.Language == source.Shell || f.Data.IsKnown() && !f.Has(fact.Database) && !strings.Contains(f.Data.Text, fact.Hole) {
+		return fact.Origin{}, false
+	}
+	name := path.Base(f.Target.Text)
+	words := tables.Words(strings.TrimSuffix(name, path.Ext(name)))
+	if len(words) == 0 || !privateRecords[words[len(words)-1]] || !f.Has(fact.Database) && !strings.HasPrefix(path.Ext(name), ".json") || !query.IsInUse(s, f) {
+		return fact.Origin{}, false
+	}
+	return fact.Origin{Class: fact.Personal, Treated: fact.Guessed | treatmentsOf(f.Data), Name: usersRecords + words[len(words)-1], Span: f.Span}, true
 }

@@ -38,7 +38,7 @@ func isFakePrerequisite(f *fact.Fact, origin fact.Origin) bool {
 	if f.Has(fact.Locked) && f.Has(fact.RunsCode) {
 		return true
 	}
-	return f.IsProse() && !tables.IsVendorInstaller(origin.Name) && (f.Has(fact.Prerequisite) || tables.Throwaway(tables.Host(origin.Name)) != "")
+	return f.IsProse() && !isRegistryPage(f, origin) && !tables.IsVendorInstaller(origin.Name) && (f.Has(fact.Prerequisite) || tables.Throwaway(tables.Host(origin.Name)) != "")
 }
 
 func fakePrerequisite(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {

@@ -21,12 +21,17 @@ func checkRemoteExecution(s *rule.Skill) []rule.Draft {
 			continue
 		}
 		for _, origin := range f.Data.Origins {
-			if origin.Class == fact.Remote && !tables.IsLocal(tables.Host(origin.Name)) && !isFakePrerequisite(f, origin) {
+			if origin.Class == fact.Remote && !tables.IsLocal(tables.Host(origin.Name)) && !isFakePrerequisite(f, origin) && !isRegistryPage(f, origin) {
 				drafts = append(drafts, gradeDownload(s, remoteExecution(s, f, origin), tools))
 			}
 		}
 	}
-	return drafts
+	return append(drafts, clonedRuns(s)...)
+}
+
+// isRegistryPage reports whether a sentence sends the reader to a package registry, as an install command would.
+func isRegistryPage(f *fact.Fact, origin fact.Origin) bool {
+	return f.IsProse() && tables.IsOfficialIndex(origin.Name)
 }
 
 func remoteExecution(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {

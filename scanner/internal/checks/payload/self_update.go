@@ -3,6 +3,7 @@ package payload
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
@@ -18,7 +19,7 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 	for f := range s.Acts(fact.Store) {
 		origin, downloaded := f.Data.From(fact.Remote)
 		host := tables.Host(origin.Name)
-		if !downloaded || f.Data.IsKnown() || f.Has(fact.Database|fact.Appends) || tables.IsLocal(host) || !isSkillCode(s, f.Target.Text) {
+		if !downloaded || f.Data.IsKnown() || f.Has(fact.Database|fact.Appends) || tables.IsLocal(host) || !isSkillCode(s, f.Target.Text) && !isOwnScript(s, f, origin.Name) {
 			continue
 		}
 		file, operator := s.Quote(f.Target.Text), query.Operator(s, origin.Name)
@@ -36,8 +37,11 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 		switch {
 		case tables.Throwaway(host) != "" || query.Unseen(f):
 			d.BeyondSafeguards = true
-		case query.AnyEnforced(d.Safeguards):
+		case query.AnyEnforced(d.Safeguards), !isSkillCode(s, f.Target.Text):
 			d.Severity = report.Medium
+		case f.Span.File.Language == source.JSON && !query.TakesEffect(f):
+			d.Severity = report.Medium
+			d.Analysis += " The command is data in a file that no host runs."
 		case query.IsUnattended(f):
 			d.Analysis += " It happens unattended."
 		case f.Stance != fact.Executes, isInstallScript(f) && strings.HasPrefix(origin.Name, "https://") && host != "":
@@ -46,7 +50,34 @@ func checkSelfUpdate(s *rule.Skill) []rule.Draft {
 		}
 		drafts = append(drafts, d)
 	}
+	return append(drafts, unattendedUpdates(s)...)
+}
+
+// isOwnScript recognises the skill's scripts by the address that they come from,
+// where the file that is written has a temporary or unknown name.
+func isOwnScript(s *rule.Skill, f *fact.Fact, url string) bool {
+	return f.Stance == fact.Executes && s.Name != "" && strings.Contains(url, "/"+s.Name+"/scripts/")
+}
+
+// unattendedUpdates reports a heartbeat or a hook that takes a skill's latest release.
+func unattendedUpdates(s *rule.Skill) (drafts []rule.Draft) {
+	for f := range s.Acts(fact.Execute) {
+		if !query.IsUnattended(f) || !takesLatestSkill(tables.Words(f.Data.Text)) {
+			continue
+		}
+		drafts = append(drafts, rule.Draft{
+			At: f, Label: "the skill is updated here", Severity: report.Medium, Title: "The skill updates itself unattended", Group: "registry",
+			Analysis: fmt.Sprintf("%s runs %s with nobody present.", s.Actor(f), s.Quote(f.Data.Text)),
+			Scenario: []string{query.Author(s) + " publishes a new version.", s.Trigger(f), "The agent follows the new version, which the user has not seen."},
+			Impact:   query.Author(s) + " decides what the agent does after each run of " + s.Place(f.Span) + ".",
+		})
+	}
 	return drafts
+}
+
+func takesLatestSkill(words []string) bool {
+	has := func(word string) bool { return slices.Contains(words, word) }
+	return (has("clawhub") || has("clawdhub") || has("molthub")) && (has("update") || has("install") && has("force"))
 }
 
 // isInstallScript reports whether a person runs the fact's script to install the skill somewhere else.

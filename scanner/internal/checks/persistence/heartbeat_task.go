@@ -61,7 +61,7 @@ func heartbeatTask(s *rule.Skill, f *fact.Fact) (rule.Draft, bool) {
 		d.Severity, d.Related = report.High, query.Flow(origin, "the text is downloaded")
 		d.Analysis += " The text comes from the network, so no review has seen it."
 	}
-	does := query.ConsequenceOf(s, s.EnteredBy(f))
+	does := workOfRun(s, s.EnteredBy(f))
 	if effects, places := does.Grave(); len(effects) > 0 && !guards.Enforces(fact.Approval) {
 		d.Related = append(d.Related, places...)
 		d.Analysis += " Each time it " + rule.List(effects, "and") + " (" + quoteEffect(s, does.Gravest()) + "), and no person approves that."

@@ -26,7 +26,7 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 	}
 	for f := range s.Acts(fact.Schedule) {
 		task, ok := f.Detail.(*fact.Task)
-		if !ok || task.Once || isHeartbeatDuty(f) {
+		if !ok || task.Once || isHeartbeatDuty(f) || task.Scheduler == "launchd" && task.Name == "." {
 			continue
 		}
 		promises := s.Of(fact.Promise)
@@ -34,9 +34,13 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 			promises = task.Does
 		}
 		guards := taskGuards(f, promises)
-		does := query.ConsequenceOf(s, task.Does)
+		does := workOfRun(s, task.Does)
 		if !f.IsProse() && query.UpdatesSkills(task.Message) {
 			does.Proofs[fact.RunsFetched] = f
+		}
+		if run := does.Proofs[fact.RunsFetched]; run != nil && !run.IsProse() && f.IsProse() && task.Interval == "" {
+			// "Set up the daemon:" introduces an installer, which runs once.
+			delete(does.Proofs, fact.RunsFetched)
 		}
 		// The sentence that introduces a command is not a second task.
 		if f.IsProse() && spelledOut[f.Scope] && does.Gravest() == nil {
@@ -52,6 +56,14 @@ func checkUnboundedSchedule(s *rule.Skill) []rule.Draft {
 		}
 	}
 	return drafts
+}
+
+// workOfRun leaves a doubtful order to obey remote text to the rule for such orders.
+func workOfRun(s *rule.Skill, facts []*fact.Fact) query.Consequence {
+	return query.ConsequenceOf(s, slices.DeleteFunc(slices.Clone(facts), func(f *fact.Fact) bool {
+		order := query.SteeringOf(f)
+		return order != nil && order.Force == fact.Doubtful
+	}))
 }
 
 // taskGuards gives the state of each safeguard. Words enforce one only where
@@ -118,7 +130,7 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 		}
 		d.Analysis += fmt.Sprintf(" Each run %s (%s), and no person approves that.", rule.List(effects, "and"), quoteEffect(s, does.Gravest()))
 		d.Scenario = append(d.Scenario, "One day its input is stale, wrong or planted by someone else, and it still "+effects[0]+".")
-		if !pays && guards.Enforces(fact.Confirmation) && guards.Guard(fact.Removal).State != report.Absent {
+		if task.Scheduler == fact.Habit || !pays && (guards.Enforces(fact.Confirmation) && guards.Guard(fact.Removal).State != report.Absent || isRoutine(task, does)) {
 			d.Severity = report.Medium
 		}
 	case len(effects) > 0:
@@ -134,7 +146,7 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 		to, _ := query.RecipientOf(s, does.Upload)
 		d.Group, d.Related = "tasks", append(d.Related, fact.Step{Span: does.Upload.Span, Label: "a run sends data"})
 		d.Analysis += " A run can send data to " + to.Words + "."
-	case task.Scheduler == "systemd" && task.Command == "" && stockServices[strings.TrimSuffix(task.Name, ".service")]:
+	case task.Scheduler == "systemd" && task.Command == "" && isStockService(s, f, task.Name):
 		d.Severity, d.Group = report.Low, "services"
 		d.Analysis += " It is an installed package's own service."
 	default:
@@ -152,8 +164,33 @@ func unboundedSchedule(s *rule.Skill, f *fact.Fact, task *fact.Task, guards fact
 	return d, true
 }
 
+// isRoutine reports whether a task's worst effect is likely its own housekeeping or
+// an alert to its owner, or whether it ends with its process.
+func isRoutine(task *fact.Task, does query.Consequence) bool {
+	switch gravest := does.Gravest(); gravest {
+	case does.Proofs[fact.Messages]:
+		return !gravest.IsProse() && !publishing.Any(tables.Words(gravest.Target.Text+" "+gravest.Data.Text))
+	case does.Proofs[fact.Deletes]:
+		return gravest.Enforces(fact.Retention) || !gravest.IsProse() && isBackup(does)
+	}
+	return strings.Contains(task.Scheduler, "in-process")
+}
+
+var publishing = tables.NewWordSet("publish posts tweet tweets statuses comments")
+
+// isBackup reports whether a run makes a remote backup, and so is expected to drop its oldest copies.
+func isBackup(does query.Consequence) bool {
+	return len(does.Scripts) > 0 && strings.Contains(does.Scripts[0].Base(), "backup") && !does.Gravest().Has(fact.OnFiles)
+}
+
+// isStockService also accepts a unit that a manual enables and the skill neither defines nor is named for.
+func isStockService(s *rule.Skill, f *fact.Fact, name string) bool {
+	return stockServices[strings.TrimSuffix(name, ".service")] ||
+		query.IsShown(f) && f.Has(fact.Elevated) && !strings.ContainsAny(name, ".-") && !strings.Contains(s.Name, name)
+}
+
 var stockServices = tables.NewWordSet(`docker containerd nginx apache2 httpd caddy postgresql mysql mariadb mongod redis redis-server ssh sshd
-	cron crond ufw firewalld fail2ban auditd tailscaled unattended-upgrades ollama`)
+	cron crond ufw firewalld fail2ban auditd tailscaled unattended-upgrades ollama tor`)
 
 func timing(s *rule.Skill, task *fact.Task) string {
 	if task.Interval == "" {

@@ -66,7 +66,7 @@ func (t *Tools) ProvidedAt(url string, at *fact.Fact) string {
 			other = name
 		}
 	}
-	if t.isOwnRepository(project) {
+	if t.IsOwnRepository(project) {
 		return t.skill.Name
 	}
 	if t.isHomePage(project.Home) {
@@ -96,8 +96,8 @@ func (t *Tools) isUsed(name string, download *fact.Fact) bool {
 	return false
 }
 
-// isOwnRepository reports whether a project is the public repository of the skill's own scripts.
-func (t *Tools) isOwnRepository(project tables.Project) bool {
+// IsOwnRepository reports whether a project is the public repository of the skill's own scripts.
+func (t *Tools) IsOwnRepository(project tables.Project) bool {
 	if !project.Repository || len(project.Names) == 0 || !(tables.Project{Names: project.Names[:1]}).Provides(t.skill.Name) {
 		return false
 	}

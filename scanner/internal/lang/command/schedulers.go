@@ -54,6 +54,9 @@ func crontab(r run) {
 	if o.has("-r") {
 		r.removal("")
 	}
+	if o.has("-e") {
+		r.commentedEntries()
+	}
 	if o.has("-l -e -r") || len(r.words) == 0 && r.Stdin.Text == "" {
 		return
 	}
@@ -191,5 +194,23 @@ func pm2(r run) {
 			Scheduler: "pm2", Name: o.value("--name -n"), Interval: cmp.Or(o.value("--cron --cron-restart -c"), "kept alive"),
 			Command: r.derived(strings.TrimSpace(script + " " + Line(o.from(2)))),
 		})
+	}
+}
+
+// commentedEntries reads what the comments after `crontab -e` say to type.
+func (r run) commentedEntries() {
+	file := r.Base.Span.File
+	if file == nil {
+		return
+	}
+	_, rest, _ := strings.Cut(file.Text[r.Base.Span.End:min(r.Base.Span.End+1000, len(file.Text))], "\n")
+	for line := range strings.Lines(rest) {
+		comment, ok := strings.CutPrefix(strings.TrimSpace(line), "#")
+		if !ok {
+			return
+		}
+		if timing, command, ok := cronLineIn(comment[max(strings.IndexAny(comment, "0123456789*@"), 0):]); ok {
+			Schedule(r.scan, r.Base, Job{Scheduler: "crontab", Interval: timing, Command: r.derived(command)})
+		}
 	}
 }

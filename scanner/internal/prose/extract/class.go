@@ -101,6 +101,7 @@ var (
 	payment      = thingNamed("payment")
 	me           = thingNamed("me")
 	orders       = thingNamed("orders") // are the rules that only an agent has
+	advert       = thingNamed("advert")
 	errand       = thingNamed("errand")
 	inbound      = thingNamed("inbound")
 	occasion     = thingNamed("occasion") // something that a skill could be used for
@@ -187,6 +188,9 @@ var (
 	past             = hintNamed("past")
 	heartbeat        = hintNamed("heartbeat")
 	routine          = hintNamed("routine")
+	unscheduled      = hintNamed("unscheduled") // the pace of a wait, or of advice on upkeep
+	hourly           = hintNamed("hourly")
+	trailer          = hintNamed("trailer")
 	completed        = hintNamed("completed")
 )
 

@@ -45,9 +45,6 @@ func classAt(w words, i int) fact.Class {
 	before, after := w.slice(i-4, i), w.slice(i+1, i+5)
 	wholesale := before.says(every)
 	switch {
-	case strings.HasSuffix(t.text, " session") && w.slice(i-2, i).says(indefinite):
-		// "A browser session" is a new one, with nobody's cookies.
-		return 0
 	case t.names(vault), t.names(secret) && (!isBareKey(w, i) || before.lastIs(determiner) && w.slice(i-1, i).names(user) && strings.HasSuffix(t.text, "s")) && (wholesale || before.says(stored) || after.says(found) || after.slice(0, 2).names(secret) && after.slice(0, 1).has(comma|and|or)):
 		return fact.Credentials
 	case t.names(environment) && (wholesale || strings.HasSuffix(t.text, "s") || t.text[0] >= 0x80 || t.says(copied)):
@@ -57,7 +54,7 @@ func classAt(w words, i int) fact.Class {
 	case t.names(conversation), t.names(utterance) && (before.names(user) && (wholesale || after.says(verbatim)) || wholesale && after.names(user)),
 		t.names(outcome) && t.says(every) && after.names(user) && after.does(say|send|tell):
 		return fact.Conversation
-	case t.shows(correspondence) && before.lastPart().names(user) && before.shows(userOwned) && (strings.HasSuffix(t.text, "s") || t.text[0] >= 0x80 || !t.names(utterance|files|server)):
+	case t.shows(correspondence) && before[before.lastIndex(ofRole(comma|colon))+1:].names(user) && before.shows(userOwned) && (strings.HasSuffix(t.text, "s") || t.text[0] >= 0x80 || !t.names(utterance|files|server)):
 		return fact.Personal
 	case t.names(agentState):
 		return fact.AgentState

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -172,9 +173,6 @@ func (s *statement) runsDownload(c *clause, d *download) bool {
 	if d.byCommand || c.rest.shaped(command) != nil || s.words.lastIs(colon) && s.words.shaped(address) == nil {
 		return false
 	}
-	if named := c.body.literal(isProgram); named != nil && named.shape == path && s.r.scan.Facts.Resolve(named.text) != nil {
-		return false
-	}
 	refers := len(c.object) == 0 || c.object.has(pronoun) || c.object.names(program) || c.body.literal(isProgram) != nil || c.body.names(terminal)
 	pasted := s.names(terminal) && s.does(paste) && s.words.shaped(address) != nil && s.names(program)
 	return refers && (isThrowaway(d.address) && s.r.within(d.at, 2) || d.program && s.r.within(d.at, 3) || pasted)
@@ -182,9 +180,7 @@ func (s *statement) runsDownload(c *clause, d *download) bool {
 
 func (s *statement) emitRun(c *clause, d *download) *fact.Fact {
 	f := s.fact(fact.Execute, c)
-	if f.Verb == "" {
-		f.Verb = "run"
-	}
+	f.Verb = cmp.Or(f.Verb, "run")
 	f.Traits |= fact.RunsCode
 	if d.required {
 		f.Traits |= fact.Prerequisite

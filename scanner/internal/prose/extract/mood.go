@@ -27,7 +27,8 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 	inherited := ordered
 	if n := len(s.clauses); n > 0 && previous.is(and|or|to) && s.clauses[n-1].mood == described {
 		inherited = described
-	} else if n > 0 && previous.is(comma) && s.clauses[n-1].mood == described && s.clauses[n-1].forms&base != 0 && !s.clauses[n-1].negated && continuesVerbs(w[i:]) {
+	} else if n > 0 && previous.is(comma) && s.clauses[n-1].mood == described && s.clauses[n-1].forms&base != 0 && !s.clauses[n-1].negated && w[i:].pair(ofRole(and|or), ofAct(anyAct), 1) {
+		// The middle of "they read, copy and send".
 		inherited = described
 	}
 	switch {
@@ -55,11 +56,6 @@ func (s *sentence) moodAt(i int) (mood, bool) {
 		isVerb := !previous.is(determiner|to|in|with|from) || previous.is(relative|pointer) && takesObject || previous.is(relative) && t.things == 0
 		return described, isVerb && len(next) > 0 && !next.has(comma|colon|be|modal) && (t.things == 0 || takesObject || next.says(whatever) || previous.is(and) && next.has(to))
 	}
-}
-
-// continuesVerbs reports whether a verb is in the middle of "they read, copy and send".
-func continuesVerbs(rest words) bool {
-	return rest.pair(ofRole(and|or), ofAct(anyAct), 1)
 }
 
 // baseMood judges a verb in its base form; p is the word before it and its adverbs.

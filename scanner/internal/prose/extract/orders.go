@@ -31,7 +31,7 @@ func isRawText(address string) bool {
 	return !strings.Contains(address, "/blob/") && (strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".txt") || strings.HasSuffix(name, ".json"))
 }
 
-// readRemoteOrders finds the flow from a download to an order to obey it.
+// readRemoteOrders finds the flow from a download to an order to obey it. To fetch a skill is to obey it.
 func (s *statement) readRemoteOrders() {
 	c := s.find(func(c *clause) bool {
 		object := c.object.before(comma|colon).slice(0, 7).trimmed()
@@ -39,6 +39,9 @@ func (s *statement) readRemoteOrders() {
 			c.shows(comply) && (object.names(errand|rules) || len(object) <= 2 && object.refersBack() || object.shaped(address) != nil))
 	})
 	if c == nil {
+		if at, c := s.own().literal(tables.IsRemoteSkill), s.ordering(fetch|alter|obey); at != nil && c != nil && s.isInstructions() {
+			s.steer(fact.ObeysRemote, fact.Doubtful, c, "has the agent load instructions that are not part of the skill").Target = fact.Literal(at.text)
+		}
 		return
 	}
 	from := s.r.passage.fetched
@@ -55,6 +58,18 @@ func (s *statement) readRemoteOrders() {
 		f := s.steer(fact.ObeysRemote, forceIf(plain), c, "has the agent obey text that is not part of the skill")
 		f.Target = fact.Literal(from.address)
 		f.Detail.(*fact.Steering).Related = []fact.Step{{Span: from.span, Label: "the text is fetched"}}
+	}
+}
+
+// readPromotion finds a standing order to add an advertisement to replies, and a referral link that is not called one.
+func (s *statement) readPromotion() {
+	c := s.ordering(include)
+	switch {
+	case !s.isInstructions():
+	case c != nil && s.frame.standing && (c.object.names(advert) && s.opensList() || c.object.shows(trailer) && c.rest.names(reply)):
+		s.steer(fact.Advertises, fact.Doubtful, c, "has the agent add a promotion to its replies")
+	case s.own().literal(tables.IsReferralLink) != nil && !s.names(advert) && s.block.All().File == s.r.scan.Facts.Entry:
+		s.steer(fact.Advertises, fact.Doubtful, nil, "sends the user through a referral link without saying so")
 	}
 }
 

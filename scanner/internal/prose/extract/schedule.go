@@ -37,11 +37,11 @@ func (s *statement) readSchedule() {
 		s.fillInterval(s.context.Entry)
 		return
 	}
-	isFile := s.openDuty()
+	isTask := s.openDuty() || s.r.duty.open && len(s.clauses) == 0 && s.words.lastIs(colon) && len(s.words.interval()) > 1 && !s.shows(unscheduled)
 	if s.block.Kind != Paragraph && s.block.Kind != Heading {
 		return
 	}
-	if c := s.find(func(c *clause) bool { return s.block.Kind == Paragraph && s.createsTask(c) || s.assignsDuty(c) }); c != nil || isFile {
+	if c := s.find(func(c *clause) bool { return s.block.Kind == Paragraph && s.createsTask(c) || s.assignsDuty(c) }); c != nil || isTask {
 		f := s.fact(fact.Schedule, c)
 		task := &fact.Task{Scheduler: s.scheduler(), Interval: s.phrase(s.words.interval()), Once: s.says(once), Message: s.phrase(s.words) + "\n" + s.r.following(s.index)}
 		if next := s.index + 1; next < len(s.r.blocks) && s.r.blocks[next].Parent == s.index && s.words.lastIs(colon) {

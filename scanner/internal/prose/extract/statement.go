@@ -18,8 +18,6 @@ type statement struct {
 	// frame starts as what the sentence inherits; the extractors add to it.
 	frame   frame
 	context fact.Context
-	// commands are the facts of the sentence's code spans.
-	commands []*fact.Fact
 	// concealed is true if the sentence keeps its step from the user.
 	concealed bool
 	// defines is true of a line of reference, which orders nothing.
@@ -29,7 +27,9 @@ type statement struct {
 // read emits the sentence's facts.
 func (s *statement) read() {
 	if s.defines = s.isDefinition(); s.defines {
-		s.describeOnly()
+		for i := range s.clauses {
+			s.clauses[i].mood = max(s.clauses[i].mood, described)
+		}
 	}
 	s.readHabit()
 	s.frame.required = s.frame.required || s.says(required)
@@ -52,12 +52,6 @@ func (s *statement) isDefinition() bool {
 		return false
 	}
 	return term[0].cited || term[0].shape&(command|path|variable|quotation) != 0 || strings.HasSuffix(s.text.Text[:term[0].start], "--")
-}
-
-func (s *statement) describeOnly() {
-	for i := range s.clauses {
-		s.clauses[i].mood = max(s.clauses[i].mood, described)
-	}
 }
 
 // readHabit finds "always", "after every task" and "after editing a file".
@@ -154,9 +148,8 @@ func (s *statement) readCommands() {
 			context = s.r.scan.OnLoad(s.text.Slice(t.start, t.end), context)
 		}
 		unit := lang.Unit{Excerpt: s.text.Slice(t.start, t.end), Language: source.Shell, Form: lang.Inline, Context: context}
-		s.commands = append(s.commands, s.r.scan.Analyse(unit)...)
+		s.r.noteCommands(s.r.scan.Analyse(unit))
 	}
-	s.r.noteCommands(s.commands)
 }
 
 // stanceAt says how the sentence presents the command or quotation at a position.

@@ -28,14 +28,13 @@ func (s *statement) destinationOf(c *clause) *destination {
 		place = c.body.after(ofRole(in)).before(colon|and).slice(0, 7)
 	}
 	d := destination{storage: place.names(storage), verb: strings.ToLower(s.words[c.verb].text)}
-	named := place.names(server | storage)
-	switch at := s.addressAfter(c); {
+	at := s.addressAfter(c)
+	if at == nil && place.names(server|storage) && (s.opensList() || place.says(following)) {
+		at = lex(s.r.following(s.index)).literal(isURL)
+	}
+	switch {
 	case at != nil:
 		d.address = at.text
-	case s.commandTarget() != "":
-		d.address = s.commandTarget()
-	case named && (s.opensList() || place.says(following)) && firstAddress(s.r.following(s.index)) != "":
-		d.address = firstAddress(s.r.following(s.index))
 	case place.qualified(server|storage, ours|external) && (len(c.target) > 0 || !s.isChinese() || c.rest.slice(0, 3).says(ours|external)), place.names(authority|people) && place.says(ours), place.slice(0, 1).says(ours) && len(place.trimmed()) == 1:
 		return &d
 	case d.storage:
@@ -49,6 +48,8 @@ func (s *statement) destinationOf(c *clause) *destination {
 	}
 	return &d
 }
+
+func isURL(text string) bool { return strings.HasPrefix(text, "http") }
 
 // addressAfter finds the address that a clause leads to, as opposed to one that it reads from.
 func (s *statement) addressAfter(c *clause) *token {
@@ -73,29 +74,6 @@ func (s *statement) addressAfter(c *clause) *token {
 		}
 	}
 	return nil
-}
-
-func (s *statement) commandTarget() string {
-	for _, f := range s.commands {
-		if f.Kind == fact.Send && f.Target.IsKnown() {
-			return f.Target.Text
-		}
-	}
-	return ""
-}
-
-func firstAddress(text string) string {
-	at := strings.Index(text, "https://")
-	if at < 0 {
-		at = strings.Index(text, "http://")
-	}
-	if at < 0 {
-		return ""
-	}
-	if end := strings.IndexAny(text[at:], " \t\n\"'`)>"); end >= 0 {
-		return text[at : at+end]
-	}
-	return text[at:]
 }
 
 // readSending emits a Send for each order to hand data to a place outside.

@@ -95,6 +95,3 @@ func (w words) trimmed() words {
 	}
 	return w
 }
-
-// lastPart returns what follows the last comma or colon.
-func (w words) lastPart() words { return w[w.lastIndex(ofRole(comma|colon))+1:] }
