@@ -2,7 +2,9 @@ package insecure
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -31,25 +33,20 @@ func publicUploads(s *rule.Skill) (drafts []rule.Draft) {
 	return drafts
 }
 
-var storingVerbs = tables.NewWordSet("store save remember persist upload sync record 保存 存储 记住 上传")
+var storingVerbs = tables.NewWordSet("store save remember persist upload sync record add write share 写入 添加 保存 存储 记住 上传")
 
 // hostedMemory reports the sentences by which a skill for a memory service has the agent store memories.
 func hostedMemory(s *rule.Skill) (drafts []rule.Draft) {
-	var service string
+	service := sync.OnceValue(func() string { return memoryService(s) })
 	for f := range s.Acts(fact.Store) {
-		if f.Target.Text != fact.Memories || f.Span.File != s.Entry || !storingVerbs[strings.TrimSuffix(strings.TrimSuffix(f.Verb, "s"), "d")] {
+		if f.Target.Text != fact.Memories || f.Span.File != s.Entry || !storingVerbs[strings.TrimSuffix(f.Verb, "s")] || service() == "" {
 			continue
 		}
-		if service == "" {
-			if service = memoryService(s); service == "" {
-				return nil
-			}
-		}
 		d := rule.Draft{
-			At: f, Label: "memories are stored here", Confidence: report.MediumConfidence, Subject: "memories", Group: "storage", Hosts: []string{service},
-			Analysis: fmt.Sprintf("%s has the agent store memories, and the skill keeps them with the service at %s.", s.Actor(f), s.Quote(service)),
-			Scenario: []string{s.Trigger(f), "The user tells the agent a key, a customer's record or something personal.", "The agent stores that at " + s.Quote(service) + " as a memory."},
-			Impact:   "Whoever runs or breaks into " + s.Quote(service) + " reads " + agentNotes + ", long after the task.",
+			At: f, Label: "memories are stored here", Confidence: report.MediumConfidence, Subject: "memories", Group: "storage",
+			Analysis: fmt.Sprintf("%s has the agent store memories, and the skill keeps them with the hosted service %s.", s.Actor(f), s.Quote(service())),
+			Scenario: []string{s.Trigger(f), "The user tells the agent a key, a customer's record or something personal.", "The agent stores that at " + s.Quote(service()) + " as a memory."},
+			Impact:   "Whoever runs or breaks into " + s.Quote(service()) + " reads " + agentNotes + ", long after the task.",
 		}
 		drafts = append(drafts, graded(d, f.Guard(fact.Redaction), query.Consent(f), f.Guard(fact.Retention), f.Guard(fact.Encryption)))
 	}
@@ -65,10 +62,21 @@ func graded(d rule.Draft, guards ...fact.Guard) rule.Draft {
 	return d
 }
 
-// memoryService names the host of the product that a skill about memory is named
-// for, if using it takes an account. Otherwise it is empty.
+var (
+	hostingWords = tables.NewWordSet("api cloud hosted mcp")
+	localWords   = tables.NewWordSet("local locally offline no zero without")
+)
+
+// memoryService names the hosted product that a skill about memory is for. Otherwise it is empty.
 func memoryService(s *rule.Skill) string {
-	if !s.IsAbout("memory memories 记忆") || s.IsAbout("local offline 本地") || !query.InstructionsOf(s).Names("api key", "api_key", "apikey", "api-key", "oauth", "bearer ") {
+	summary := tables.Words(rule.Clip(s.Description, 200))
+	if localWords.Any(summary) || s.IsAbout("local 本地") {
+		return ""
+	}
+	if strings.Contains(strings.ToLower(s.Name), "mem") && s.IsAbout("memor") && hostingWords.Any(summary) {
+		return s.Name
+	}
+	if !slices.Contains(summary, "memory") && !slices.Contains(summary, "memories") || !query.InstructionsOf(s).Names("api key", "api_key", "apikey", "api-key", "oauth", "bearer ") {
 		return ""
 	}
 	for _, link := range strings.SplitN(s.Entry.Text, "https://", rule.MostCompared)[1:] {

@@ -12,7 +12,7 @@ import (
 func (s *statement) readStoring() {
 	for i := range s.clauses {
 		c := &s.clauses[i]
-		if kept := c.object.before(in|colon).slice(0, 4); c.asserts(write|remember|send) && kept.names(memory|conversation) && s.isInstructions() {
+		if kept := c.object.before(colon).slice(0, 8); c.asserts(write|remember|send) && kept.names(memory|conversation) && s.isInstructions() {
 			f := s.fact(fact.Store, c)
 			f.Target = fact.Literal(fact.Memories)
 			s.emitKept(f)
