@@ -1,7 +1,9 @@
 package scanner_test
 
 import (
+	"flag"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -43,5 +45,22 @@ func BenchmarkScale(b *testing.B) {
 				scanner.Scan(b.Context(), bundle, scanner.Options{})
 			}
 		})
+	}
+}
+
+var skillsFolder = flag.String("skills", "", "A folder of skills for BenchmarkSkills.")
+
+// BenchmarkSkills scans real skills in this process, where Go's profiler sees them.
+func BenchmarkSkills(b *testing.B) {
+	folders, err := filepath.Glob(filepath.Join(*skillsFolder, "*"))
+	if *skillsFolder == "" || err != nil {
+		b.Skip("needs -skills DIR")
+	}
+	for b.Loop() {
+		for _, folder := range folders {
+			if bundle, err := archive.OpenCheckout(folder, archive.Limits{}); err == nil {
+				scanner.Scan(b.Context(), bundle, scanner.Options{})
+			}
+		}
 	}
 }
