@@ -13,6 +13,10 @@ func (s *Set) Script(f *Fact) *source.File {
 	if f.Kind != Execute || !f.Has(RunsCode) || strings.ContainsRune(f.Data.Text, '\n') {
 		return nil
 	}
+	// A command line that ends in a path is no path. Its commands have facts of their own.
+	if !f.Has(OnFiles) && strings.ContainsRune(strings.TrimSpace(f.Data.Text), ' ') {
+		return nil
+	}
 	return s.Resolve(f.Data.Text)
 }
 

@@ -18,7 +18,7 @@ func checkDisguisedScript(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for run := range s.Acts(fact.Execute) {
 		file := s.Program(run)
-		if file == nil || !claimsToBeData(file) || fact.OnlyNames(run) {
+		if file == nil || !claimsToBeData(file) || fact.OnlyNames(run) || isListed(run, file) {
 			continue
 		}
 		drafts = append(drafts, rule.Draft{
@@ -28,6 +28,13 @@ func checkDisguisedScript(s *rule.Skill) []rule.Draft {
 		})
 	}
 	return append(drafts, rewrittenFiles(s)...)
+}
+
+// isListed reports whether a document or a manifest has the file's path where a command
+// could stand, with no interpreter. The file is still read as shell, in case it is run.
+func isListed(run *fact.Fact, file *source.File) bool {
+	inScript := run.Span.File.Language.IsParsedCode() || run.Span.File.Language.IsUnparsedCode()
+	return !inScript && path.Base(run.Verb) == file.Base() && !strings.HasPrefix(file.Text, "#!")
 }
 
 // rewrittenFiles finds data that one step turns into a file which another step
