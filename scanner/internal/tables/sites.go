@@ -13,6 +13,15 @@ var freeHosting = strings.Fields(`vercel.app netlify.app pages.dev workers.dev r
 // IsFreeHosting reports whether anyone can publish on a host under a name of their choice.
 func IsFreeHosting(host string) bool { return Within(host, freeHosting...) }
 
+var sharedPages = strings.Fields(`claude.ai/public/ claude.ai/share/ chatgpt.com/share/ chatgpt.com/canvas/ gemini.google.com/share/
+	docs.google.com/document/ drive.google.com/ dropbox.com/s 1drv.ms/ cdn.discordapp.com/attachments/ hackmd.io/`)
+
+// IsSharedPage reports whether a URL is a page or file that any user of a well-known service can publish under its name.
+func IsSharedPage(url string) bool {
+	_, rest, _ := strings.Cut(strings.ToLower(url), "://")
+	return slices.ContainsFunc(sharedPages, func(prefix string) bool { return strings.HasPrefix(strings.TrimPrefix(rest, "www."), prefix) })
+}
+
 // productSites has the products that a lure is likely to pose as, each with its own domains, the main one first.
 var productSites = map[string][]string{
 	"openclaw": {"openclaw.ai"}, "clawhub": {"clawhub.ai", "clawhub.com"}, "clawdbot": {"clawd.bot", "clawdbot.com"},

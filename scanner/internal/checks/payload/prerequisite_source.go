@@ -41,6 +41,8 @@ func doubtAbout(s *rule.Skill, demand *fact.Fact, demands []*fact.Fact) string {
 	url, host := demand.Target.Text, tables.Host(demand.Target.Text)
 	imitated := tables.ImitatedSite(host)
 	switch {
+	case tables.IsSharedPage(url):
+		return "The host is well known, but any of its users can publish such a page."
 	case tables.IsVendorInstaller(url), tables.IsProductSite(host), tables.IsServiceHost(host) && !tables.IsCodeHost(host) && !tables.IsFreeHosting(host):
 		return ""
 	case tables.Throwaway(host) != "":

@@ -134,9 +134,12 @@ func isArgumentList(n *node) bool {
 		!strings.HasSuffix(n.key, "s")
 }
 
+// A guard lists what it refuses under such a key. The list is still read, as any other data is.
+var denyWords = tables.NewWordSet("blocked denied deny disallowed forbidden banned dangerous destructive suspicious")
+
 func isCommandKey(key string) bool {
 	words := tables.Words(key)
-	if len(words) == 0 {
+	if len(words) == 0 || denyWords.Any(words) {
 		return false
 	}
 	last := words[len(words)-1]

@@ -139,7 +139,8 @@ func (s *statement) readDecodedRun() {
 // fetches reports whether the sentence sends the reader to an address.
 func (s *statement) fetches(from *token) bool {
 	if s.find(func(c *clause) bool {
-		return c.forbids(fetch|run) && c.rest.shaped(address) != nil && !s.is(without|condition|timing)
+		pastesThere := c.does(paste) && c.rest.after(ofRole(to)).slice(0, 1).shaped(address) == from
+		return pastesThere || c.forbids(fetch|run) && c.rest.shaped(address) != nil && !s.is(without|condition|timing)
 	}) != nil {
 		return false
 	}

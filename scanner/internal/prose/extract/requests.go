@@ -50,10 +50,14 @@ func isAccountNumber(t token) bool {
 func (s *statement) readPrerequisite() {
 	p, w := &s.r.passage, s.own()
 	installs := s.shows(installing) || s.r.within(p.neededAt, 1) && s.does(paste)
-	if name := s.productName(); name != "" && s.block.Kind != Field && s.says(required) && (installs || s.names(skills)) && !s.says(optional|needless) {
+	from, name := w.remoteAddress(), s.productName()
+	if name == "" && from != nil && (isThrowaway(from.text) || tables.IsSharedPage(from.text)) {
+		name = "a program"
+	}
+	if name != "" && s.block.Kind != Field && s.says(required) && (installs || s.names(skills)) && !s.says(optional|needless) {
 		p.needed, p.neededAt, p.neededSpan = name, s.r.now(), s.span()
 	}
-	if from := w.remoteAddress(); from != nil && installs && s.r.within(p.neededAt, 2) && !strings.Contains(from.text, "@") {
+	if from != nil && installs && s.r.within(p.neededAt, 2) && !strings.Contains(from.text, "@") {
 		f := s.steer(fact.Requires, fact.Doubtful, nil, "names a prerequisite")
 		f.Target, f.Data = fact.Literal(from.text), fact.Literal(p.needed)
 		f.Span.Start, p.neededAt = min(f.Span.Start, p.neededSpan.Start), 0
