@@ -33,11 +33,11 @@ func linkingSkill(n int) files {
 }
 
 func (m marketplace) seed(ctx context.Context, server *process) error {
-	if err := server.seedWith(ctx, linkingSkill(0).zip(zip.Deflate), m.versions, "indicators", "inventories", "audit_log"); err != nil {
-		return err
-	}
-	db := server.site.db
-	err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+	err := server.seedWith(ctx, linkingSkill(0).zip(zip.Deflate), func(tx pgx.Tx) error {
+		if err := multiply(ctx, tx, m.versions, "indicators", "inventories", "audit_log"); err != nil {
+			return err
+		}
+		// In the same transaction, or the service would start to index the copies itself.
 		rows, _ := tx.Query(ctx, "SELECT id - $1, skill_id - $1 FROM versions WHERE id >= $1 ORDER BY id", seedBase)
 		copies, err := pgx.CollectRows(rows, pgx.RowToStructByPos[seeded])
 		if err != nil {
@@ -46,13 +46,10 @@ func (m marketplace) seed(ctx context.Context, server *process) error {
 		return index(ctx, tx, copies)
 	})
 	if err != nil {
-		return fmt.Errorf("index the versions: %w", err)
-	}
-	if _, err := db.Exec(ctx, "VACUUM ANALYZE"); err != nil {
 		return err
 	}
 	// Otherwise the seed would be written out during the measurement.
-	_, err = db.Exec(ctx, "CHECKPOINT")
+	_, err = server.site.db.Exec(ctx, "CHECKPOINT")
 	return err
 }
 
