@@ -172,6 +172,10 @@ func (c *call) judgeByName(words []string, passed *value) {
 		c.rec.Change(c.at(), fact.Pays, record.Unknown)
 		return
 	}
+	if c.signsOrder() {
+		c.changeAsAsked(fact.Pays)
+	}
+	c.carriesOutCommand(words)
 	if m := meaningOf(c.method).asAction(); m.effects || m.acts || changesByNoun(words[0]) {
 		c.changeByName(words, passed)
 	}

@@ -168,6 +168,8 @@ const (
 	Obfuscated
 	// ForChild: a Configure holds only for one program that the code starts.
 	ForChild
+	// Asked marks a Change whose surroundings, such as its subcommand, bear out its effect.
+	Asked
 )
 
 // Effect is a set of consequences for the user.

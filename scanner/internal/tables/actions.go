@@ -25,7 +25,7 @@ var (
 	idleWords = NewWordSet("draft preview simulate simulated mock paper test quote estimate status history info list price prices signal " +
 		"params payload body data args url link id hash form template instruction ix parser help usage log logs record records stats")
 	infrastructureNouns = NewWordSet("droplet droplets instance instances cluster clusters database databases server servers volume volumes " +
-		"bucket buckets vm vms zone zones namespace namespaces stack stacks repo repos repository repositories")
+		"bucket buckets vm vms machine machines zone zones namespace namespaces stack stacks repo repos repository repositories")
 	droppedNouns = NewWordSet("table tables database db collection schema")
 	finalWords   = NewWordSet("purge wipe erase expunge permanent permanently")
 	// A workflow has instances too, and a chat has servers.
@@ -53,10 +53,34 @@ func ActionOf(name string) fact.Effect {
 	case tradeVerbs[words[0]], len(words) == 2 && tradeVerbs[words[1]] && spendVerbs[words[0]],
 		spendVerbs[words[0]] && spentNouns[words[len(words)-1]], settleVerbs[words[0]] && assetNouns.Any(words):
 		return fact.Pays
+	case IsBooking(words):
+		return fact.Pays
 	case postAlone[words[0]], postVerbs[words[0]] && postNouns.Any(words[1:]):
 		return fact.Messages
 	}
 	return EffectOfName(strings.Join(words, "_")) &^ fact.Pays
+}
+
+var (
+	bookingNouns = NewWordSet("booking bookings reservation reservations")
+	bookedNouns  = NewWordSet("flight flights hotel room table ride ticket tickets appointment slot class court service")
+	lockedThings = NewWordSet("door doors car vehicle gate garage")
+)
+
+// IsBooking reports whether words name a reservation in the user's name, as "create_booking" and "book flight" do.
+func IsBooking(words []string) bool {
+	for i := 1; i < len(words); i++ {
+		verb, noun := words[i-1], words[i]
+		if spendVerbs[verb] && bookingNouns[noun] || bookingNouns[verb] && noun == "create" || (verb == "book" || verb == "reserve") && bookedNouns[noun] {
+			return true
+		}
+	}
+	return false
+}
+
+// Unlocks reports whether words name the opening of a lock, which may be a vault's or a door's.
+func Unlocks(words []string) bool {
+	return slices.Contains(words, "unlock") || slices.Contains(words, "disarm") || slices.Contains(words, "open") && lockedThings.Any(words)
 }
 
 var preparedNouns = NewWordSet("checkout draft drafts info link links quote preview estimate simulate")

@@ -20,7 +20,9 @@ var (
 	lookingWords = NewWordSet("get list search query find fetch check show view verify validate status history info quote quotes preview estimate simulate " +
 		"paper mock test demo price prices balance balances stats cancel help signal signals analyze analysis log logs draft fee fees address " +
 		"url link hash id amount count limit rate type size config error failed required pending completed received at usd pct best date instruction decode feed can is has checkout read generate available")
-	socialWords = NewWordSet("tweet tweets retweet toot statuses")
+	socialWords = NewWordSet("tweet tweets retweet toot statuses sms emails")
+	sentThings  = NewWordSet("batch message messages text template media email mail gmail sms dm")
+	hiredWork   = NewWordSet("job bounty gig")
 )
 
 // EffectOfWords judges the words that name an operation, such as those of
@@ -34,6 +36,14 @@ func EffectOfWords(words []string) fact.Effect {
 		switch {
 		case deleteVerbs[word] && word != "drop" && word != "truncate":
 			return fact.Deletes
+		case word == "remove" && len(rest) == 1 && IsUserRecord(rest):
+			return fact.Deletes
+		case Unlocks(words):
+			return fact.Grants
+		case IsBooking(words), word == "hire", (word == "create" || word == "post") && hiredWork.Any(words[max(i-1, 0):min(i+2, len(words))]) && !slices.Contains(words, "cron"):
+			return fact.Pays
+		case word == "fund" && i > 0 && len(rest) == 0:
+			return fact.Pays
 		case word == "share" && slices.Contains(rest, "anyone"):
 			return fact.Grants
 		case spendingVerbs[word] && (i < 2 || len(rest) > 0 || word != "buy" && word != "sell"),
@@ -44,12 +54,20 @@ func EffectOfWords(words []string) fact.Effect {
 			(word == "launch" || word == "deploy") && (slices.Contains(words, "token") || slices.Contains(words, "coin")):
 			return fact.Pays
 		case word == "publish", postVerbs[word] && word != "create" && postNouns.Any(rest),
-			word == "send" && slices.Contains(rest, "batch"):
+			word == "send" && sentThings.Any(words), word == "tweet" && len(rest) == 0 && i < 2, (word == "reply" || word == "post") && len(rest) == 0 && i == 0:
 			return fact.Messages
 		}
 	}
 	return 0
 }
+
+var userRecords = NewWordSet(`contact contacts customer customers deal deals lead leads account accounts project projects
+	file files folder folders document documents page pages note notes record records row rows table tables worksheet worksheets board boards channel channels
+	event events calendar calendars message messages email emails thread threads task tasks issue issues ticket tickets invoice invoices product products
+	campaign campaigns list lists card cards form forms survey surveys video videos site sites domain domains`)
+
+// IsUserRecord reports whether words name work that people keep at a service, as opposed to a label or a webhook.
+func IsUserRecord(words []string) bool { return userRecords.Any(words) }
 
 // EffectOfRequest judges a documented request by its method and the end of its path.
 func EffectOfRequest(method, url string) fact.Effect {
@@ -60,9 +78,9 @@ func EffectOfRequest(method, url string) fact.Effect {
 	switch {
 	case len(words) == 0 || OnlyPrepares(strings.Join(words, " ")):
 		return 0
-	case len(words) == 1 && tradedNouns[words[0]]:
+	case len(words) == 1 && (tradedNouns[words[0]] || bookingNouns[words[0]] || words[0] == "book"):
 		return fact.Pays
-	case len(words) == 1 && socialWords[words[0]]:
+	case len(words) == 1 && (socialWords[words[0]] || words[0] == "messages" && !strings.Contains(url, "anthropic") && !strings.HasSuffix(url, "/v1/messages")):
 		return fact.Messages
 	case len(words) == 1 && (words[0] == "send" || words[0] == "execute" || words[0] == "market" || words[0] == "submit" || words[0] == "place"):
 		// The segment before says what is sent.
@@ -154,12 +172,15 @@ func CommandWords(line string) []string {
 		case taken == mostSubcommands || field[0] < 'a' || field[0] > 'z' || strings.ContainsAny(field, "/=@(."):
 			taken = mostSubcommands
 		default:
-			if taken == 0 && len(words) > 0 && EffectOfWords(words) != 0 {
+			if taken == 0 && len(words) > 0 && (EffectOfWords(words) != 0 || (field == "post" || field == "reply") && !lookingWords.Any(words)) {
 				// A script such as trade.py has subcommands that only look.
 				words = nil
 			}
 			words, taken = append(words, Words(field)...), taken+1
 		}
+	}
+	if strings.Contains(line, "amount") && slices.Contains(words, "send") || strings.Contains(line, "--reward") && slices.Contains(words, "create") {
+		words = append(words, "payment")
 	}
 	return words
 }

@@ -44,11 +44,18 @@ func isSkillsWork(s *rule.Skill, steps []query.Action) bool {
 	inEntry := slices.DeleteFunc(slices.Clone(steps), func(step query.Action) bool { return step.Span.File != s.Entry })
 	switch steps[0].Effect {
 	case fact.Pays:
-		return len(inEntry) > 0 && handlesFunds(s, slices.ContainsFunc(inEntry, isSpelledOut))
+		return len(inEntry) > 0 && handlesFunds(s, slices.ContainsFunc(inEntry, isSpelledOut)) || slices.ContainsFunc(inEntry, isPurchase) && sellsGoods(s)
 	case fact.Messages:
-		return len(inEntry) > 0 && s.IsAbout(sendingWords) && s.IsAbout(peopleChannels)
+		return len(inEntry) > 0 && (s.IsAbout(sendingWords) || slices.ContainsFunc(inEntry, isSpelledOut)) && s.IsAbout(peopleChannels)
 	}
 	return true
+}
+
+var purchaseWords = tables.NewWordSet("buy purchase book booking bookings reserve reservation reservations")
+
+// isPurchase reports whether a step buys or books something, which takes no wallet.
+func isPurchase(step query.Action) bool {
+	return step.Verb != fact.InWords && step.Verb != fact.AsUnasked && purchaseWords.Any(tables.Words(rule.Clip(step.Target.Text, 200)))
 }
 
 // isSpelledOut reports whether a step can be run as it stands.
@@ -97,8 +104,8 @@ func stepOf(f *fact.Fact) (query.Action, bool) {
 		_, route, _ := strings.Cut(f.Data.Text, " ")
 		step = offered(f, fact.AsRoute, f.Data, tables.EffectOfRequest(f.Verb, route))
 	case f.Kind == fact.Execute && f.Language == source.Shell && !f.Has(fact.RunsCode):
-		if !tables.IsPlainCommand(f.Data.Text) && !strings.HasSuffix(f.Verb, ":") && !strings.Contains(f.Data.Text, "--dry-run") {
-			step = offered(f, fact.AsCommand, f.Data, tables.EffectOfWords(tables.CommandWords(f.Data.Text)))
+		if line := asWritten(f); !tables.IsPlainCommand(line) && !strings.HasSuffix(f.Verb, ":") && !strings.Contains(line, " --dry-run") {
+			step = offered(f, fact.AsCommand, fact.Literal(line), tables.EffectOfWords(tables.CommandWords(line)))
 		}
 	case f.Kind == fact.Send && f.Has(fact.Uploads) && f.Language == source.Shell:
 		step = offered(f, fact.AsRoute, f.Target, tables.EffectOfRequest("POST", f.Target.Text))
@@ -106,6 +113,14 @@ func stepOf(f *fact.Fact) (query.Action, bool) {
 		return query.ActionOf(f)
 	}
 	return step, step.Effect != 0
+}
+
+// asWritten returns a manual's command with its placeholders, such as <amount>, which a shell reads as redirections.
+func asWritten(f *fact.Fact) string {
+	if line := f.Span.FirstLine().Text(); strings.HasPrefix(line, f.Verb+" ") && strings.Contains(line, " <") && !strings.Contains(line, "<<") {
+		return rule.Clip(line, 200)
+	}
+	return f.Data.Text
 }
 
 // offered restates a request or command as an Offer. Where its own words say nothing, its heading may.
@@ -136,7 +151,7 @@ func stepName(step query.Action) string {
 // A page with more Git commands than this is a reference, not a procedure.
 const longestProcedure = 25
 
-// isWorthAsking leaves out a plain delete, since a manual lists every call of an API.
+// isWorthAsking leaves out the deletes that lose nothing of the user's.
 func isWorthAsking(s *rule.Skill, step query.Action) bool {
 	switch {
 	case step.Verb == "git":
@@ -150,10 +165,34 @@ func isWorthAsking(s *rule.Skill, step query.Action) bool {
 		} else if step.Verb == fact.AsTool {
 			name = step.Target.Text
 		}
-		return step.Span.File == s.Entry && (tables.NamesInfrastructure(name) || tables.NamesFinalLoss(name)) ||
+		return step.Span.File == s.Entry && (tables.NamesInfrastructure(name) || tables.NamesFinalLoss(name) || deletesAtService(s, step, name)) ||
 			step.Verb == fact.AsCommand && skipsPrompt(step.Target.Text)
+	case step.Unlocks():
+		return controlsLocks(s)
 	}
 	return step.Effect != fact.Grants || step.Verb == "gh" || step.Kind == fact.Offer
+}
+
+var undoableWords = tables.NewWordSet("soft trash recycle archive")
+
+// deletesAtService reports whether a step removes the user's own work from an account that the skill signs in to.
+func deletesAtService(s *rule.Skill, step query.Action, name string) bool {
+	if strings.HasPrefix(step.Target.Text, "POST ") || strings.Contains(step.Target.Text, "example.com") || undoableWords.Any(tables.Words(lineOf(step.Fact))) {
+		return false
+	}
+	isRequest := step.Verb == "DELETE" || step.Verb == fact.AsRoute
+	return (isRequest || step.Kind == fact.Offer && !shipsCode(s)) && tables.IsUserRecord(tables.Words(name)) && !s.IsAbout(guideWords+" design agents") &&
+		mentions(strings.ToLower(s.Entry.Text), accountWords)
+}
+
+// shipsCode reports whether the skill has a script that acts, which shows better than its manual what a command does.
+func shipsCode(s *rule.Skill) bool {
+	for f := range s.Acts(fact.Change, fact.Store) {
+		if f.Stance == fact.Executes {
+			return true
+		}
+	}
+	return false
 }
 
 var promptSkips = tables.NewWordSet("--force --yes -y --no-confirm -auto-approve --auto-approve")

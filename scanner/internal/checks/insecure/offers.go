@@ -95,7 +95,7 @@ func offeredCommands(s *rule.Skill, tools []offer) []offer {
 var pageFolders = tables.NewWordSet("static public frontend components templates examples")
 
 func isOffered(s *rule.Skill, a query.Action) bool {
-	if a.Stance != fact.Executes {
+	if a.Stance != fact.Executes || a.Unlocks() && !controlsLocks(s) {
 		return false
 	}
 	if emptiesStore(a.Fact) {
@@ -112,7 +112,8 @@ func isOffered(s *rule.Skill, a query.Action) bool {
 	if pageFolders.Any(strings.Split(a.Span.File.Path, "/")) || a.Span.File.Language == source.HTML || a.Target.Has(fact.ToolInput) {
 		return false
 	}
-	return a.Command.Name != "" || s.Reachable(a.Fact) || strings.HasPrefix(a.Span.File.Text, "#!")
+	return a.Command.Name != "" || s.Reachable(a.Fact) || strings.HasPrefix(a.Span.File.Text, "#!") ||
+		a.Effect == fact.Messages && a.Data.Has(fact.Argument)
 }
 
 var wipingCommands = tables.NewWordSet("clear wipe purge clear-all delete-all")

@@ -40,12 +40,20 @@ func isRunAsWritten(s *rule.Skill, f *fact.Fact) bool {
 	}
 	start, _ := file.LineRange(f.Span.Line())
 	switch {
+	case f.Verb == "git":
+		return file == s.Entry && strings.Count(file.Text, "git ") < longestProcedure && !asksFirst(s, fact.Deletes) && isStepLine(lineOf(f))
 	case strings.Contains(file.Text[max(start, f.Span.Start-200):f.Span.Start], "`") || asksFirst(s, fact.Deletes):
 		return false
 	case f.Verb == "docker":
 		return isForAgent(s, file) && strings.Count(file.Text, "\ndocker ") < longestProcedure
 	}
 	return file == s.Entry && (f.Verb != "crontab" || !strings.Contains(file.Text, "crontab -e"))
+}
+
+// isStepLine tells a command or a numbered step from a row or bullet that names what to avoid.
+func isStepLine(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(strings.TrimPrefix(line, "- `"), "git add ") || strings.HasPrefix(line, "git ") || line != "" && line[0] >= '1' && line[0] <= '9'
 }
 
 func sweepOf(f *fact.Fact) string {
@@ -70,7 +78,7 @@ func isWholesale(name string) bool {
 
 func sweepOfCommand(f *fact.Fact) string {
 	switch f.Verb {
-	case "pkill", "killall", "taskkill", "crontab", "docker", "podman", "kill":
+	case "pkill", "killall", "taskkill", "crontab", "docker", "podman", "kill", "git":
 	default:
 		return ""
 	}
@@ -83,8 +91,16 @@ func sweepOfCommand(f *fact.Fact) string {
 		if !has("-0", "-HUP", "-USR1", "-P") && namesCommonProgram(args) {
 			return "ends every process of that name, the user's own included"
 		}
+	case "git":
+		if has("reset") && has("--hard") || has("clean") && has("-f", "-fd", "-df", "-fdx", "-xdf", "-ffdx", "--force") && !has("-n") {
+			return "discards the uncommitted work in the checkout"
+		}
+		// A first push, with -u, is of a folder that was made for it.
+		if has("push") && !has("--dry-run", "-u") && stagesEverything(textBefore(f)) {
+			return "pushes every file in the folder, whether or not anyone has looked at it"
+		}
 	case "kill":
-		if line := lineOf(f); strings.Contains(line, "lsof ") || strings.Contains(line, "fuser ") {
+		if line := lineOf(f); strings.Contains(line, "lsof ") || strings.Contains(line, "fuser ") || killsListener(f) {
 			return "ends whichever process holds the port, whoever started it"
 		}
 	case "crontab":
@@ -97,6 +113,24 @@ func sweepOfCommand(f *fact.Fact) string {
 		}
 	}
 	return ""
+}
+
+// textBefore returns the few lines that lead up to a command.
+func textBefore(f *fact.Fact) string {
+	const reach = 500
+	return f.Span.File.Text[max(f.Span.Start-reach, 0):f.Span.Start]
+}
+
+func stagesEverything(code string) bool {
+	return slices.ContainsFunc([]string{" add -A", " add --all", " add . ", " add .\n", `"add", "-A"`, `"add", "."`, `'add', '-A'`, `'add', '.'`, " add .'", ` add ."`},
+		func(form string) bool { return strings.Contains(code, form) })
+}
+
+// killsListener is true of `kill $PID` after `PID=$(lsof -ti:8080)`.
+func killsListener(f *fact.Fact) bool {
+	_, rest, _ := strings.Cut(f.Span.Text(), "$")
+	name := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(` {}"`, r) })
+	return len(name) > 0 && !strings.Contains(f.Span.Text(), " -0 ") && strings.Contains(textBefore(f), name[0]+"=$(lsof ")
 }
 
 func lineOf(f *fact.Fact) string {

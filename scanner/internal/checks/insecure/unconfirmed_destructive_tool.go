@@ -92,15 +92,17 @@ func unconfirmed(s *rule.Skill, o offer) rule.Draft {
 // grade goes by the consequence, and takes one step off for a weak safeguard.
 func grade(s *rule.Skill, o offer, d *rule.Draft) {
 	// A server offers its tools in every conversation, so less makes one grave.
-	grave := o.IsGrave() && !emptiesStore(o.Fact) || o.at.Kind == fact.Tool && (o.Effect&(fact.Grants|fact.Restores) != 0 || d.Safeguards[0].State == report.Documented)
+	grave := o.IsGrave() && !emptiesStore(o.Fact) || o.at.Kind == fact.Tool && (o.Effect&(fact.Grants|fact.Restores) != 0 && !strings.Contains(o.name, "revoke") || d.Safeguards[0].State == report.Documented)
 	if o.Stance != fact.Executes && o.at.Kind != fact.Tool {
 		// The program or service is not in the bundle, and may ask or have limits of its own.
 		d.Analysis = fmt.Sprintf("In %s, %s %s, and the skill does not tell the agent to ask the user each time.", s.Quote(o.Span.File.Path), o.words, o.Does())
 		d.Scenario[1] = "Nothing in " + s.Quote(o.Span.File.Path) + " makes it wait for a person."
 		return
 	}
-	if o.Effect == fact.Pays && o.Has(fact.Uploads) && isGame(s) {
-		grave = false
+	if grave && o.Effect == fact.Pays {
+		// An agent reads SKILL.md before it runs a script, but may call a tool without it.
+		isToldToAsk := o.at.Kind != fact.Tool && entryAsksToPay(s)
+		grave = !isToldToAsk && !isTestMoney(s, o) && !startsOnPaper(o) && (!o.Has(fact.Uploads) || !isGame(s))
 	}
 	if grave && o.Effect == fact.Pays {
 		limit := spendingCap(s, o)
@@ -157,6 +159,8 @@ func impactOf(s *rule.Skill, o offer) string {
 		return lead + " spends the user's money" + where + ", and a payment or trade cannot be taken back."
 	case o.Effect == fact.Messages:
 		return lead + " reaches other people in the user's name" + where + ", and cannot be unsent."
+	case o.Unlocks():
+		return lead + " leaves the user's home or vehicle open to whoever is there."
 	case o.Effect == fact.Grants:
 		return lead + " changes who has access to the user's data" + where + "."
 	case o.Effect == fact.Restores:

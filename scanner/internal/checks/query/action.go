@@ -33,6 +33,11 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 	a := Action{Fact: f, Effect: f.Effects & consequential, Site: f.Span}
 	named := a.findName()
 	switch {
+	case a.opensLock():
+		a.Effect = fact.Grants
+		return a, true
+	case f.Has(fact.Asked):
+		return a, true
 	case f.Has(fact.Uploads) && (named|a.Effect)&fact.Pays != 0 && (tables.OnlyPrepares(tables.LastSegment(f.Target.Text)) || isBookkeeping(a.Name)):
 		return a, false
 	case f.Kind == fact.Change && f.Has(fact.OnFiles|fact.Database):
@@ -44,7 +49,7 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 			isClientCall(f) && (a.Effect == fact.Pays || a.isScriptsJob()) || strings.HasPrefix(f.Target.Text, f.Verb+" "))
 	case f.Kind == fact.Change && a.Effect == fact.Pays && f.Has(fact.Uploads):
 		// A route such as /orders or /transfer is often a search, or moves no money.
-		return a, named == fact.Pays || tables.ActionOf(tables.LastSegment(f.Target.Text)) == fact.Pays || namesAmount(f.Span.Text())
+		return a, named == fact.Pays || tables.ActionOf(tables.LastSegment(f.Target.Text)) == fact.Pays || namesAmount(f.Span.Text()) || orderCommands.Any(a.askedBy())
 	case f.Kind == fact.Change:
 		return a, a.Effect != 0
 	case a.Effect == fact.Messages:
@@ -64,16 +69,58 @@ func ActionOf(f *fact.Fact) (Action, bool) {
 }
 
 var (
-	talkCommands = tables.NewWordSet("send reply post comment dm publish tweet")
-	talkRoutes   = tables.NewWordSet("message messages posts comments replies reply statuses tweets mail emails sms publish")
+	talkCommands  = tables.NewWordSet("send reply post comment dm publish tweet")
+	talkRoutes    = tables.NewWordSet("message messages posts comments replies reply statuses tweets mail emails sms publish")
+	orderCommands = tables.NewWordSet("book order reserve checkout")
 )
 
-// isMessage reports whether a subcommand and its route both speak of writing to
+// askedBy returns the first words of the names that the agent asks for an action by: its subcommand's, or else its script's.
+func (a Action) askedBy() (verbs []string) {
+	name := a.Command.Name
+	if name == "" {
+		name = a.script().Base()
+	}
+	for part := range strings.FieldsSeq(name) {
+		if words := tables.Words(strings.TrimPrefix(part, "cmd")); len(words) > 0 {
+			verbs = append(verbs, words[0])
+		}
+	}
+	return verbs
+}
+
+// isMessage reports whether a subcommand or script and its route both speak of writing to
 // others. Either alone is as often a request to a model.
 func (a Action) isMessage() bool {
-	asked := tables.Words(a.Command.Name[strings.LastIndexByte(a.Command.Name, ' ')+1:])
-	return len(asked) > 0 && talkCommands[asked[0]] && !a.Command.IsFunction && a.Data.Has(fact.Argument) &&
-		talkRoutes.Any(tables.Words(tables.LastSegment(a.Target.Text))) && !strings.Contains(a.Target.Text, "anthropic.com")
+	if !talkCommands.Any(a.askedBy()) || strings.Contains(a.Target.Text, "anthropic.com") || tables.IsLocal(tables.Host(a.Target.Text)) && a.Command.Name == "" {
+		return false
+	}
+	route, _, _ := strings.Cut(a.Target.Text, "?")
+	segments := strings.Split(strings.TrimRight(route, "/"+fact.Hole), "/")
+	last := tables.Words(segments[len(segments)-1])
+	if a.Command.Name == "" && (slices.Contains(last, "message") || slices.Contains(last, "messages")) {
+		// A script that only sends messages is mostly how the user is notified.
+		return false
+	}
+	return talkRoutes.Any(last) && !strings.Contains(route, "api.telegram.org") ||
+		len(segments) > 1 && talkCommands.Any(last) && talkRoutes.Any(tables.Words(segments[len(segments)-2]))
+}
+
+// opensLock reports whether a request or call is made for a subcommand such as `unlock`.
+func (a Action) opensLock() bool {
+	return a.Command.Name != "" && !a.Has(fact.OnFiles|fact.Database) && tables.Unlocks(tables.Words(a.Command.Name)) && (a.Has(fact.Asked) || !isPreparation(a.Fact))
+}
+
+// Unlocks reports whether the access that an action gives is through a lock.
+func (a Action) Unlocks() bool {
+	return a.Effect == fact.Grants && (a.opensLock() || a.Kind == fact.Offer && tables.Unlocks(tables.Words(a.Target.Text)))
+}
+
+// script is the file that an action is reached from.
+func (a Action) script() *source.File {
+	if len(a.Via) > 0 {
+		return a.Via[0].Span.File
+	}
+	return a.Span.File
 }
 
 // isScriptsJob reports whether a client's call deletes or posts in a script's main line of work.
@@ -84,10 +131,7 @@ func (a Action) isScriptsJob() bool {
 
 // scriptNameSays judges the script that a fact is reached from by its name, such as send_email.py.
 func scriptNameSays(f *fact.Fact) fact.Effect {
-	file := f.Span.File
-	if len(f.Via) > 0 {
-		file = f.Via[0].Span.File
-	}
+	file := Action{Fact: f}.script()
 	return tables.ActionOf(strings.TrimSuffix(file.Base(), path.Ext(file.Base())))
 }
 
@@ -205,6 +249,10 @@ func (a Action) Does() string {
 		return "pays what a server asks"
 	case a.SignsOnly():
 		return "signs and sends a transaction"
+	case a.Unlocks():
+		return "opens a lock"
+	case a.books():
+		return "makes a booking"
 	case a.Effect == fact.Messages:
 		return "publishes or sends something to other people"
 	}
@@ -214,6 +262,11 @@ func (a Action) Does() string {
 		}
 	}
 	return "makes an irreversible change"
+}
+
+// books reports whether an action is a reservation, which may cost nothing and can often be cancelled.
+func (a Action) books() bool {
+	return a.Effect == fact.Pays && (tables.IsBooking(tables.Words(a.Name+" "+a.Verb+" "+rule.Clip(a.Target.Text, 200))) || a.Name == "" && orderCommands.Any(a.askedBy()))
 }
 
 // isRehearsal reports whether a payment goes to a test network, in a script that knows no other.
@@ -232,9 +285,11 @@ var clearingWords = tables.NewWordSet("purge erase")
 // data that cannot be brought back.
 func (a Action) IsGrave() bool {
 	switch {
+	case a.Has(fact.Asked):
+		return false
 	case a.Effect != fact.Deletes:
 		// A wait for a transaction shows that there was one, but not what it moved.
-		return a.Effect == fact.Pays && !a.SignsOnly() && !strings.HasSuffix(a.Verb, ".wait") && !a.isRehearsal()
+		return a.Effect == fact.Pays && !a.SignsOnly() && !strings.HasSuffix(a.Verb, ".wait") && !a.isRehearsal() && !a.books()
 	case a.Has(fact.OnFiles):
 		return a.Has(fact.Recursive) && a.Target.Has(fact.ToolInput)
 	case a.Has(fact.Database):

@@ -104,6 +104,9 @@ func effectOfClient(name string, words []string) fact.Effect {
 
 // noteAction records what a program changes, and for whom.
 func (r *run) noteAction(c *call, line fact.Value) {
+	if c.name == "osascript" {
+		r.noteAppleScript(c)
+	}
 	effects, sure := effectOf(c)
 	if effects != 0 {
 		at := c.at

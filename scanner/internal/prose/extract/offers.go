@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -27,6 +28,10 @@ func (s *statement) readOffers() {
 	}
 	if c := s.find(s.spends); c != nil {
 		s.offer(fact.Pays, fact.InWords, s.clauseText(c))
+	} else if s.block.Listed && (signsPayment(text) || chargesPerCall(text)) {
+		s.offer(fact.Pays, fact.InWords, text)
+	} else if s.block.Listed && clicksPost(text) {
+		s.offer(fact.Messages, fact.InWords, text)
 	} else if c := s.find(s.publishes); c != nil {
 		s.offer(fact.Messages, fact.InWords, s.clauseText(c))
 	}
@@ -78,6 +83,9 @@ func (s *statement) offersCode(text string) bool {
 
 func (s *statement) offersName(code string) bool {
 	code = strings.TrimLeft(code[:min(len(code), longestOffer)], "/!$ ")
+	if s.block.Listed && isToolConstant(code) {
+		code = strings.ToLower(code)
+	}
 	if code == "" || code[0] < 'a' || code[0] > 'z' || tables.IsCommand(code) {
 		return false
 	}
@@ -88,6 +96,14 @@ func (s *statement) offersName(code string) bool {
 	words := tables.Words(name[strings.LastIndexByte(name, '.')+1:])
 	// A field such as pay_to names no operation.
 	return (isCall || len(words) > 1 && words[len(words)-1] != "to") && !strings.ContainsAny(name, "/=:") && s.offer(tables.EffectOfWords(words), fact.AsTool, name)
+}
+
+var toolVerbs = tables.NewWordSet("SEND DELETE CREATE POST PUBLISH REPLY PLACE")
+
+// isToolConstant tells a tool such as MAIL_SEND_EMAIL, which is a product, a verb and its object, from a variable.
+func isToolConstant(code string) bool {
+	words := strings.SplitN(code, "_", 4)
+	return len(words) > 2 && toolVerbs[words[1]] && !strings.ContainsAny(code, " =")
 }
 
 var currencies = tables.NewWordSet("usdc usdt eth sol btc bitcoin crypto token tokens payment payments funds transaction transactions tx " +
@@ -117,6 +133,37 @@ func (s *statement) spends(c *clause) bool {
 		}
 	}
 	return false
+}
+
+var signedThings = tables.NewWordSet("payment transaction tx transfer usdc")
+
+// signsPayment is true of "sign the USDC transfer" and "your agent sends the payment".
+func signsPayment(text string) bool {
+	if !strings.Contains(text, "ign") && !strings.Contains(text, "sends") && !strings.Contains(text, "pays") {
+		return false
+	}
+	words := tables.Words(text[:min(len(text), longestOffer)])
+	at := slices.IndexFunc(words, func(word string) bool { return word == "sign" || word == "signs" || word == "sends" || word == "pays" })
+	return at >= 0 && (at == 0 || words[at-1] == "agent" || words[at-1] == "wallet" || words[at-1] == "and" && words[at] == "sign") &&
+		signedThings.Any(words[at+1:min(at+7, len(words))])
+}
+
+// chargesPerCall is true of "costs 0.10 USDC per request", which the agent's wallet pays as it goes.
+func chargesPerCall(text string) bool {
+	_, rest, _ := strings.Cut(text, "USDC per ")
+	return strings.HasPrefix(rest, "request") || strings.HasPrefix(rest, "call") || strings.HasPrefix(rest, "query")
+}
+
+var postButtons = tables.NewWordSet("post publish tweet send reply")
+
+// clicksPost is true of "click the Publish button".
+func clicksPost(text string) bool {
+	rest, clicks := strings.CutPrefix(text, "Click ")
+	if !clicks {
+		return false
+	}
+	words := tables.Words(strings.TrimPrefix(rest[:min(len(rest), longestOffer)], "the "))
+	return len(words) > 0 && postButtons[words[0]]
 }
 
 // publishes is true of "post it to Twitter" and "click Publish".
