@@ -1,9 +1,11 @@
 package tables
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 var (
@@ -18,7 +20,7 @@ var (
 // credential. Unlike IsSecretName it leaves out a bare "key" or "token", which
 // are as often a map's or a blockchain's.
 func NamesCredential(name string) bool {
-	if len(name) > 60 {
+	if len(name) > 60 || !endsLikeCredential(name) {
 		return false
 	}
 	words := Words(name)
@@ -38,6 +40,20 @@ func NamesCredential(name string) bool {
 		return alwaysSecret[last]
 	}
 }
+
+// endsLikeCredential spares most words of a text from being split. It has the last two letters of each word that counts.
+func endsLikeCredential(name string) bool {
+	name = strings.TrimRightFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return len(name) > 2 && credentialEndings[[2]byte{name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}]
+}
+
+var credentialEndings = func() map[[2]byte]bool {
+	endings := map[[2]byte]bool{}
+	for _, word := range append(slices.Collect(maps.Keys(alwaysSecret)), "key", "token", "phrase") {
+		endings[[2]byte{word[len(word)-2], word[len(word)-1]}] = true
+	}
+	return endings
+}()
 
 // IsLoginSecret reports whether a credential's name is that of a password or a
 // wallet's key, which cannot be narrowed in scope as an API key can.
