@@ -87,6 +87,10 @@ func (l *lowering) array(n treesitter.Node) ir.Node {
 
 func (l *lowering) call(n treesitter.Node) ir.Node {
 	call := &ir.Call{At: at(n), Callee: l.lower(n.First())}
+	if stray := n.Second(); stray.Kind() == "ERROR" {
+		// In another language's `import url(…)`, the arguments are not the first word's.
+		call.Callee = l.lower(stray)
+	}
 	arguments := n.Field("arguments")
 	if arguments.Kind() == "template_string" {
 		call.Arguments = []ir.Argument{{Name: ir.Tagged, Value: l.lower(arguments)}}
@@ -129,7 +133,7 @@ func (l *lowering) object(n treesitter.Node) ir.Node {
 	for child := range n.Children() {
 		var entry ir.Entry
 		switch child.Kind() {
-		case "pair", "pair_pattern":
+		case "pair", "pair_pattern", "enum_assignment":
 			entry = ir.Entry{Key: key(child.First()), Value: l.lower(child.Second())}
 		case "shorthand_property_identifier", "shorthand_property_identifier_pattern":
 			entry = ir.Entry{Key: key(child), Value: name(child)}

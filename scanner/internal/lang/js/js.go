@@ -10,8 +10,10 @@ import (
 )
 
 // Parse lowers JavaScript, keeping whatever parses around its errors.
-func Parse(code source.Excerpt) (*ir.Program, error) {
-	root, err := treesitter.JavaScript().Parse(code.Text)
+func Parse(code source.Excerpt) (*ir.Program, error) { return parse(treesitter.JavaScript(), code) }
+
+func parse(grammar *treesitter.Grammar, code source.Excerpt) (*ir.Program, error) {
+	root, err := grammar.Parse(code.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -76,15 +78,15 @@ func declare(n treesitter.Node, target, value ir.Node) ir.Node {
 func (l *lowering) statement(n treesitter.Node) ir.Node {
 	switch n.Kind() {
 	case "variable_declarator":
-		if !n.Second().Exists() {
-			return declare(n, l.lower(n.First()), &ir.Literal{At: at(n), Kind: ir.Null})
+		if value := n.Field("value"); value.Exists() {
+			return declare(n, l.lower(n.First()), l.lower(value))
 		}
-		return declare(n, l.lower(n.First()), l.lower(n.Second()))
+		return declare(n, l.lower(n.First()), &ir.Literal{At: at(n), Kind: ir.Null})
 	case "function_declaration", "generator_function_declaration":
 		function := l.function(n)
 		function.Hoisted = true
 		return declare(n, name(n.Field("name")), function)
-	case "class_declaration":
+	case "class_declaration", "abstract_class_declaration":
 		return declare(n, name(n.Field("name")), l.class(n))
 	case "import_statement":
 		return l.imports(n)
@@ -115,6 +117,9 @@ func (l *lowering) statement(n treesitter.Node) ir.Node {
 		return &ir.Exit{At: at(n), Kind: ir.Skip}
 	case "hash_bang_line", "empty_statement", "jsx_text", "regex":
 		return nil
+	}
+	if node, ok := l.typed(n); ok {
+		return node
 	}
 	body := l.children(n)
 	if len(body) == 1 {
@@ -155,6 +160,9 @@ func renamed(specifier treesitter.Node) (original, alias treesitter.Node) {
 }
 
 func (l *lowering) imports(n treesitter.Node) ir.Node {
+	if n.First().Kind() == "import_require_clause" {
+		return l.lower(n.First())
+	}
 	block := &ir.Block{At: at(n), Body: []ir.Node{module(n)}}
 	bind := func(alias treesitter.Node, member string) {
 		block.Body = append(block.Body, declare(n, name(alias), &ir.Attribute{At: at(n), Of: module(n), Name: member}))
@@ -207,38 +215,56 @@ func (l *lowering) function(n treesitter.Node) *ir.Function {
 		function.Parameters = []ir.Parameter{{Target: name(only)}}
 	}
 	for child := range n.Field("parameters").Children() {
-		var parameter ir.Parameter
-		switch child.Kind() {
-		case "assignment_pattern":
-			parameter = ir.Parameter{Target: l.lower(child.First()), Default: l.lower(child.Second())}
-		case "rest_pattern":
-			parameter = ir.Parameter{Target: l.lower(child.First()), Rest: true}
-		default:
-			parameter = ir.Parameter{Target: l.lower(child)}
+		if kind := child.Kind(); kind == "required_parameter" || kind == "optional_parameter" {
+			l.typedParameter(function, child)
+		} else {
+			function.Parameters = append(function.Parameters, l.parameter(child))
 		}
-		function.Parameters = append(function.Parameters, parameter)
 	}
 	if body := n.Field("body"); body.Kind() == "statement_block" {
-		function.Body = l.children(body)
+		function.Body = append(function.Body, l.children(body)...)
 	} else {
 		function.Body = []ir.Node{&ir.Exit{At: at(body), Kind: ir.Return, Value: l.lower(body)}}
 	}
 	return function
 }
 
+func (l *lowering) parameter(n treesitter.Node) ir.Parameter {
+	switch n.Kind() {
+	case "assignment_pattern":
+		return ir.Parameter{Target: l.lower(n.First()), Default: l.lower(n.Second())}
+	case "rest_pattern":
+		return ir.Parameter{Target: l.lower(n.First()), Rest: true}
+	}
+	return ir.Parameter{Target: l.lower(n)}
+}
+
+// decorators are expressions that run when what they decorate is defined.
+func (l *lowering) decorators(n treesitter.Node) (nodes []ir.Node) {
+	for child := range n.Children() {
+		if child.Kind() == "decorator" {
+			nodes = append(nodes, l.children(child)...)
+		}
+	}
+	return nodes
+}
+
 func (l *lowering) class(n treesitter.Node) ir.Node {
-	class := &ir.Class{At: at(n), Name: n.Field("name").Text()}
+	class := &ir.Class{At: at(n), Name: n.Field("name").Text(), Body: l.decorators(n)}
 	for child := range n.Children() {
 		if child.Kind() == "class_heritage" {
 			class.Bases = l.children(child)
 		}
 	}
 	for member := range n.Field("body").Children() {
+		class.Body = append(class.Body, l.decorators(member)...)
 		switch member.Kind() {
 		case "method_definition":
 			class.Body = append(class.Body, declare(member, name(member.Field("name")), l.function(member)))
 		case "field_definition":
 			class.Body = append(class.Body, declare(member, name(member.Field("property")), l.lower(member.Field("value"))))
+		case "public_field_definition":
+			class.Body = append(class.Body, declare(member, name(member.Field("name")), l.lower(member.Field("value"))))
 		default:
 			class.Body = append(class.Body, l.body(member)...)
 		}

@@ -1,85 +1,58 @@
 package js
 
 import (
-	"slices"
 	"strings"
-	"sync"
-	"unicode/utf16"
-
-	esbuild "github.com/evanw/esbuild/pkg/api"
-	"github.com/go-sourcemap/sourcemap"
 
 	"github.com/skillvet/skillvet/scanner/internal/lang/ir"
+	"github.com/skillvet/skillvet/scanner/internal/lang/treesitter"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
-// ParseTypeScript strips the types with esbuild and lowers the rest. Code that
-// esbuild refuses, such as a fragment in a fence, is read as JavaScript, whose
-// parser recovers from errors.
+// ParseTypeScript lowers TypeScript, and leaves out its types.
 func ParseTypeScript(code source.Excerpt) (*ir.Program, error) {
-	if !looksTyped(code.Text) {
-		if program, err := Parse(code); err != nil || len(program.Errors) == 0 {
-			return program, err
+	if !strings.Contains(code.Text, "</") && !strings.Contains(code.Text, "/>") {
+		return parse(treesitter.TypeScript(), code)
+	}
+	// A fence does not say whether `<T>` opens an element or a cast.
+	program, err := parse(treesitter.TSX(), code)
+	if err != nil || len(program.Errors) > 0 {
+		if plain, err := parse(treesitter.TypeScript(), code); err == nil && len(plain.Errors) == 0 {
+			return plain, nil
 		}
 	}
-	for _, loader := range []esbuild.Loader{esbuild.LoaderTS, esbuild.LoaderTSX} {
-		result := esbuild.Transform(code.Text, esbuild.TransformOptions{
-			Loader:         loader,
-			JSX:            esbuild.JSXPreserve,
-			Charset:        esbuild.CharsetUTF8,
-			Sourcemap:      esbuild.SourceMapExternal,
-			SourcesContent: esbuild.SourcesContentExclude,
-			TsconfigRaw:    `{"compilerOptions":{"verbatimModuleSyntax":true}}`,
-			LogLevel:       esbuild.LogLevelSilent,
-		})
-		if len(result.Errors) == 0 {
-			return Parse(mapped(code, string(result.Code), result.Map))
-		}
-		if !strings.Contains(code.Text, "</") && !strings.Contains(code.Text, "/>") {
-			break
-		}
+	return program, err
+}
+
+// typed lowers the nodes that only TypeScript has, and reports whether n is one.
+func (l *lowering) typed(n treesitter.Node) (ir.Node, bool) {
+	switch n.Kind() {
+	case "as_expression", "satisfies_expression", "non_null_expression", "instantiation_expression":
+		return l.lower(n.First()), true
+	case "type_assertion":
+		return l.lower(n.Second()), true
+	case "enum_declaration":
+		return declare(n, name(n.Field("name")), l.object(n.Field("body"))), true
+	case "import_require_clause":
+		return declare(n, name(n.First()), module(n)), true
+	case "interface_declaration", "type_alias_declaration", "ambient_declaration", "function_signature", "method_signature",
+		"abstract_method_signature", "index_signature", "type_arguments", "implements_clause":
+		return nil, true
 	}
-	return Parse(code)
+	return nil, false
 }
 
-var typeSigns = []string{"interface ", "type ", " as ", "): ", "?: ", ": string", ": number", ": any", ": boolean", "private ", "enum ", "declare "}
-
-// looksTyped spares esbuild the many examples that are plain JavaScript. Type
-// arguments count, because `f<T>(x)` also parses as two comparisons.
-func looksTyped(code string) bool {
-	return strings.Contains(code, "<") || len(code) > longestUntyped || slices.ContainsFunc(typeSigns, func(sign string) bool { return strings.Contains(code, sign) })
-}
-
-const longestUntyped = 2000
-
-// mapped locates compiled code in its TypeScript. A source map gives only the
-// starts of tokens, so a range ends with the line of its last token.
-func mapped(original source.Excerpt, compiled string, sourceMap []byte) source.Excerpt {
-	consumer := sync.OnceValue(func() *sourcemap.Consumer {
-		consumer, _ := sourcemap.Parse("", sourceMap)
-		return consumer
-	})
-	from, to := &source.File{Text: compiled}, &source.File{Text: original.Text}
-	locate := func(offset int) (token, lineEnd int) {
-		if consumer() == nil {
-			return 0, 0
-		}
-		line := from.Line(offset)
-		lineStart, _ := from.LineRange(line)
-		column := offset - lineStart
-		if column < longestExactLine {
-			column = len(utf16.Encode([]rune(compiled[lineStart:offset])))
-		}
-		_, _, line, column, _ = consumer().Source(line, column)
-		start, end := to.LineRange(line)
-		return min(start+column, end), end
+// typedParameter adds a parameter to a function. One with a modifier is also a field of the object.
+func (l *lowering) typedParameter(function *ir.Function, n treesitter.Node) {
+	pattern := n.Field("pattern")
+	if pattern.Kind() == "this" {
+		return
 	}
-	return original.Rewritten(compiled, func(start, end int) (int, int) {
-		first, firstEnd := locate(start)
-		_, last := locate(max(start, end-1))
-		return first, max(last, firstEnd)
-	})
+	parameter := l.parameter(pattern)
+	parameter.Default = l.lower(n.Field("value"))
+	function.Parameters = append(function.Parameters, parameter)
+	if pattern.Range().Start > n.Range().Start && pattern.Kind() == "identifier" {
+		field := &ir.Attribute{At: at(n), Of: &ir.Name{At: at(n), Name: "this"}, Name: pattern.Text()}
+		function.Body = append(function.Body, &ir.Assign{At: at(n), Target: field, Value: name(pattern)})
+	}
+	function.Body = append(function.Body, l.decorators(n)...)
 }
-
-// Beyond this, columns are taken as bytes, to keep the work linear.
-const longestExactLine = 400

@@ -10,6 +10,8 @@ package treesitter
 // The binding links these but keeps their pointers to itself.
 void *tree_sitter_python(void);
 void *tree_sitter_javascript(void);
+void *tree_sitter_typescript(void);
+void *tree_sitter_tsx(void);
 */
 import "C"
 
@@ -18,8 +20,10 @@ import (
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
-	_ "github.com/smacker/go-tree-sitter/javascript" // links the grammar
-	_ "github.com/smacker/go-tree-sitter/python"     // links the grammar
+	_ "github.com/smacker/go-tree-sitter/javascript"            // links the grammar
+	_ "github.com/smacker/go-tree-sitter/python"                // links the grammar
+	_ "github.com/smacker/go-tree-sitter/typescript/tsx"        // links the grammar
+	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // links the grammar
 )
 
 // The build fails unless the types that are shared with C have one size on both
@@ -40,6 +44,8 @@ type Grammar struct {
 var (
 	Python     = load(C.tree_sitter_python())
 	JavaScript = load(C.tree_sitter_javascript())
+	TypeScript = load(C.tree_sitter_typescript())
+	TSX        = load(C.tree_sitter_tsx())
 )
 
 var installArena = sync.OnceFunc(func() { C.install_arena() })

@@ -49,8 +49,19 @@ class A extends B { static #n = 1; get async() { return this.#n } static { let o
 // last
 `
 
+const validTypeScript = `import type { A } from "./a"
+interface B<T> extends A { readonly c?: T[]; d(e: string): void }
+type F = "g" | { [h: string]: number }
+enum I { J = "k", L }
+export abstract class M implements B<F> {
+  constructor(private readonly n: string, o = 1) {}
+  async p<T>(q?: T, ...r: string[]): Promise<T> { return (await get(this.n!)) as T }
+}
+const s = (t: number): boolean => t < 2 // last
+`
+
 func TestBothParsersGiveOneTree(t *testing.T) {
-	for grammar, code := range map[*Grammar]string{Python(): validPython, JavaScript(): validJavaScript} {
+	for grammar, code := range map[*Grammar]string{Python(): validPython, JavaScript(): validJavaScript, TypeScript(): validTypeScript, TSX(): validTypeScript + "const p = <p a={b}>c</p>\n"} {
 		for _, text := range []string{code, "", "\n\n", "a", strings.ReplaceAll(code, "\n", "\r\n")} {
 			if fast := grammar.parseValid(text); fast == nil || !slices.Equal(fast, grammar.parseAny(text)) {
 				t.Errorf("%.40q: got %d nodes, which are not the library's", text, len(fast))
