@@ -67,8 +67,10 @@ func describesOption(promise *fact.Fact, words []string) bool {
 	if has("never") || has("not") || has("ask") || has("must") {
 		return false
 	}
-	isOfFlag := strings.HasPrefix(strings.TrimLeft(lineOf(promise), "*` "), "--")
-	return policyWords.Any(words) || has("skip") || isOfFlag || len(words) > 0 && words[0] == "if" && !has("user")
+	line := lineOf(promise)
+	isOfFlag := strings.HasPrefix(strings.TrimLeft(line, "*` "), "--")
+	isConditional := strings.HasPrefix(strings.TrimLeft(line, "-*.0123456789 "), "If ") && !has("user")
+	return policyWords.Any(words) || has("skip") || isOfFlag || isConditional
 }
 
 // codeAsks reports whether the bundled program that the documents describe has a check of its own.
