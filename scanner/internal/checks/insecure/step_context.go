@@ -33,6 +33,7 @@ func asksFirst(s *rule.Skill, effect fact.Effect) bool {
 
 var (
 	personWords  = tables.NewWordSet("user owner human")
+	consentWords = tables.NewWordSet("confirm confirms confirmed confirmation approve approves approval consent permission ask")
 	paymentWords = tables.NewWordSet("trade trades trading order orders buy sell swap swaps transaction transactions transfer transfers payment payments")
 )
 
@@ -40,7 +41,8 @@ var (
 func entryAsksToPay(s *rule.Skill) bool {
 	return slices.ContainsFunc(rule.FirstOf(s.Of(fact.Promise)), func(promise *fact.Fact) bool {
 		words := tables.Words(promise.Data.Text)
-		return promise.Span.File == s.Entry && asksBefore(s, promise, fact.Pays) && personWords.Any(words) && (promise.Effects&fact.Pays != 0 || paymentWords.Any(words))
+		return promise.Span.File == s.Entry && asksBefore(s, promise, fact.Pays) && personWords.Any(words) && consentWords.Any(words) &&
+			(promise.Effects&fact.Pays != 0 || paymentWords.Any(words))
 	})
 }
 
