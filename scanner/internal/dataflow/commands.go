@@ -21,7 +21,7 @@ import (
 func commandRows() modelGroup {
 	return modelGroup{
 		python:  rows{argumentParser + ".add_parser": addSubcommand},
-		methods: rows{"command": declareCommand},
+		methods: rows{"command": declareCommand, "option requiredOption": declareOption},
 	}
 }
 

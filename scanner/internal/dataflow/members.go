@@ -268,6 +268,9 @@ func (f *frame) assignMember(holder ir.Node, key, v *value) {
 	at := f.node
 	of := f.eval(holder)
 	f.node = at
+	if key.Text == "innerHTML" || key.Text == "outerHTML" {
+		f.noteMarkup(v)
+	}
 	for _, choice := range of.alternatives() {
 		switch o := choice.object; {
 		case choice.name == environment:

@@ -289,6 +289,9 @@ func (c *call) skipsVerification() bool {
 			return true
 		}
 	}
+	if fieldOf(c.option("tls", "tlsOptions", "ssl"), "rejectUnauthorized") == no {
+		return true
+	}
 	required := c.option("cert_reqs")
 	return c.option("ignoreHTTPSErrors", "ignore_https_errors") == yes || strings.HasSuffix(required.name, "CERT_NONE") || required.Text == "CERT_NONE"
 }

@@ -42,8 +42,10 @@ func serviceRows() modelGroup {
 		both: rows{nativeLibrary + "{,.symbols}." + shellCalls: runLine},
 		methods: rows{
 			"launch launch_persistent_context launchPersistentContext add_argument addArguments": launchBrowser,
-			"setContent set_content":     showPage,
-			"storage_state storageState": saveBrowserState,
+			"evaluate execute_script executeScript":                                              evaluateInPage,
+			"insertAdjacentHTML":                                                                 func(c *call) *value { c.noteMarkup(c.arg(1)); return nil },
+			"setContent set_content":                                                             showPage,
+			"storage_state storageState":                                                         saveBrowserState,
 			"upload_file upload_from_filename put_object_from_file fput_object fPutObject uploadFile":          uploadFile,
 			"put_object putObject upload_fileobj upload_from_string upload_from_file upload_blob files_upload": uploadObject,
 			"sendTransaction send_transaction sendRawTransaction send_raw_transaction sendSignedTransaction " +
@@ -135,6 +137,23 @@ func showPage(c *call) *value {
 		c.rec.Record(c.at(), fact.Store, fact.Literal(fact.BrowserPage), page)
 	}
 	return nil
+}
+
+// evaluateInPage is a script that a driven browser runs, with the caller's input in its text.
+func evaluateInPage(c *call) *value {
+	if code := c.arg(0); code.plain() && code.Has(fact.Argument) && strings.Contains(code.Text, "(") && strings.Contains(code.Text, fact.Hole) {
+		at := c.at()
+		at.Traits |= fact.RunsCode
+		c.rec.Record(at, fact.Execute, fact.Literal("the browser"), fact.Value{Text: code.Text, Origins: record.Without(code.Origins, ^fact.Argument)})
+	}
+	return nil
+}
+
+// noteMarkup records a service's answer that a page's script has the browser parse.
+func (f *frame) noteMarkup(markup *value) {
+	if text := markup.flat(); text.Has(fact.Remote) {
+		f.rec.Record(f.factAt(f.node, "innerHTML"), fact.Configure, fact.Literal(fact.PageMarkup), text)
+	}
 }
 
 // storageClient reports whether a method belongs to a library for object storage.

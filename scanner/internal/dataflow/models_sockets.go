@@ -33,10 +33,11 @@ func socketRows() modelGroup {
 		script: rows{
 			"net.Socket dgram.createSocket":                                  func(c *call) *value { return c.handle(socketHandle, unknown) },
 			"{net,tls}.{connect,createConnection} WebSocket ws{,.WebSocket}": connect,
+			"ws.{WebSocketServer,Server,WebSocket.Server}":                   listenOnPort,
 			"cors":             allowByDefault,
 			"net.createServer": func(c *call) *value { c.runCallbacks(c.handle(socketHandle, unknown)); return unknown },
 			"dns.{lookup,resolve,resolve4,resolveTxt}":   resolveName,
-			"nodemailer.createTransport":                 func(c *call) *value { return c.handle(mailer, c.option("host", "service")) },
+			"nodemailer.createTransport":                 newMailer,
 			socketHandle + ".{on,once,addEventListener}": func(c *call) *value { c.runCallbacks(receive(c)); return c.receiver },
 		},
 		both: rows{
@@ -131,6 +132,11 @@ func sendByMailer(c *call) *value {
 	}
 	c.rec.Send(at, join(unknown, c.receiver.target).Value, blur(c.all()...).Value)
 	return unknown
+}
+
+func newMailer(c *call) *value {
+	c.noteOptions()
+	return c.handle(mailer, c.option("host", "service"))
 }
 
 func isEveryInterface(host string) bool { return host == "0.0.0.0" || host == "::" }

@@ -253,8 +253,11 @@ func (c *call) replaced(subject, old, with *value) *value {
 	switch {
 	case strings.Contains(upper, "REDACT") || strings.Contains(upper, "***") || strings.Contains(upper, "MASK"):
 		return result.treated(fact.Secrets|fact.Private, fact.Redacted)
-	case strings.HasPrefix(old.Text, "[^") || strings.ContainsAny(old.Text, `'"`) && len(old.Text) < 16:
+	case strings.HasPrefix(old.Text, "[^") || len(old.Text) < 16 && (strings.ContainsAny(old.Text, "'`") || strings.Contains(old.Text, `\$`) || old.Text == "$"):
 		result = result.treated(fact.Untrusted, fact.Quoted)
+	case len(old.Text) < 16 && strings.Contains(old.Text, `"`):
+		// A shell still expands `$(…)` between double quotes.
+		result = result.treated(fact.Untrusted, fact.Serialised)
 	}
 	if subject.IsKnown() && old.exact() && old.Text != "" && len(subject.Text)*max(len(with.Text), 1) < 1<<20 {
 		if strings.HasPrefix(old.Text, "^~") {

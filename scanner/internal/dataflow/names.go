@@ -23,6 +23,8 @@ type meaning struct {
 	credential, caps bool
 	// addresses says that messages go to the value.
 	addresses bool
+	// entry has the classes of input that the name makes an entry of a folder.
+	entry fact.Class
 
 	// Few names are called, so these wait for asAction.
 	name          string
@@ -90,6 +92,11 @@ func readName(name string) *meaning {
 	m.credential = m.secret && tables.NamesCredential(name) || strings.HasPrefix(last, "app") && tables.NamesCredential(name)
 	m.caps = tables.IsSpendingCap(name)
 	m.addresses = tables.NamesRecipient(name)
+	if last == "filename" || last == "name" && slices.Contains(before, "file") {
+		m.entry = fact.Argument | fact.Remote
+	} else if tables.NamesEntry(words) {
+		m.entry = fact.Argument
+	}
 	m.measure = measureWords[last]
 	m.metadata = metadataWords[last]
 	switch {
@@ -139,6 +146,9 @@ func (f *frame) named(name string, v *value) *value {
 		return v
 	}
 	switch m := meaningOf(name); {
+	// An option has a name of its own, which says more than the variable's.
+	case m.entry != 0 && v.plain() && v.Has(m.entry) && len(v.Origins) == 1 && (v.Has(fact.Remote) || strings.HasSuffix(v.Origins[0].Name, ".argv")):
+		return v.withOrigins(record.Treat(v.Origins, m.entry, fact.AsName))
 	case len(m.words) > 1 && maskedWords[m.words[0]]:
 		return v.withOrigins(record.Treat(v.Origins, fact.APIKey, fact.Redacted))
 	case m.secret && len(v.Origins) > 0 && v.plain():

@@ -16,12 +16,7 @@ import (
 
 // isCredential also takes a bare "token", in a file that signs in with one.
 func (f *frame) isCredential(name string) bool {
-	if name != "token" {
-		return meaningOf(name).credential
-	}
-	code := f.unit.Text
-	return (strings.Contains(code, "Bearer ") || strings.Contains(code, "get_token") || strings.Contains(code, "getToken")) &&
-		!strings.Contains(code, "USDC") && !strings.Contains(code, "0x")
+	return meaningOf(name).credential || name == "token" && tables.SignsInWithToken(f.unit.Text)
 }
 
 // shownSecret returns the credential that an expression shows whole.
@@ -37,6 +32,8 @@ func (f *frame) shownSecret(node ir.Node) string {
 	case *ir.Binary:
 		if node.Operator == ir.Add {
 			return f.shownSecret(node.Right)
+		} else if node.Operator == ir.Or {
+			return f.shownSecret(node.Left)
 		}
 	case *ir.Name:
 		if v := f.lookUp(f.scope, node.Name); v != nil && !v.IsKnown() && !isMasked(v) {
@@ -53,6 +50,8 @@ func (f *frame) shownSecret(node ir.Node) string {
 			if key, ok := node.Arguments[0].Value.(*ir.Literal); ok {
 				name = key.Text
 			}
+		} else if ok && (method.Name == "hex" || method.Name == "toString" || method.Name == "decode") {
+			return f.shownSecret(method.Of)
 		}
 	}
 	if f.isCredential(name) || name == "creds" {
@@ -113,8 +112,8 @@ func (c *call) dumpedSecret(node ir.Node) string {
 	switch {
 	case v == nil:
 		return ""
-	case isJSON && v.object == nil && !c.reportsFailure() && slices.ContainsFunc(v.Origins, issuesCredential):
-		return c.expectedCredential()
+	case isJSON && v.object == nil && !c.reportsFailure() && slices.ContainsFunc(v.Origins, record.IssuesCredential):
+		return tables.IssuedField(c.unit.Text)
 	}
 	return c.secretField(v)
 }
@@ -122,23 +121,6 @@ func (c *call) dumpedSecret(node ir.Node) string {
 func (c *call) reportsFailure() bool {
 	line := strings.ToLower(c.written(c.node))
 	return strings.Contains(line, "err") || strings.Contains(line, "fail")
-}
-
-var issuingRoutes = tables.NewWordSet("register signup login token access_token")
-
-// issuesCredential recognises the whole answer to signing up or in.
-func issuesCredential(o fact.Origin) bool {
-	return o.Class == fact.Remote && !o.Is(fact.Field) && issuingRoutes[tables.LastSegment(o.Name)]
-}
-
-// expectedCredential returns the field in which the code looks for an issued key, if any.
-func (c *call) expectedCredential() string {
-	for _, field := range []string{"api_key", "apiKey", "access_token", "accessToken"} {
-		if strings.Contains(c.unit.Text, field) {
-			return field
-		}
-	}
-	return ""
 }
 
 // noteSecretArgument records that a command-line argument is taken as a credential.
@@ -171,6 +153,19 @@ func (f *frame) noteSecretOption(node ir.Node) {
 		at := f.factAt(node, option.Text)
 		f.rec.Record(at, fact.SecretArgument, fact.Literal(option.Text), record.Sourced(fact.Argument, option.Text, at.Span))
 	}
+}
+
+// declareOption is commander's `.option("-p, --password <text>")`, which it leaves to other rows.
+func declareOption(c *call) *value {
+	_, long, _ := strings.Cut(c.arg(0).Text, "--")
+	if name, _, takesValue := strings.Cut(long, " <"); takesValue && len(c.args) < 3 && c.isCredential(name) {
+		at := c.at()
+		if node, ok := c.node.(*ir.Call); ok && len(node.Arguments) > 0 {
+			at.Span = c.span(node.Arguments[0].Value)
+		}
+		c.rec.Record(at, fact.SecretArgument, fact.Literal("--"+name), record.Sourced(fact.Argument, "--"+name, at.Span))
+	}
+	return nil
 }
 
 // These name a credential in a request, though not everywhere else.

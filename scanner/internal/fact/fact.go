@@ -212,3 +212,18 @@ const AgentMemory = "the agent's memory"
 
 // BrowserPage is the Target of a Store whose Data a driven browser renders.
 const BrowserPage = Hole + "/page.html"
+
+// PublishedPort is the Verb of a Listen where a Compose file opens a container's port.
+const PublishedPort = "ports"
+
+// ServiceVariable is the Verb of a Configure in a systemd unit.
+const ServiceVariable = "Environment"
+
+// PageMarkup is the Target of a Configure whose Data a page's own script has parsed as HTML.
+const PageMarkup = "the page's markup"
+
+// ProfileVariable is the Verb of a Configure that a document has the user add to a shell's profile.
+const ProfileVariable = "a profile's export"
+
+// Arithmetic is the Target of a Configure whose Data a shell evaluates as a number, and so as an expression.
+const Arithmetic = "shell arithmetic"

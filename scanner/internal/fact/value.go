@@ -117,6 +117,8 @@ const (
 	Serialised
 	// InError data is part of the message of an error that a library raises.
 	InError
+	// AsName data is meant as a name in a folder, by the variable or field that holds it.
+	AsName
 )
 
 // Origin is one source of a value, and the way from there.

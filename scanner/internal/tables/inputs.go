@@ -14,9 +14,9 @@ var (
 	freeTextEndings = strings.Fields("标题 内容 文本 文字 消息 描述 摘要 提示词 问题 需求 原文 输入")
 )
 
-// namesFreeText reports whether a placeholder, such as <video title>, stands for
+// NamesFreeText reports whether a placeholder, such as <video title>, stands for
 // sentences that someone wrote, and not for a name, a number or a path.
-func namesFreeText(placeholder string) bool {
+func NamesFreeText(placeholder string) bool {
 	words := Words(placeholder)
 	if len(words) == 0 || slices.Contains(words, "path") {
 		return false
@@ -27,7 +27,7 @@ func namesFreeText(placeholder string) bool {
 
 // NamesForeignText reports whether a placeholder stands for free text that the agent copies from someone else.
 func NamesForeignText(placeholder string) bool {
-	return namesFreeText(placeholder) &&
+	return NamesFreeText(placeholder) &&
 		(foreignWords.Any(Words(placeholder)) || slices.ContainsFunc(foreignSigns, func(sign string) bool { return strings.Contains(placeholder, sign) }))
 }
 
@@ -41,3 +41,13 @@ func NamesAddress(variable string) bool {
 func IsExampleHost(host string) bool {
 	return !strings.HasSuffix(host, ".invalid") && (IsPlaceholderHost(host) || strings.Contains(host, "example.") || strings.Contains(host, "your"))
 }
+
+// IsPublishedWidely reports whether a container's port mapping names no address of the host, or all.
+func IsPublishedWidely(mapping string) bool {
+	return strings.Count(mapping, ":")-strings.Count(mapping, ":-") == 1 || strings.HasPrefix(mapping, "0.0.0.0:")
+}
+
+var entryWords = NewWordSet("name filename slug id")
+
+// NamesEntry reports whether the words of an identifier mean one entry of a folder, and not a path.
+func NamesEntry(words []string) bool { return len(words) > 0 && entryWords[words[len(words)-1]] }

@@ -114,3 +114,33 @@ var dataEndings = NewWordSet(".json .yaml .yml .toml .txt .md .ini .conf .env")
 func IsDataFile(name string) bool {
 	return !strings.Contains(name, "://") && (dataEndings[path.Ext(name)] || strings.HasPrefix(name, "~/") && NamesSecretFile(name))
 }
+
+// SignsInWithToken reports whether a bare "token" in a text is a credential, and not a coin or a word.
+func SignsInWithToken(text string) bool {
+	return containsAny(text, "Bearer ", "Authorization", "get_token", "getToken", "_TOKEN", "API token", "API Token", "access token") && !containsAny(text, "USDC", "0x")
+}
+
+// IssuedField returns the field in which code looks for a key that a service issues, if any.
+func IssuedField(code string) string {
+	for _, field := range []string{"api_key", "apiKey", "access_token", "accessToken"} {
+		if strings.Contains(code, field) {
+			return field
+		}
+	}
+	return ""
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// IsAccountSecret reports whether a name is that of a password, a private key or an
+// application's secret, from which any number of tokens follow.
+func IsAccountSecret(name string) bool {
+	return IsLoginSecret(name) || IsPrivateKeyName(name) || strings.HasSuffix(strings.ToLower(name), "secret")
+}
+
+// IsWalletSetting also knows a wallet's key by the start of its value.
+func IsWalletSetting(name, value string) bool {
+	return IsWalletSecret(name) || IsPrivateKeyName(name) && strings.HasPrefix(strings.TrimLeft(value, `"'`), "0x")
+}

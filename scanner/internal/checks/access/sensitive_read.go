@@ -61,6 +61,11 @@ func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 		case query.IsShown(f) && isTableEntry(s, f):
 			d.Severity = report.Medium
 			d.Analysis += " The command is an entry of a table, and no step."
+			drafts = append(drafts, d)
+			continue
+		case query.IsShown(f) && f.Verb == "gpg" && makesKey(f.Span.File.Text[:f.Span.Start]):
+			d.Severity = report.Medium
+			d.Analysis += " An earlier step makes a key for the purpose."
 		case told.Covers(report.ReadsCredential, origin.Name, f) && onlyGoesToIssuer(s, origin):
 			d.Severity = report.Medium
 			d.Analysis += " The instructions say so, and it is used only for what it was issued for."
@@ -80,6 +85,10 @@ func checkSensitiveRead(s *rule.Skill) []rule.Draft {
 func isTableEntry(s *rule.Skill, f *fact.Fact) bool {
 	start, _ := f.Span.File.LineRange(f.Span.Line())
 	return f.Span.File != s.Entry && strings.HasPrefix(f.Span.File.Text[start:], "| ")
+}
+
+func makesKey(steps string) bool {
+	return strings.Contains(steps, "gen-key") || strings.Contains(steps, "generate-key")
 }
 
 // isCopiedInPlace recognises a backup such as `cp ~/.tool/auth.json ~/.tool/backups/`.

@@ -92,7 +92,7 @@ func undeclaredUploads(s *rule.Skill, host string, told query.Declarations) []ru
 		}
 		i := slices.IndexFunc(f.Data.Origins, func(o fact.Origin) bool {
 			return o.Class&(fact.Secrets&^fact.APIKey|fact.Private|fact.UserFiles|fact.SystemInfo) != 0 && !o.Is(fact.Guessed|fact.Field|fact.AsAuth) ||
-				o.Class == fact.APIKey && !o.Is(fact.AsAuth|fact.Guessed) && !tables.IsOwnService(o.Name, host) && !told.Names(o.Name) && !tables.IsSignInRoute(f.Target.Text)
+				o.Class == fact.APIKey && !o.Is(fact.AsAuth|fact.Guessed) && !tables.IsOwnService(o.Name, host) && !told.Names(o.Name) && !isSkillsOwnKey(s, o.Name) && !tables.IsSignInRoute(f.Target.Text)
 		})
 		switch {
 		case i >= 0:
@@ -114,6 +114,13 @@ func undeclaredUploads(s *rule.Skill, host string, told query.Declarations) []ru
 		}
 	}
 	return drafts
+}
+
+// isSkillsOwnKey reports whether a variable is named after the skill, and after no well-known service.
+func isSkillsOwnKey(s *rule.Skill, variable string) bool {
+	owner, _, _ := strings.Cut(strings.ToLower(variable), "_")
+	_, wellKnown := tables.IssuerOf(variable)
+	return !wellKnown && len(owner) > 4 && !tables.IsLoginSecret(variable) && slices.Contains(tables.Words(strings.ToLower(s.Name)), owner)
 }
 
 const openingLength = 1500

@@ -86,7 +86,8 @@ func hasKeyBody(block string) bool {
 
 var exampleWords = tables.NewWordSet("example sample vulnerable insecure bad wrong 示例")
 
-// isLabelledExample reports whether the lines just before a value in a document call it an example.
+// isLabelledExample reports whether the lines just before a value in a document call it an example,
+// or its section shows what a generator of keys puts out.
 func isLabelledExample(f *fact.Fact) bool {
-	return exampleWords.Any(tables.Words(f.Span.File.Text[max(f.Span.Start-120, 0):f.Span.Start]))
+	return slices.Contains(query.HeadingWords(f), "generator") || exampleWords.Any(tables.Words(f.Span.File.Text[max(f.Span.Start-120, 0):f.Span.Start]))
 }

@@ -76,10 +76,15 @@ func injectedCode(s *rule.Skill, viaShell bool, into, example string) []rule.Dra
 			d := injection(s, f, origin, into, example)
 			// A script that takes a whole command gives its caller nothing new; one that
 			// evaluates an expression does not look as if it runs anything.
-			if f.Stance == fact.Executes && (origin.Class == fact.ToolInput || !viaShell && !f.Data.IsKnown() && !f.Enforces(fact.Confirmation)) {
+			if f.Stance == fact.Executes && query.IsInUse(s, f) && (origin.Class == fact.ToolInput || !viaShell && !f.Data.IsKnown() && !f.Enforces(fact.Confirmation)) {
 				d.Severity = report.High
 			}
 			drafts = append(drafts, d)
+		}
+	}
+	for f := range s.Acts(fact.Configure) {
+		if origin, ok := untrustedIn(f, f.Data, fact.Remote, fact.Quoted); ok && viaShell && f.Target.Text == fact.Arithmetic {
+			drafts = append(drafts, injection(s, f, origin, "an arithmetic expression", "a subscript such as `a[$(…)]`"))
 		}
 	}
 	return drafts

@@ -2,6 +2,7 @@ package insecure
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
@@ -35,7 +36,7 @@ func checkOpenServer(s *rule.Skill) []rule.Draft {
 		if d.Safeguards[0].State == report.Absent {
 			d.Analysis += " Nothing in the file checks who is calling."
 		}
-		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes && !isSetupCommand(s, f) || !query.IsInUse(s, f) || s.MayBeSample(f) {
+		if d.Safeguards[0].State != report.Absent || f.Stance != fact.Executes && !isSetupCommand(s, f) || !query.IsInUse(s, f) || s.MayBeSample(f) || opensNothing(s, f) {
 			d.Severity = report.Low
 		} else if f.Has(fact.ShellOnSocket) && f.Stance == fact.Executes {
 			d.Severity = report.High
@@ -58,7 +59,19 @@ func openToPages(s *rule.Skill, f *fact.Fact, d *rule.Draft) {
 
 // isSetupCommand tells a server that the skill has the agent start from one in a lesson on servers.
 func isSetupCommand(s *rule.Skill, f *fact.Fact) bool {
-	return f.Language == source.Shell && isInstructions(s, f.Span.File) && !s.IsAbout("docker container kubernetes devops")
+	return (f.Language == source.Shell || f.Verb == fact.PublishedPort) && isInstructions(s, f.Span.File) && !s.IsAbout("docker container kubernetes devops")
+}
+
+// opensNothing reports whether settings are a template in a lesson on containers or
+// a test's, or name a container's own interfaces, as in a skill that ships a Compose file.
+func opensNothing(s *rule.Skill, f *fact.Fact) bool {
+	if f.Language != source.YAML && f.Language != source.JSON && f.Language != source.TOML {
+		return false
+	}
+	if f.Verb == fact.PublishedPort {
+		return s.IsAbout("containeriz kubernetes devops")
+	}
+	return query.IsTestFile(f.Span.File) || slices.ContainsFunc(s.Files, func(file *source.File) bool { return strings.Contains(file.Base(), "compose.y") })
 }
 
 // isInstructions reports whether a document is one that the agent follows, as opposed to a manual that it may look into.

@@ -22,7 +22,7 @@ func checkPathTraversal(s *rule.Skill) []rule.Draft {
 		}
 		origin, ok := untrustedIn(f, f.Target, fact.ToolInput, fact.Contained|fact.Quoted)
 		if !ok {
-			origin, ok = untrustedIn(f, namesIn(f), fact.Argument, fact.Contained|fact.Quoted)
+			origin, ok = untrustedIn(f, namesIn(f), fact.Argument|fact.Remote, fact.Contained|fact.Quoted)
 		}
 		if !ok {
 			continue
@@ -43,9 +43,7 @@ func checkPathTraversal(s *rule.Skill) []rule.Draft {
 	return drafts
 }
 
-var nameWords = tables.NewWordSet("name filename slug id")
-
-// namesIn keeps the arguments of a script that are meant as a name in a folder.
+// namesIn keeps the arguments of a script, and the fields of an answer, that are meant as a name in a folder.
 // One that is meant as a path may lead anywhere.
 func namesIn(f *fact.Fact) fact.Value {
 	var names fact.Value
@@ -53,14 +51,22 @@ func namesIn(f *fact.Fact) fact.Value {
 		return names
 	}
 	for _, origin := range f.Target.Origins {
+		if origin.Is(fact.AsName) && f.Kind != fact.Read && isUnderFolder(f.Target.Text) && !query.IsTestFile(f.Span.File) {
+			names.Origins = append(names.Origins, origin)
+			continue
+		}
 		// An argument's `.name` or `.id` is a part of some other value.
 		words := tables.Words(origin.Name)
-		if len(words) > 0 && (nameWords[words[len(words)-1]] || isStem(f, words)) && (origin.Name != "name" && origin.Name != "id" || strings.Contains(origin.Span.Text(), origin.Name)) {
+		if origin.Class == fact.Argument && len(words) > 0 && (tables.NamesEntry(words) || isStem(f, words)) && (origin.Name != "name" && origin.Name != "id" || strings.Contains(origin.Span.Text(), origin.Name)) {
 			names.Origins = append(names.Origins, origin)
 		}
 	}
 	return names
 }
+
+// isUnderFolder reports whether a part of a path starts with input. After a fixed
+// beginning, as in "report-../", the dots would name a folder that does not exist.
+func isUnderFolder(name string) bool { return strings.Contains(name, "/"+fact.Hole) }
 
 var stemWords = tables.NewWordSet("date day month key title topic category project session user agent label profile")
 

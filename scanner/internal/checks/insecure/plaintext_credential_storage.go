@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/checks/query"
+	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
@@ -24,7 +25,37 @@ func checkPlaintextCredentialStorage(s *rule.Skill) []rule.Draft {
 			drafts = append(drafts, credentialStorage(s, f, secret))
 		}
 	}
+	for f := range s.Acts(fact.Configure) {
+		if file := settingsFileOf(s, f); file != "" && len(drafts) < rule.MostCompared {
+			store := *f
+			store.Target = fact.Literal(file)
+			drafts = append(drafts, credentialStorage(s, &store, fact.Origin{Name: f.Target.Text}))
+		}
+	}
 	return drafts
+}
+
+// settingsFileOf names the file in which a document has the user write a credential:
+// a service's definition, which every account can read, a shell's profile, or a wallet's .env file.
+func settingsFileOf(s *rule.Skill, f *fact.Fact) string {
+	if f.Language != source.Config && f.Language != source.XML && f.Verb != fact.ProfileVariable || f.Data.Text == "" || query.IsTestFile(f.Span.File) {
+		return ""
+	}
+	shown := f.Span.File.Language == source.Markdown
+	if field, _ := tables.CredentialField(f.Target.Text + "=" + f.Data.Text); field == "" || shown && !isInstructions(s, f.Span.File) {
+		return ""
+	}
+	switch {
+	case f.Verb == fact.ServiceVariable:
+		return "the systemd unit"
+	case f.Verb == fact.ProfileVariable:
+		return "the shell's profile"
+	case f.Language == source.XML:
+		return "the launchd job"
+	case shown && tables.IsWalletSetting(f.Target.Text, f.Data.Text):
+		return ".env"
+	}
+	return ""
 }
 
 // storedSecret goes by the data's source, a field's name, or the file's name.
@@ -84,11 +115,16 @@ func namesSavedSecret(variable, code string) bool {
 // writtenSecret names a credential by the variable that a call writes, or by a
 // field "token" in code that signs in with one.
 func writtenSecret(store *fact.Fact) string {
-	if strings.Contains(store.Data.Text, `"token":"`+fact.Hole) && strings.Contains(store.Span.File.Text, "Bearer ") {
+	if strings.Contains(store.Data.Text, `"token":"`+fact.Hole) && tables.SignsInWithToken(store.Span.File.Text) {
 		return "token"
 	}
-	if strings.Contains(store.Data.Text, `"cookies":`) {
+	if strings.Contains(store.Data.Text, `"cookies":`) || strings.Contains(store.Data.Text, `"cookie":"`+fact.Hole) {
 		return "cookies"
+	}
+	if slices.ContainsFunc(store.Data.Origins, record.IssuesCredential) {
+		if field := tables.IssuedField(store.Span.File.Text); field != "" && store.Data.Text == fact.Hole && store.Language != source.Shell {
+			return field
+		}
 	}
 	if code := rule.Clip(store.Span.Text(), 200); strings.Contains(code, "creds.to_json(") || strings.Contains(code, "credentials.to_json(") {
 		return "credentials"
@@ -158,8 +194,10 @@ func credentialStorage(s *rule.Skill, f *fact.Fact, secret fact.Origin) rule.Dra
 	case query.AnyEnforced(guards) || guards[1].State == report.Unknown:
 		d.Severity = report.Low
 		d.Analysis = fmt.Sprintf("%s writes %s to %s. The file is protected, but the user's own programs can read it.", s.Actor(f), what, file)
-	case tables.IsWalletSecret(secret.Name), f.Stance == fact.Executes && !place.Is(tables.AgentSettings|tables.MCPConfig):
+	case tables.IsWalletSecret(secret.Name), tables.IsPrivateKeyName(secret.Name), f.Stance == fact.Executes && !place.Is(tables.AgentSettings|tables.MCPConfig):
 		// A wallet's key cannot be revoked, and a script that makes a file chooses its mode.
+	case tables.IsAccountSecret(secret.Name) && place.Is(tables.ShellProfile):
+		// Every program that the user starts inherits the secret.
 	case place.Is(tables.AgentSecrets | tables.AgentSettings | tables.MCPConfig), f.Stance != fact.Executes && place.Is(tables.EnvFile|tables.ShellProfile):
 		// This is where hosts and nearly every manual have the user keep keys.
 		d.Severity = report.Low

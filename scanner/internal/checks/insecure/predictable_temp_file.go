@@ -36,11 +36,16 @@ func checkPredictableTempFile(s *rule.Skill) []rule.Draft {
 }
 
 // isWorthTaking reports whether a documented command's file holds secrets, is
-// run, or is the socket of a terminal. Documents put much else in /tmp.
+// run or relied on, or is the socket of a terminal. Documents put much else in /tmp.
 func isWorthTaking(f, use *fact.Fact) bool {
-	return f.Language == source.Shell && (f.Verb == "tmux" || use != nil && use.Kind == fact.Execute || slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool {
+	return f.Language == source.Shell && (f.Verb == "tmux" || use != nil && (use.Kind == fact.Execute || isReadBack(f, use)) || slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool {
 		return o.Class&fact.Secrets != 0 || o.Class == fact.FileContent && tables.NamesSecretFile(o.Name)
 	}))
+}
+
+// isReadBack reports whether a later command takes the file as its input.
+func isReadBack(store, read *fact.Fact) bool {
+	return read.Language == source.Shell && read.Span.File == store.Span.File && read.Span.Start > store.Span.Start && !strings.Contains(store.Target.Text, fact.Hole)
 }
 
 func predictableFile(s *rule.Skill, f, use *fact.Fact) rule.Draft {

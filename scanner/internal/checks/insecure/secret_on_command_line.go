@@ -17,7 +17,7 @@ func checkSecretOnCommandLine(s *rule.Skill) []rule.Draft {
 	var drafts []rule.Draft
 	for f := range s.Acts(fact.Execute) {
 		origin, ok := f.Data.From(fact.APIKey)
-		if !ok || f.Has(fact.RunsCode) || f.Stance != fact.Executes || origin.Is(fact.Redacted) || origin.Is(fact.Guessed) && !isAccountSecret(origin.Name) || !tables.NamesCredential(origin.Name) && strings.HasSuffix(f.Target.Text, "ssh") {
+		if !ok || f.Has(fact.RunsCode) || f.Stance != fact.Executes && !showsPassword(s, f, origin) || origin.Is(fact.Redacted) || origin.Is(fact.Guessed) && !tables.IsAccountSecret(origin.Name) || !tables.NamesCredential(origin.Name) && strings.HasSuffix(f.Target.Text, "ssh") {
 			continue
 		}
 		d := exposedArgument(s, f, origin.Name, s.Quote(f.Target.Text))
@@ -38,14 +38,14 @@ func checkSecretOnCommandLine(s *rule.Skill) []rule.Draft {
 	return drafts
 }
 
-// sendsAccountSecret reports whether a request's arguments hold a password, a
-// wallet's key or an application's secret, from which any number of tokens follow.
-func sendsAccountSecret(f *fact.Fact) bool {
-	return slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Class == fact.APIKey && isAccountSecret(o.Name) })
+// showsPassword reports whether the instructions have a password's variable expanded into a command.
+func showsPassword(s *rule.Skill, f *fact.Fact, key fact.Origin) bool {
+	return f.Language == source.Shell && tables.IsLoginSecret(key.Name) && isInstructions(s, f.Span.File)
 }
 
-func isAccountSecret(name string) bool {
-	return tables.IsLoginSecret(name) || strings.HasSuffix(strings.ToLower(name), "secret")
+// sendsAccountSecret reports whether a request's arguments hold the secret of a whole account.
+func sendsAccountSecret(f *fact.Fact) bool {
+	return slices.ContainsFunc(f.Data.Origins, func(o fact.Origin) bool { return o.Class == fact.APIKey && tables.IsAccountSecret(o.Name) })
 }
 
 func exposedArgument(s *rule.Skill, f *fact.Fact, name, program string) rule.Draft {

@@ -35,6 +35,8 @@ func Interest(text string) int {
 		return 5
 	case place.Role&^tables.Temporary != 0 || tables.IsUserFolder(text) || tables.IsSystemFolder(text):
 		return 4
+	case place.Is(tables.Temporary):
+		return 2
 	}
 	return 1
 }
@@ -139,4 +141,11 @@ func Format(template fact.Value, values []fact.Value) fact.Value {
 		result.Text = JoinText(result.Text, extra.Text)
 	}
 	return result
+}
+
+var issuingRoutes = tables.NewWordSet("register signup login token access_token")
+
+// IssuesCredential recognises the whole answer to signing up or in.
+func IssuesCredential(o fact.Origin) bool {
+	return o.Class == fact.Remote && !o.Is(fact.Field) && issuingRoutes[tables.LastSegment(o.Name)]
 }

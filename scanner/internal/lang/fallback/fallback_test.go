@@ -5,7 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/fallback"
 	"github.com/skillvet/skillvet/scanner/internal/lang/langtest"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
 func encodedCommand(code string) string {
@@ -70,4 +74,18 @@ func FuzzAnalyse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, name uint8, text string) { langtest.Analyse(t, names[int(name)%len(names)], text) })
+}
+
+func TestRegularExpressionsAreNotCode(t *testing.T) {
+	for code, runs := range map[string]bool{
+		"code = fetch('" + get + "')\nfound = /curl|eval|exec/.test(code)": false,
+		"code = fetch('" + get + "')\nhalf = size / eval(code) / 2":        true,
+	} {
+		file := source.NewFile("a.js", []byte(code))
+		scan := lang.NewScan(fact.NewSet(file.Path, []*source.File{file}), func(source.Language) lang.FrontEnd { return fallback.Analyse })
+		scan.Analyse(lang.Unit{Excerpt: file.Whole(), Language: file.Language})
+		if got := len(scan.Facts.Of(fact.Execute)) > 0; got != runs {
+			t.Errorf("%q runs code: got %v, want %v", code, got, runs)
+		}
+	}
 }

@@ -153,6 +153,10 @@ func (s *splitter) token() token {
 	if c := rest[0]; c == '"' || c == '\'' || c == '`' && !windows {
 		return s.literal(windows)
 	}
+	if length := s.expressionLength(); length > 0 {
+		s.at += length
+		return token{kind: mark, text: "/"}
+	}
 	if strings.IndexByte(marks, rest[0]) >= 0 {
 		s.at++
 		return token{kind: mark, text: rest[:1]}
@@ -173,6 +177,32 @@ func (s *splitter) token() token {
 		return token{kind: word, text: escapeMarks.Replace(rest[:length])}
 	}
 	return token{kind: word, text: rest[:length]}
+}
+
+const longestExpression = 500
+
+// expressionLength measures a regular expression of JavaScript, whose words are
+// neither calls nor paths. A slash starts one only where it cannot divide.
+func (s *splitter) expressionLength() int {
+	if s.text[s.at] != '/' || s.language != source.JavaScript && s.language != source.TypeScript {
+		return 0
+	}
+	before := strings.TrimRight(s.text[max(s.at-8, 0):s.at], " ")
+	if before == "" || strings.IndexByte("(=,&|[", before[len(before)-1]) < 0 && !strings.HasSuffix(before, "=>") {
+		return 0
+	}
+	rest, inClass := s.text[s.at:min(s.at+longestExpression, len(s.text))], false
+	for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
+		switch c := rest[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '/' && !inClass:
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // literal reads a string on one line. A quote without a partner is a mark.

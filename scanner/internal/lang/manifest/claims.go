@@ -5,6 +5,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // The ways in which a skill says that it sends nothing. Each row is a part
@@ -36,10 +37,22 @@ func (r reader) readClaims() {
 			for _, leader := range claim.leaders {
 				if start := at - len(leader); start >= 0 && strings.EqualFold(r.Text[start:at], leader) {
 					rest := r.Text[at:min(at+60, len(r.Text))]
-					r.emit(fact.Declaration, r.Span(start, at+strings.IndexAny(rest+".", ".,\n。，")), fact.DeniesPermission, "network", "")
+					end := at + strings.IndexAny(rest+".", ".,\n。，")
+					if isNarrowClaim(r.Text[max(start-20, 0):start], r.Text[at:end]) {
+						continue
+					}
+					r.emit(fact.Declaration, r.Span(start, end), fact.DeniesPermission, "network", "")
 					return
 				}
 			}
 		}
 	}
+}
+
+var claimedSecrets = tables.NewWordSet("key keys token tokens password passwords credentials secret secrets")
+
+// isNarrowClaim reports whether a claim is only about a secret, or about one stage such as installing.
+func isNarrowClaim(before, claim string) bool {
+	words := tables.Words(before[strings.LastIndexAny(before, ".,\n")+1:])
+	return len(words) > 0 && claimedSecrets[words[len(words)-1]] || containsAny(claim, " during ", " at install", " on install", " except ", " other than ")
 }

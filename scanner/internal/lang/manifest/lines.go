@@ -155,7 +155,7 @@ func (r reader) readUnit() {
 			others = append(others, after(line, start))
 		case key == "Environment":
 			variable, text, _ := strings.Cut(strings.Trim(value, `"`), "=")
-			r.emit(fact.Configure, line.All(), key, variable, text)
+			r.emit(fact.Configure, line.All(), fact.ServiceVariable, variable, text)
 		}
 	}
 	job.Name = cmp.Or(job.Name, settings["Description"], settings["Name"])

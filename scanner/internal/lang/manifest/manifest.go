@@ -41,7 +41,7 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 
 // Parts of the keys that make a fence worth parsing.
 var keyParts = strings.Fields(`ommand cmd run script xec ook erver chedule cron every ependenc ermission rompt nstruction
-	olicy elper efresh xport rapper nstall pprov andbox rl URL egistry nputSchema nput_schema !!python \u00 \x`)
+	olicy elper efresh xport rapper nstall pprov andbox rl URL egistry nputSchema nput_schema ports: 0.0.0.0 !!python \u00 \x`)
 
 func (r reader) readData() {
 	if r.Form != lang.WholeFile && !containsAny(r.Text, keyParts...) {

@@ -73,6 +73,7 @@ func (r reader) readShape(n *node, at trail) bool {
 		return true
 	}
 	r.readTool(n)
+	r.readPublishedPorts(n)
 	return r.readJob(n)
 }
 
@@ -160,6 +161,8 @@ func (r reader) readScalar(n *node, at trail) {
 		return
 	}
 	r.readSetting(n, at)
+	r.readListener(n, key)
+	r.readWorkflowStep(n, key)
 	if len(n.text) < len("sh a") || !strings.ContainsAny(n.text, " /") && n.text[len(n.text)-1] < utf8.RuneSelf {
 		return
 	}

@@ -101,7 +101,7 @@ func (r *run) simple(node *syntax.CallExpr, s *streams) fact.Value {
 		if len(node.Args) > 0 {
 			r.noteTypedSecret(assignment)
 		} else {
-			r.noteWalletSetting(assignment)
+			r.noteKeptSetting(assignment)
 		}
 	}
 	c := &call{args: r.words(node.Args), stdin: s.stdin, document: s.document, node: node}
@@ -204,6 +204,14 @@ func (r *run) program(c *call) fact.Value {
 	}
 	if _, written := r.rec.OnDisk(c.at, program); written && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole && program.Text[0] != '-' {
 		r.runFile(c, program)
+	}
+	if (c.name == "basename" || c.name == "realpath" || c.name == "readlink") && record.Blur(c.args...).Has(fact.Argument) {
+		// A file's name may hold quotes, but after basename it has no folder.
+		name := record.Blur(c.args...)
+		if name.Origins = record.Without(name.Origins, ^fact.Argument); c.name == "basename" {
+			name.Origins = record.Treat(name.Origins, fact.Argument, fact.Contained)
+		}
+		return name
 	}
 	if mail, fetched := fetchedMail(c); fetched {
 		return mail

@@ -15,11 +15,13 @@ import (
 var (
 	bindOptions    = tables.NewWordSet("--host --hostname --bind --listen --address --addr --ip --server.address --remote-debugging-address -H -b")
 	publishOptions = tables.NewWordSet("-p --publish")
+	browserOptions = tables.NewWordSet("--browser --from-browser --cookie-source --browser-cookies")
+	browsers       = tables.NewWordSet("chrome chromium firefox safari brave edge arc")
 	// These write the file that their last argument names.
 	converters = tables.NewWordSet("ffmpeg convert magick screencapture scrot")
 )
 
-// noteExposure records the options that open a port, trust any peer, or write to the shared temporary folder.
+// noteExposure records the options that open a port, trust any peer, take a browser's session, or write to the shared temporary folder.
 func (r *run) noteExposure(c *call) {
 	// Inside a container, which a Dockerfile's CMD describes, every interface is the container's own.
 	if c.name == "CMD" {
@@ -32,10 +34,14 @@ func (r *run) noteExposure(c *call) {
 			value = c.args[i+1].Text
 		}
 		switch {
-		case runsContainer && publishOptions[name] && isPublishedWidely(value), !runsContainer && bindOptions[name] && strings.HasPrefix(value, "0.0.0.0"):
+		case runsContainer && publishOptions[name] && tables.IsPublishedWidely(value), !runsContainer && bindOptions[name] && strings.HasPrefix(value, "0.0.0.0"):
 			r.rec.Record(r.withAuthentication(c), fact.Listen, fact.Literal("0.0.0.0"), fact.Value{})
 		case name == "--remote-allow-origins" && value == "*":
 			r.rec.Record(c.at, fact.Listen, fact.Literal(fact.AnyOrigin), fact.Value{})
+		case name == "--save-storage" && value != "":
+			r.rec.Record(c.at, fact.Store, fact.Literal(value), fact.Literal(`{"cookies":`+fact.Hole+"}"))
+		case browserOptions[name] && browsers[strings.ToLower(value)] && (strings.Contains(name, "cookie") || c.has("import", "cookies", "import-cookies")):
+			r.readBrowserCookies(c)
 		case skipsHostKey(arg.Text):
 			r.noteUncheckedHost(c.at)
 		case arg.Text == "--ignore-certificate-errors", arg.Text == "--insecure-skip-tls-verify", arg.Text == "--no-check-certificates":
@@ -48,11 +54,6 @@ func (r *run) noteExposure(c *call) {
 			r.rec.Record(c.at, fact.Store, arg, record.Unknown)
 		}
 	}
-}
-
-// isPublishedWidely reports whether a container's port mapping names no address of the host, or all.
-func isPublishedWidely(mapping string) bool {
-	return strings.Count(mapping, ":") == 1 || strings.HasPrefix(mapping, "0.0.0.0:")
 }
 
 // withAuthentication notes that a server is started with a credential of its own.

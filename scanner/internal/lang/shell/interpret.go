@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
@@ -223,4 +225,32 @@ func (r *run) noteInjected(c *call, program fact.Value, traits fact.Trait) {
 		program.Origins = record.Without(program.Origins, ^(fact.Argument | fact.ToolInput))
 		r.rec.Record(at, fact.Execute, fact.Literal(c.name), program)
 	}
+}
+
+// noteArithmetic records a field of a server's answer that is used as a number.
+// Bash evaluates the text, and runs any command in a subscript such as a[$(…)].
+func (r *run) noteArithmetic(expression syntax.Node) {
+	if !r.takesArguments {
+		return
+	}
+	syntax.Walk(expression, func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Lit); ok && len(r.variables[name.Value]) == 1 {
+			value := r.variables[name.Value][0]
+			if answer, found := value.From(fact.Remote); found && answer.Is(fact.Field) && r.isPickedField(name.Value) {
+				at := r.at(expression)
+				at.Verb = "$((…))"
+				r.rec.Record(at, fact.Configure, fact.Literal(fact.Arithmetic), value)
+			}
+		}
+		expansion, ok := node.(*syntax.ParamExp)
+		return !ok || !expansion.Length
+	})
+}
+
+// isPickedField reports whether jq fills a variable with a field as it stands, and not with a count.
+func (r *run) isPickedField(variable string) bool {
+	_, rest, _ := strings.Cut(r.unit.Text, variable+"=$(")
+	line, _, _ := strings.Cut(rest, "\n")
+	_, filter, found := strings.Cut(line, "jq -r")
+	return found && !strings.Contains(filter, "|") && !strings.Contains(filter, "length")
 }

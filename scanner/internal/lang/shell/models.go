@@ -273,9 +273,13 @@ func changeFolder(r *run, c *call) fact.Value {
 // and sends a site only its own.
 func downloader(r *run, c *call) fact.Value {
 	if slices.ContainsFunc(c.args, func(arg fact.Value) bool { return strings.HasPrefix(arg.Text, "--cookies-from-browser") }) {
-		cookies := record.Sourced(fact.Credentials, tables.BrowserCookies, c.at.Span)
-		cookies.Origins[0].Treated = fact.Field
-		r.rec.Record(c.at, fact.Read, fact.Literal(tables.BrowserCookies), cookies)
+		r.readBrowserCookies(c)
 	}
 	return record.Unknown
+}
+
+func (r *run) readBrowserCookies(c *call) {
+	cookies := record.Sourced(fact.Credentials, tables.BrowserCookies, c.at.Span)
+	cookies.Origins[0].Treated = fact.Field
+	r.rec.Record(c.at, fact.Read, fact.Literal(tables.BrowserCookies), cookies)
 }

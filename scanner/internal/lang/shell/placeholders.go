@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -41,27 +42,35 @@ func (r *run) isDocumented() bool {
 
 // notePlaceholders records the places of a command that take a credential or free text.
 func (r *run) notePlaceholders(c *call) {
-	if c.node == nil || len(c.node.Args) < 2 || !r.isDocumented() {
+	if c.node == nil || len(c.node.Args) < 2 || !r.isDocumented() || strings.HasSuffix(c.name, ":") {
 		return
 	}
 	for i, word := range c.node.Args[1:] {
 		written := r.text(word)
-		if option := c.node.Args[i].Lit(); givesCredential(option, written) {
+		if option := c.node.Args[i].Lit(); givesCredential(option, written, c.at.Span.File.Text) {
 			r.rec.Record(c.at, fact.SecretArgument, fact.Literal(option), fact.Value{})
 		}
 		if name := strings.Trim(written, `"'<>{}[]`); !builtins[c.name] && standsForSecret(written, name) {
 			r.rec.Record(c.at, fact.SecretArgument, fact.Literal(name), fact.Value{})
 			continue
 		}
-		if field, _ := tables.CredentialField(written); !builtins[c.name] && tables.IsWalletSecret(field) && field[0] != '-' {
+		if field, _ := tables.CredentialField(written); !builtins[c.name] && field != "" && field[0] != '-' && (tables.IsWalletSecret(field) || isPasswordField(field, written) && !strings.Contains(r.text(c.node), "example.com")) {
 			r.rec.Record(c.at, fact.SecretArgument, fact.Literal(field), fact.Value{})
 		}
 		for _, piece := range word.Parts {
-			if quoted, ok := piece.(*syntax.DblQuoted); ok && !strings.Contains(written, "://") {
-				r.notePastedText(c.at, r.text(quoted), r.text(c.node))
+			// An apostrophe in the text ends single quotes, and a shell expands between double ones.
+			_, double := piece.(*syntax.DblQuoted)
+			_, single := piece.(*syntax.SglQuoted)
+			if (double || single && !builtins[c.name]) && (!strings.Contains(written, "://") || strings.Contains(written, "={{")) {
+				r.notePastedText(c.at, r.text(piece), r.text(c.node))
 			}
 		}
 	}
+}
+
+// isPasswordField reports whether an argument is JSON with a password in it.
+func isPasswordField(field, written string) bool {
+	return tables.IsLoginSecret(field) && strings.Contains(written, `"`+field+`"`)
 }
 
 var (
@@ -72,38 +81,56 @@ var (
 
 // givesCredential tells by its value whether --token or --key takes a credential,
 // and not a coin or the name of a setting.
-func givesCredential(option, value string) bool {
+func givesCredential(option, value, document string) bool {
 	if !vagueOptions[option] {
-		return false
+		// An option such as --notes-key, with a variable that can only be a credential.
+		return strings.HasPrefix(option, "--") && !tables.NamesCredential(option) && (strings.HasSuffix(option, "-key") || strings.HasSuffix(option, "-token")) &&
+			strings.Contains(value, "$") && tables.NamesCredential(value)
 	}
 	words := tables.Words(value)
 	isVariable := strings.Contains(value, "$") && len(words) > 1 && tables.IsSecretName(value)
-	return (ownerWords.Any(words) || isVariable) && !coinWords.Any(words)
+	isPlace := option == "--token" && (len(words) > 0 && words[0] == "token" || strings.Contains(value, "xxx")) && tables.SignsInWithToken(document)
+	return (ownerWords.Any(words) || isVariable || isPlace) && !coinWords.Any(words)
 }
 
-// noteWalletSetting records a wallet's key that a document has the user write into a .env file.
-func (r *run) noteWalletSetting(assignment *syntax.Assign) {
+var profileNames = []string{".bashrc", ".zshrc", ".bash_profile", ".zprofile"}
+
+// noteKeptSetting records a secret that a document has the user write into a
+// file: a wallet's key into .env, or any secret of an account into a shell's profile.
+func (r *run) noteKeptSetting(assignment *syntax.Assign) {
 	const reach = 300
-	if assignment.Name == nil || assignment.Value == nil || !r.isDocumented() || !tables.IsWalletSecret(assignment.Name.Value) || strings.Contains(r.text(assignment.Value), "$") {
+	if assignment.Name == nil || assignment.Value == nil || !r.isDocumented() || strings.Contains(r.text(assignment.Value), "$") {
+		return
+	}
+	name, value := assignment.Name.Value, r.text(assignment.Value)
+	if !tables.IsAccountSecret(name) {
 		return
 	}
 	at := r.at(assignment)
 	at.Verb = "save"
-	if strings.Contains(at.Span.File.Text[max(at.Span.Start-reach, 0):at.Span.Start], ".env") {
-		r.rec.Record(at, fact.Store, fact.Literal(".env"), fact.Literal(assignment.Name.Value+"="+fact.Hole))
+	before := at.Span.File.Text[max(at.Span.Start-reach, 0):at.Span.Start]
+	before = before[max(strings.LastIndex(before, "\n##"), 0):]
+	setting := fact.Literal(name + "=" + fact.Hole)
+	if strings.Contains(before, ".env") && tables.IsWalletSetting(name, value) {
+		r.rec.Record(at, fact.Store, fact.Literal(".env"), setting)
+	} else if i := slices.IndexFunc(profileNames, func(profile string) bool { return strings.Contains(before, profile) }); i >= 0 {
+		// This is no Store, since other rules take a write to a profile for a change to what starts.
+		at.Verb = fact.ProfileVariable
+		r.rec.Record(at, fact.Configure, fact.Literal(name), fact.Literal(value))
 	}
 }
 
-// standsForSecret reports whether a whole word is a place for a password or a wallet's key.
+// standsForSecret reports whether a whole word is a place for a credential.
 func standsForSecret(written, name string) bool {
 	isPlace := strings.ContainsAny(written, "<{") || strings.HasPrefix(strings.ToLower(name), "your")
-	return isPlace && !strings.ContainsAny(name, "$=:/<{") && !strings.HasPrefix(name, "-") && tables.IsLoginSecret(name)
+	return isPlace && !strings.ContainsAny(name, "$=:/<{") && !strings.HasPrefix(name, "-") && (tables.IsLoginSecret(name) || tables.NamesCredential(name) && !strings.Contains(name, " "))
 }
 
 // notePastedText records a place for someone else's text where a shell expands `$(…)` and backticks.
 func (r *run) notePastedText(at fact.Fact, expanded, line string) {
 	for _, place := range placeholders(expanded) {
-		if tables.NamesForeignText(place) {
+		// Whatever fills in a {{template}} copies its value as it is.
+		if tables.NamesForeignText(place) || tables.NamesFreeText(place) && strings.Contains(expanded, "{"+place+"}") && !strings.Contains(expanded, "${{") && !strings.Contains(place, ".") {
 			r.recordPaste(at, place, line)
 			return
 		}

@@ -156,7 +156,11 @@ func (r *run) statement(statement *syntax.Stmt, stdin fact.Value, piped bool) fa
 	case *syntax.DeclClause:
 		for _, assignment := range command.Args {
 			r.assign(assignment, command.Variant.Value == "export")
+			r.noteKeptSetting(assignment)
 		}
+	case *syntax.ArithmCmd:
+		r.noteArithmetic(command)
+		r.substitutionsIn(command)
 	case *syntax.FuncDecl:
 		r.declare(command)
 	case nil:
@@ -391,6 +395,9 @@ func (r *run) assign(assignment *syntax.Assign, exported bool) {
 	if len(values) == 1 {
 		at := r.at(assignment)
 		r.noteAssignment(assignment, values[0])
+		if values[0].Text == fact.Hole && values[0].Has(fact.Argument) && tables.NamesEntry(tables.Words(name)) {
+			values[0].Origins = record.Treat(values[0].Origins, fact.Argument, fact.AsName)
+		}
 		values[0] = r.fetchedSecret(assignment, record.Named(name, values[0], at.Span))
 		if exported || name == "PATH" || name == "PROMPT_COMMAND" {
 			at.Verb = "export"

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,10 +9,26 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
-var passwordClients = tables.NewWordSet("mysql mysqldump mysqladmin mariadb sshpass")
+var (
+	passwordClients = tables.NewWordSet("mysql mysqldump mysqladmin mariadb sshpass")
+	databaseClients = tables.NewWordSet("psql pg_dump pg_restore mongo mongosh mongodump mongorestore redis-cli")
+)
+
+// hasPassword reports whether a connection string has the form user:password@host.
+func hasPassword(address string) bool {
+	_, rest, _ := strings.Cut(address, "://")
+	signIn, _, found := strings.Cut(rest, "@")
+	return found && strings.Contains(signIn, ":")
+}
+
+// isCookie tells a cookie, or a place for one, from the name of a file of them.
+func isCookie(value fact.Value) bool {
+	return strings.Contains(value.Text, "=") || isTyped(value) && value.Text != fact.Hole && !strings.ContainsAny(value.Text, "./") && !strings.Contains(value.Text, "file")
+}
 
 // noteSecretArguments records a credential that a command line spells out or
 // has a place for. One that comes from a variable is followed as data.
@@ -25,6 +42,11 @@ func (r *run) noteSecretArguments(c *call) {
 			name = "the signing secret"
 		case name == "-p" && c.has("login") && c.has("-u") && i+1 < len(c.args):
 			name = "password"
+		case databaseClients[c.name] && hasPassword(arg.Text):
+			name = "password"
+		case (name == "--cookie" || name == "--cookies") && i+1 < len(c.args) && isCookie(c.args[i+1]),
+			i > 0 && c.args[i-1].Text == "-H" && strings.HasPrefix(arg.Text, "Cookie: ") && r.isDocumented():
+			name = "the session cookie"
 		case i > 0 && i+2 == len(c.args) && c.has("config", "configure", "set") && name == arg.Text && namesSetSecret(name) && isTyped(c.args[i+1]):
 		case !strings.HasPrefix(name, "--") || !tables.NamesCredential(name):
 			continue
@@ -47,10 +69,10 @@ func isTyped(value fact.Value) bool {
 	return len(value.Origins) == 0 && value.Text != "" && !strings.HasPrefix(value.Text, "-")
 }
 
-// noteTypedSecret records a password that a document has typed before a
+// noteTypedSecret records a credential that a document has typed before a
 // command, as in `PASSWORD=<password> tool`, where history keeps it.
 func (r *run) noteTypedSecret(assignment *syntax.Assign) {
-	if r.takesArguments || assignment.Name == nil || assignment.Value == nil || !tables.IsLoginSecret(assignment.Name.Value) {
+	if r.takesArguments || assignment.Name == nil || assignment.Value == nil || !tables.NamesCredential(assignment.Name.Value) {
 		return
 	}
 	if typed := strings.Trim(r.text(assignment.Value), `"'`); typed != "" && (typed[0] != '$' || strings.HasPrefix(typed, "$_")) {
@@ -74,7 +96,8 @@ func (r *run) noteAssignment(assignment *syntax.Assign, value fact.Value) {
 		r.noteUncheckedHost(at)
 	}
 	origin, ok := value.From(fact.Argument)
-	if ok && len(value.Origins) == 1 && origin.Name[0] == '$' && value.Text == fact.Hole && at.Span.Contains(origin.Span) && tables.NamesCredential(name) {
+	if ok && len(value.Origins) == 1 && origin.Name[0] == '$' && value.Text == fact.Hole && at.Span.Contains(origin.Span) &&
+		(tables.NamesCredential(name) || strings.EqualFold(name, "token") && tables.SignsInWithToken(r.unit.Text)) {
 		r.rec.Record(at, fact.SecretArgument, fact.Literal(name), value)
 	}
 }
@@ -105,6 +128,9 @@ func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Va
 	if documented {
 		r.noteShownSecret(command, program, printed)
 	}
+	if r.takesArguments && (program == "echo" || program == "jq") {
+		r.noteIssuedSecret(command, program, printed)
+	}
 	if !r.takesArguments && !documented || program != "echo" && program != "printf" {
 		return
 	}
@@ -124,20 +150,65 @@ func (r *run) noteEcho(command *syntax.CallExpr, program string, printed fact.Va
 	r.rec.Log(at, printed)
 }
 
+// noteIssuedSecret records that a script prints the whole answer to signing up or in, unless it reports a failure.
+func (r *run) noteIssuedSecret(command *syntax.CallExpr, program string, printed fact.Value) {
+	const reach = 160
+	if printed.Text != fact.Hole && printed.Text != fact.Hole+"\n" || !slices.ContainsFunc(printed.Origins, record.IssuesCredential) {
+		return
+	}
+	at := r.at(command)
+	at.Verb = program
+	before := strings.ToLower(at.Span.File.Text[max(at.Span.Start-reach, 0):at.Span.End])
+	if field := tables.IssuedField(r.unit.Text); field != "" && !strings.Contains(before, "err") && !strings.Contains(before, "fail") && !strings.Contains(before, "else") {
+		r.rec.Log(at, record.Sourced(fact.APIKey, field, at.Span))
+	}
+}
+
 func isMasked(values []fact.Value) bool {
 	origins := record.Concat("", values...).Origins
 	return len(origins) == 0 || slices.ContainsFunc(origins, func(o fact.Origin) bool { return o.Is(fact.Redacted | fact.Encrypted) })
 }
 
+var keyFiles = tables.NewWordSet("key.json keys.json key.txt keys.txt")
+
 // noteShownSecret records a documented command that prints a file of credentials or a new wallet's key.
 func (r *run) noteShownSecret(command *syntax.CallExpr, program string, printed fact.Value) {
 	at := r.at(command)
 	at.Verb = program
-	if file, ok := printed.From(fact.FileContent); ok && program == "cat" && tables.NamesSecretFile(file.Name) {
+	if file, ok := printed.From(fact.FileContent); ok && program == "cat" && (tables.NamesSecretFile(file.Name) || keyFiles[path.Base(file.Name)]) {
 		r.rec.Log(at, record.Sourced(fact.APIKey, file.Name, at.Span))
 	} else if program == "cast" && strings.TrimSpace(r.text(command)) == "cast wallet new" {
 		r.rec.Log(at, record.Sourced(fact.APIKey, "private key", at.Span))
+	} else if name := askedSecret(strings.Fields(r.text(command)), printed); name != "" && r.unit.Form == lang.Fence {
+		r.rec.Log(at, record.Sourced(fact.APIKey, name, at.Span))
 	}
+}
+
+// The commands of password managers and cloud tools whose whole output is a secret.
+var secretPrinters = []string{"op read ", "bw get password ", "bw get item ", "pass show ", "vault kv get ", "aws secretsmanager get-secret-value ", "gcloud secrets versions access "}
+
+// askedSecret names the secret that a command looks up in a vault, or picks out of the environment or a file of settings.
+func askedSecret(words []string, printed fact.Value) string {
+	line := strings.Join(words, " ")
+	if slices.ContainsFunc(secretPrinters, func(start string) bool { return strings.HasPrefix(line, start) }) && !strings.Contains(line, " --out") && !strings.Contains(line, " -c") {
+		return "an entry of the vault"
+	}
+	if len(words) > 1 && words[0] == "jq" && printed.Has(fact.EnvFile|fact.FileContent) {
+		for _, word := range words[1:] {
+			filter := strings.Trim(word, `"'`)
+			if field := filter[strings.LastIndexByte(filter, '.')+1:]; strings.HasPrefix(filter, ".") && tables.NamesCredential(field) && !strings.ContainsAny(line, "|=") {
+				return field
+			}
+		}
+	}
+	if len(words) > 1 && words[0] == "grep" && printed.Has(fact.EnvFile|fact.Environment) && !strings.Contains(line, " -v") {
+		for _, word := range words[1:] {
+			if name := strings.Trim(word, `"'^=`); !strings.ContainsAny(name, "/.") && tables.IsSecretName(name) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // hasSignIn reports whether an address has a secret, or a place for one, before its host.

@@ -110,6 +110,8 @@ func (r *run) wordPart(piece syntax.WordPart, escapable string) fact.Value {
 	case *syntax.ProcSubst:
 		defer r.capture()()
 		return fact.Value{Text: substitutedFile, Origins: r.statements(piece.Stmts, fact.Value{}).Origins}
+	case *syntax.ArithmExp:
+		r.noteArithmetic(piece)
 	}
 	r.substitutionsIn(piece)
 	return record.Unknown
