@@ -69,12 +69,15 @@ func predictableFile(s *rule.Skill, f, use *fact.Fact) rule.Draft {
 		d.Analysis += " The file is " + how + " at " + s.Place(use.Span) + "."
 		d.Related = append(slices.Clip(d.Related), fact.Step{Span: use.Span, Label: "the file is " + how})
 		d.Scenario = append(d.Scenario, "Or it swaps the content before the file is "+how+".")
-	case strings.Contains(path.Base(f.Target.Text), fact.Hole) || f.Target.Has(fact.Argument):
+	case strings.Contains(path.Base(f.Target.Text), fact.Hole) || slices.ContainsFunc(f.Target.Origins, choosesFolder):
 		// The name is partly made at run time, and nothing depends on the content.
 		d.Severity = report.Low
 	}
 	return d
 }
+
+// choosesFolder is true of an argument that may be a whole path, and not only a name under the fixed folder.
+func choosesFolder(o fact.Origin) bool { return o.Class == fact.Argument && !o.Is(fact.Contained) }
 
 var temporaryMakers = map[source.Language]string{
 	source.Python: "`tempfile.mkstemp`", source.JavaScript: "`fs.mkdtempSync`", source.TypeScript: "`fs.mkdtempSync`",
