@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-f2402251"
+const version = "2-80796172"
