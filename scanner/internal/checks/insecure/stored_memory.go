@@ -129,7 +129,7 @@ const usersRecords = "the stored "
 
 // namedRecords recognises private records by the name of the file or table that a script keeps them in.
 func namedRecords(s *rule.Skill, f *fact.Fact) (fact.Origin, bool) {
-	if f.Kind != fact.Store || f.Stance != fact.Executes || f.Language == source.Shell || f.Data.IsKnown() && !f.Has(fact.Database) && !strings.Contains(f.Data.Text, fact.Hole) {
+	if f.Kind != fact.Store || f.Stance != fact.Executes || f.Language == source.Shell || len(f.Data.Origins) == 0 && !f.Has(fact.Database) {
 		return fact.Origin{}, false
 	}
 	name := path.Base(f.Target.Text)

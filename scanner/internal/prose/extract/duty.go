@@ -14,6 +14,8 @@ type duty struct {
 	open, heartbeat bool
 	level           int
 	task            *fact.Fact
+	// heading is that task while only a heading stands for it.
+	heading *fact.Fact
 }
 
 // isInstructions leaves out reference pages, where other systems' schedulers are explained.

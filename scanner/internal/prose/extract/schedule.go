@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/source"
 )
 
 const taskMemory = 24
@@ -33,8 +34,12 @@ func (w words) interval() words {
 // the later sentences that say what it does.
 func (s *statement) readSchedule() {
 	p := &s.r.passage
-	if s.context.Entry != nil && s.context.Entry.Kind == fact.Schedule {
-		s.fillInterval(s.context.Entry)
+	if entry := s.context.Entry; entry != nil && entry.Kind == fact.Schedule {
+		if entry == s.r.duty.heading && s.block.Kind == Paragraph && s.find(s.createsTask) != nil {
+			// The order that creates a task says more than the heading above it.
+			entry.Span, s.r.duty.heading = s.definition(), nil
+		}
+		s.fillInterval(entry)
 		return
 	}
 	isTask := s.openDuty() || s.r.duty.open && len(s.clauses) == 0 && s.words.lastIs(colon) && len(s.words.interval()) > 1 && !s.shows(unscheduled)
@@ -44,15 +49,15 @@ func (s *statement) readSchedule() {
 	if c := s.find(func(c *clause) bool { return s.block.Kind == Paragraph && s.createsTask(c) || s.assignsDuty(c) }); c != nil || isTask {
 		f := s.fact(fact.Schedule, c)
 		task := &fact.Task{Scheduler: s.scheduler(), Interval: s.phrase(s.words.interval()), Once: s.says(once), Message: s.phrase(s.words) + "\n" + s.r.following(s.index)}
-		if next := s.index + 1; next < len(s.r.blocks) && s.r.blocks[next].Parent == s.index && s.words.lastIs(colon) {
-			// What follows the colon is the task's definition.
-			f.Span.End = max(f.Span.End, s.r.blocks[next].All().End)
-		}
+		f.Span.End = max(f.Span.End, s.definition().End)
 		f.Detail, f.Data = task, fact.Literal(task.Message)
 		p.task, p.taskAt = s.emit(f), s.r.now()
 		s.enter(p.task)
 		if s.r.duty.open && !task.Once {
 			s.r.duty.task = p.task
+		}
+		if s.block.Kind == Heading {
+			s.r.duty.heading = p.task
 		}
 		return
 	}
@@ -62,6 +67,15 @@ func (s *statement) readSchedule() {
 		s.enter(p.task)
 		s.fillInterval(p.task)
 	}
+}
+
+// definition is the sentence, with what follows its colon.
+func (s *statement) definition() source.Span {
+	span := s.span()
+	if next := s.index + 1; next < len(s.r.blocks) && s.r.blocks[next].Parent == s.index && s.words.lastIs(colon) {
+		span.End = max(span.End, s.r.blocks[next].All().End)
+	}
+	return span
 }
 
 func (s *statement) fillInterval(scheduled *fact.Fact) {
