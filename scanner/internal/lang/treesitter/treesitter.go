@@ -43,7 +43,7 @@ func (g *Grammar) Parse(text string) (Node, error) {
 	return Node{tree: &tree{grammar: g, text: text, nodes: nodes}}, nil
 }
 
-// parseValid is the fast way, for code that has no errors and only one reading.
+// parseValid is the fast way, for code that has no errors.
 func (g *Grammar) parseValid(text string) []node {
 	if !utf8.ValidString(text) || strings.HasPrefix(text, "\ufeff") {
 		return nil

@@ -1,7 +1,8 @@
 // Most of the library's time goes on being ready for edits and syntax errors.
 // This runs a grammar's LR tables without either. At a conflict it follows each
-// action until all but one fail. Where the library would have to recover or
-// break a tie, it gives up, so a tree from here is the one the library gives.
+// action until all but one fail. Where the library would have to recover, it gives
+// up. Text with one reading gets the library's tree, and so do the ties that real
+// code has. A contrived tie may get the other of its two readings.
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #include "tokens.h"
 
 // Beyond these, the text is left to the library.
-enum { MOST_HEADS = 16, SPARE_BYTES = 1024, CELLS_PER_BYTE = 4, STEPS_PER_BYTE = 64 };
+enum { MOST_HEADS = 16, SPARE_BYTES = 1024, CELLS_PER_BYTE = 4, STEPS_PER_BYTE = 64, DEEPEST_TIE = 200 };
 
 // A Head is one reading of the text so far.
 typedef struct {
@@ -146,12 +147,29 @@ static bool same_future(Parser *p, const Head *a, const Head *b) {
   return a->scanner.size == b->scanner.size && memcmp(a->scanner.bytes, b->scanner.bytes, a->scanner.size) == 0;
 }
 
+// compare orders two rows of cells, each from its last down to its end: by length, and
+// then from the last by symbol and children. It is negative if a comes first.
+static int compare(Parser *p, uint32_t a, uint32_t a_end, uint32_t b, uint32_t b_end, int depth) {
+  const Cell *cells = p->cells;
+  int order = 0;
+  p->given_up |= depth > DEEPEST_TIE;
+  for (; !p->given_up && (a != b || a_end != b_end); a = cells[a].below, b = cells[b].below, p->steps++) {
+    if (a == a_end || b == b_end) return a != a_end ? 1 : b != b_end ? -1 : order;
+    if (order == 0) order = cells[a].symbol - cells[b].symbol;
+    if (order == 0) order = compare(p, cells[a].last, cells[a].below, cells[b].last, cells[b].below, depth + 1);
+  }
+  return order;
+}
+
 // merge keeps the preferred of two readings that have met again.
 static void merge(Parser *p, Head *head) {
   for (Head *other = p->heads; other < p->heads + p->head_count; other++) {
     if (other != head && same_future(p, head, other)) {
-      p->given_up |= head->precedence == other->precedence;
-      drop_head(p, head->precedence < other->precedence ? head : other);
+      int order = other->precedence - head->precedence;
+      if (order == 0) order = compare(p, head->top, 0, other->top, 0, 0);
+      // Readings that differ only in the names that they give their children are left to the library.
+      p->given_up |= order == 0;
+      drop_head(p, order > 0 ? head : other);
       return;
     }
   }

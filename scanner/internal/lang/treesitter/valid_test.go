@@ -82,6 +82,20 @@ func TestBothParsersGiveOneTree(t *testing.T) {
 	}
 }
 
+func TestCommonTiesGetTheLibrarysReading(t *testing.T) {
+	for text, grammar := range map[string]*Grammar{
+		"f(*a.b)":                            Python(),
+		"const a = await get<T>(b)":          TypeScript(),
+		"this.request<A<B>[]>(`/c/${d}`)":    TypeScript(),
+		"while (Date.now() - a < limit) b()": TypeScript(),
+		"const [a, b] = useState<C>(<p />)":  TSX(),
+	} {
+		if fast := grammar.parseValid(text); fast == nil || !slices.Equal(fast, grammar.parseAny(text)) {
+			t.Errorf("%s: got %d nodes, which are not the library's", text, len(fast))
+		}
+	}
+}
+
 // splice replaces a few bytes of a text with some from elsewhere in it.
 func splice(random *rand.Rand, text string) string {
 	const longest = 6
@@ -91,10 +105,9 @@ func splice(random *rand.Rand, text string) string {
 
 func TestTheFastParserLeavesHardTextsToTheLibrary(t *testing.T) {
 	for name, text := range map[string]string{
-		"a syntax error":     "a = (",
-		"two equal readings": "f(*a.b)",
-		"invalid UTF-8":      "a = '\xf0'",
-		"a byte order mark":  "\ufeffa = 1",
+		"a syntax error":    "a = (",
+		"invalid UTF-8":     "a = '\xf0'",
+		"a byte order mark": "\ufeffa = 1",
 	} {
 		if Python().parseValid(text) != nil {
 			t.Errorf("%s was parsed", name)
