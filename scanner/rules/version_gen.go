@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-80796172"
+const version = "2-547a9fd9"
