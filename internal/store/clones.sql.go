@@ -12,11 +12,13 @@ import (
 
 const isKnownSite = `-- name: IsKnownSite :one
 SELECT EXISTS (
-    SELECT 1 FROM indicators i JOIN versions v ON v.id = i.version_id
-    WHERE i.kind = 'site' AND i.value = $1 AND v.status = 'approved' AND NOT v.flagged
-      AND (v.by_moderator OR v.created_at < $2::timestamptz))
+    SELECT 1 FROM indicators i
+    WHERE i.kind = 'site' AND i.value = $1
+      AND (SELECT v.status = 'approved' AND NOT v.flagged AND (v.by_moderator OR v.created_at < $2::timestamptz)
+           FROM versions v WHERE v.id = i.version_id))
 `
 
+// A subquery keeps this a look-up by key. A join can read every version for each of the site's users.
 func (q *Queries) IsKnownSite(ctx context.Context, site string, established time.Time) (bool, error) {
 	row := q.db.QueryRow(ctx, isKnownSite, site, established)
 	var exists bool
@@ -34,11 +36,11 @@ WITH hits AS (
     UNION
     SELECT latest.id
     FROM (SELECT hits.skill_id FROM hits UNION SELECT $5::bigint) k
-    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND (l.created_at, l.id) < ($1::timestamptz, $2::bigint) ORDER BY l.id DESC LIMIT 3) latest
+    CROSS JOIN LATERAL (SELECT l.id FROM versions l WHERE l.skill_id = k.skill_id AND (l.created_at, l.id) < ($1::timestamptz, $2::bigint) ORDER BY l.created_at DESC, l.id DESC LIMIT 3) latest
 )
-SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at, i.sketch,
+SELECT v.id, v.skill_id, v.publisher, v.name, v.version, v.digest, v.content_digest, v.size, v.report_token, v.uploaded_by, v.uploader_id, v.created_at, v.status, v.by_moderator, v.status_at, v.sequence, v.revision, v.rescanning, v.scan_id, v.policy_id, v.waived, v.verdict, v.reasons, v.holds, v.headline, v.severity, v.categories, v.errors, v.warnings, v.notes, v.approved_scan_id, v.flagged, v.disputed, v.priority, v.queued_at, v.flag_reason, v.imported_at, (SELECT i.sketch FROM inventories i WHERE i.version_id = v.id)::bytea AS sketch,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'clones') AS altered
-FROM versions v JOIN inventories i ON i.version_id = v.id
+FROM versions v
 WHERE v.id = ANY (ARRAY(SELECT version_id FROM candidates)) AND (v.created_at, v.id) < ($1::timestamptz, $2::bigint)
 ORDER BY v.created_at, v.id
 `
@@ -129,7 +131,8 @@ func (q *Queries) ListCloneCandidates(ctx context.Context, arg ListCloneCandidat
 const listDownloaders = `-- name: ListDownloaders :many
 SELECT v.id, v.skill_id,
        EXISTS (SELECT 1 FROM step_findings f WHERE f.version_id = v.id AND f.step = 'bursts') AS reported
-FROM indicators i JOIN versions v ON v.id = i.version_id
+FROM indicators i
+CROSS JOIN LATERAL (SELECT u.id, u.skill_id, u.created_at FROM versions u WHERE u.id = i.version_id OFFSET 0) v
 WHERE i.kind = 'download' AND i.value = $1 AND v.created_at > $2::timestamptz AND v.created_at < $3::timestamptz
 ORDER BY i.version_id DESC LIMIT 200
 `
@@ -140,6 +143,7 @@ type ListDownloadersRow struct {
 	Reported bool
 }
 
+// OFFSET 0 keeps this a look-up by key.
 func (q *Queries) ListDownloaders(ctx context.Context, site string, since time.Time, until time.Time) ([]ListDownloadersRow, error) {
 	rows, err := q.db.Query(ctx, listDownloaders, site, since, until)
 	if err != nil {
