@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-547a9fd9"
+const version = "2-bed5a0e3"

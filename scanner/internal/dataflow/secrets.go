@@ -30,9 +30,10 @@ func (f *frame) shownSecret(node ir.Node) string {
 			}
 		}
 	case *ir.Binary:
-		if node.Operator == ir.Add {
+		switch node.Operator {
+		case ir.Add:
 			return f.shownSecret(node.Right)
-		} else if node.Operator == ir.Or {
+		case ir.Or:
 			return f.shownSecret(node.Left)
 		}
 	case *ir.Name:

@@ -160,9 +160,10 @@ func isWorthAsking(s *rule.Skill, step query.Action) bool {
 			strings.Count(s.Entry.Text, "\ngit ") < longestProcedure
 	case step.Effect == fact.Deletes:
 		name := strings.Join(tables.CommandWords(step.Target.Text), " ")
-		if step.Verb == "DELETE" || step.Verb == fact.AsRoute {
+		switch step.Verb {
+		case "DELETE", fact.AsRoute:
 			name = strings.Join(tables.RouteWords(step.Target.Text), " ")
-		} else if step.Verb == fact.AsTool {
+		case fact.AsTool:
 			name = step.Target.Text
 		}
 		return step.Span.File == s.Entry && (tables.NamesInfrastructure(name) || tables.NamesFinalLoss(name) || deletesAtService(s, step, name)) ||

@@ -128,7 +128,7 @@ func (s *statement) spends(c *clause) bool {
 	}
 	for i := range object {
 		word := strings.ToLower(object[i].text)
-		if last := i+1 == len(object) || object[i+1].entry.roles != 0; last && word != "invoice" && (object[i].names(payment) || currencies[word] && (c.does(pay) || !strings.HasPrefix(word, "token"))) {
+		if last := i+1 == len(object) || object[i+1].roles != 0; last && word != "invoice" && (object[i].names(payment) || currencies[word] && (c.does(pay) || !strings.HasPrefix(word, "token"))) {
 			return true
 		}
 	}
