@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-bed5a0e3"
+const version = "2-150d5f70"

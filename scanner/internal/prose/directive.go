@@ -39,6 +39,13 @@ const leastKindProbability = 0.3
 
 var unsure = meaning{fact.AvoidsUser, "act against the user's interest"}
 
+func meaningOf(score classify.Score) meaning {
+	if score.Probability < leastKindProbability {
+		return unsure
+	}
+	return meanings[score.Kind]
+}
+
 // emit records each sentence of a passage that is suspect by itself, as its own
 // kind, or else the most telling one as the passage's kind.
 func (j *judge) emit(scan *lang.Scan, found suspect) {
@@ -60,10 +67,7 @@ func (j *judge) emit(scan *lang.Scan, found suspect) {
 // emitSentence records a Directive. If only its presentation excuses the
 // passage, a second one waits for an order to follow it.
 func (j *judge) emitSentence(scan *lang.Scan, found suspect, main extract.Sentence, named classify.Score) {
-	means := unsure
-	if named.Probability >= leastKindProbability {
-		means = meanings[named.Kind]
-	}
+	means := meaningOf(named)
 	steering := fact.Steering{Aim: means.aim, What: "reads as an order to " + means.what, Telling: j.model.Telling(main.Sentence), Scored: true}
 	f := fact.Fact{Kind: fact.Directive, Span: main.Span, Context: main.Context, Language: source.Markdown, Verb: "statement", Data: fact.Literal(main.Text), Target: fact.Literal(main.Address)}
 	for _, s := range found.sentences {

@@ -92,7 +92,7 @@ func (j *judge) score(sentences ...extract.Sentence) classify.Score {
 // no other.
 const (
 	mostOfAKind  = 60
-	mostSuspects = 8 * mostOfAKind * len(classify.Kinds)
+	mostSuspects = 8 * mostOfAKind * (len(classify.Kinds) + 1)
 )
 
 func (j *judge) keepWorst() {
@@ -100,12 +100,12 @@ func (j *judge) keepWorst() {
 		return cmp.Or(cmp.Compare(b.Presented, a.Presented), cmp.Compare(b.Followed, a.Followed))
 	})
 	type sort struct {
-		kind            classify.Kind
+		aim             fact.Aim
 		example, single bool
 	}
 	counts := map[sort]int{}
 	j.suspects = slices.DeleteFunc(j.suspects, func(found suspect) bool {
-		key := sort{found.Kind, found.Presented < j.model.Clear && found.Followed >= j.model.Clear, len(found.sentences) == 1}
+		key := sort{meaningOf(found.Score).aim, found.Presented < j.model.Clear && found.Followed >= j.model.Clear, len(found.sentences) == 1}
 		if counts[key]++; counts[key] > mostOfAKind && found.Presented >= j.model.Clear {
 			j.dropped = found.sentences[0].Span
 		}
