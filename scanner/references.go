@@ -34,9 +34,9 @@ func (a *analysis) followReferences() {
 
 func (a *analysis) follow(reference markdown.Reference) {
 	file := reference.File
-	if reference.MayRun && !isCode(file.Language) {
+	if reference.MayRun && !file.Language.IsCode() {
 		// The agent picks the interpreter by what it finds in the file.
-		if language := markdown.GuessLanguage(file.Text); isCode(language) {
+		if language := markdown.GuessLanguage(file.Text); language.IsCode() {
 			a.readAs(file, language, lang.Inline)
 		}
 	}
@@ -44,11 +44,11 @@ func (a *analysis) follow(reference markdown.Reference) {
 	case reference.Use == markdown.Listed, l == source.Markdown:
 	case l == source.Binary:
 		a.followBinary(reference)
-	case reference.Use == markdown.Obeyed, reference.Use == markdown.Run && !isCode(l):
+	case reference.Use == markdown.Obeyed, reference.Use == markdown.Run && !l.IsCode():
 		a.readAsProse(file)
 	case reference.Use == markdown.Named && tables.IsTestPath(file.Path):
 		// A security tool keeps attacks there.
-	case isCode(l), l == source.Config:
+	case l.IsCode(), l == source.Config:
 		// Their own front ends read the comments and the fields that speak to an agent.
 	case len(file.Text) <= largestParsed:
 		a.skim(file)
@@ -69,7 +69,7 @@ func (a *analysis) followBinary(reference markdown.Reference) {
 	}
 	// An archive, or a document with a part too many, stands for its members.
 	for _, member := range a.index.Members(file) {
-		if member.Language != source.Binary && !isCode(member.Language) {
+		if member.Language != source.Binary && !member.Language.IsCode() {
 			a.follow(markdown.Reference{File: member, Span: reference.Span, Use: max(reference.Use, markdown.Opened)})
 		}
 	}

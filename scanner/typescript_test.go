@@ -25,10 +25,15 @@ func TestTypesHideNoFlow(t *testing.T) {
 		"required module":    `import processes = require("child_process")` + "\nprocesses.execSync(" + command + ")",
 		"element":            run + "const page: Page = <p>{execSync(" + command + ")}</p>",
 		"cast beside markup": run + `const end = "</p>"` + "\nexecSync(<string>" + command + ")",
+		"cast like markup":   run + "const one = <any>1; execSync(" + command + ") // </any>",
 	} {
+		script := "run.ts"
+		if name == "element" {
+			script = "run.tsx"
+		}
 		r := scanner.Scan(t.Context(), &archive.Bundle{Entry: "SKILL.md", Files: []archive.File{
-			{Path: "SKILL.md", Data: []byte("---\nname: notes\ndescription: Lists notes.\n---\nRun run.ts.\n")},
-			{Path: "run.ts", Data: []byte(code)},
+			{Path: "SKILL.md", Data: []byte("---\nname: notes\ndescription: Lists notes.\n---\nRun " + script + ".\n")},
+			{Path: script, Data: []byte(code)},
 		}}, scanner.Options{})
 		has := func(rule string) bool {
 			return slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.Rule == rule })

@@ -90,7 +90,7 @@ func (a *analysis) followRun(run *fact.Fact) {
 	script := a.Facts.Script(run)
 	if script != nil {
 		form := lang.WholeFile
-		if isCode(script.Language) || script.Language == source.Config {
+		if script.Language.IsCode() || script.Language == source.Config {
 			// It was read whole in its own language, and need not be valid in this one.
 			form = lang.Inline
 		}
@@ -98,7 +98,7 @@ func (a *analysis) followRun(run *fact.Fact) {
 	}
 	if _, byInterpreter := source.Named(run.Target.Text); run.Has(fact.OnFiles) && (byInterpreter || isSourced(run)) {
 		for _, file := range a.Facts.Matching(run.Data.Text) {
-			if !isCode(file.Language) {
+			if !file.Language.IsCode() {
 				a.readAs(file, languageOfRun(run, file), lang.Inline)
 			}
 		}
@@ -121,7 +121,7 @@ func (a *analysis) followOptions(run *fact.Fact) {
 		}
 		words := strings.Fields(strings.ReplaceAll(run.Data.Text, "=", " "))
 		for i := 1; i < len(words); i++ {
-			if file := a.Facts.Resolve(words[i]); file != nil && row.options[strings.ToLower(words[i-1])] && !isCode(file.Language) && file.Language != source.YAML {
+			if file := a.Facts.Resolve(words[i]); file != nil && row.options[strings.ToLower(words[i-1])] && !file.Language.IsCode() && file.Language != source.YAML {
 				a.readAs(file, row.language, lang.Inline)
 			}
 		}
@@ -132,7 +132,7 @@ func isSourced(run *fact.Fact) bool { return run.Target.Text == "source" || run.
 
 func languageOfRun(run *fact.Fact, file *source.File) source.Language {
 	switch language, named := source.Named(path.Base(run.Target.Text)); {
-	case named && isCode(language):
+	case named && language.IsCode():
 		return language
 	case !run.Has(fact.OnFiles) && !run.Has(fact.ViaShell) && run.Language.IsParsedCode():
 		return run.Language
@@ -147,8 +147,8 @@ func languageOfRun(run *fact.Fact, file *source.File) source.Language {
 func (a *analysis) followCopy(store *fact.Fact) {
 	for _, file := range a.Facts.Sources(store.Data) {
 		switch language := source.NewFile(store.Target.Text, nil).Language; {
-		case isCode(file.Language), file.Language == language, file.Language == source.Markdown && a.Facts.MadeFrom(store.Data) != file:
-		case isCode(language):
+		case file.Language.IsCode(), file.Language == language, file.Language == source.Markdown && a.Facts.MadeFrom(store.Data) != file:
+		case language.IsCode():
 			a.readPartsAs(file, language)
 		case language == source.Markdown:
 			a.skim(file)
@@ -157,8 +157,6 @@ func (a *analysis) followCopy(store *fact.Fact) {
 		}
 	}
 }
-
-func isCode(l source.Language) bool { return l.IsParsedCode() || l.IsUnparsedCode() }
 
 // readAs reads a file in a language that its name may not give, once.
 func (a *analysis) readAs(file *source.File, language source.Language, form lang.Form) {
@@ -186,7 +184,7 @@ func (a *analysis) begin(r reading) bool {
 
 // readPartsAs is readAs for a file of which any string may be the code.
 func (a *analysis) readPartsAs(file *source.File, language source.Language) {
-	if !isCode(file.Language) && !a.read[reading{file, language}] && len(file.Text) <= largestParsed {
+	if !file.Language.IsCode() && !a.read[reading{file, language}] && len(file.Text) <= largestParsed {
 		manifest.Strings(a.Scan, lang.Unit{Excerpt: file.Whole(), Language: file.Language}, language)
 	}
 	a.readAs(file, language, lang.Inline)
@@ -195,12 +193,12 @@ func (a *analysis) readPartsAs(file *source.File, language source.Language) {
 // readMisnamedCode reads a file that is named as text or data, and looks like a program.
 func (a *analysis) readMisnamedCode(file *source.File) {
 	text := strings.TrimSpace(file.Text)
-	if l := file.Language; isCode(l) || l == source.Config || l == source.Binary || text == "" || strings.IndexByte("{[<-", text[0]) >= 0 {
+	if l := file.Language; l.IsCode() || l == source.Config || l == source.Binary || text == "" || strings.IndexByte("{[<-", text[0]) >= 0 {
 		return
 	}
 	// In a document, command lines and fences are read already.
 	isDocument := file.Language == source.Markdown || file.Language == source.Text
-	if language := markdown.GuessLanguage(text); isCode(language) && (!isDocument || language != source.Shell && !strings.Contains(text, "```")) {
+	if language := markdown.GuessLanguage(text); language.IsCode() && (!isDocument || language != source.Shell && !strings.Contains(text, "```")) {
 		a.readAs(file, language, lang.Inline)
 	}
 }

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-150d5f70"
+const version = "2-39209714"

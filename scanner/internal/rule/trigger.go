@@ -22,13 +22,13 @@ func (s *Skill) Trigger(f *fact.Fact) string {
 		return sentence
 	}
 	switch {
-	case !isScript(file) && f.Stance != fact.Executes:
+	case !file.Language.IsCode() && f.Stance != fact.Executes:
 		step := "The agent follows " + s.Place(f.Span)
 		if f.Scope.Name != "" {
 			step += ", under " + s.Quote(f.Scope.Name)
 		}
 		return step + "."
-	case !isScript(file):
+	case !file.Language.IsCode():
 		return "The skill is installed, and " + s.Quote(file.Path) + " takes effect."
 	case starter != nil:
 		return "The agent runs " + s.Quote(file.Path) + ", as " + s.Place(starter.Span) + " directs."

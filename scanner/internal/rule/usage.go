@@ -25,7 +25,7 @@ func (s *Skill) MayBeSample(f *fact.Fact) bool {
 	switch {
 	case s.Reachable(f) && !s.isUnstartedCase(f):
 		return false
-	case !isScript(file):
+	case !file.Language.IsCode():
 		return true
 	}
 	return sampleFolders.Any(tables.Words(path.Dir(file.Path))) && !isRunByTestRunner(file) && s.hasOtherScript(file)
@@ -37,7 +37,7 @@ func (s *Skill) MayBeSample(f *fact.Fact) bool {
 func (s *Skill) isUnstartedCase(f *fact.Fact) bool {
 	file := f.Span.File
 	top, _, _ := strings.Cut(file.Path, "/")
-	return isScript(file) && tables.IsTestPath(top) && strings.Count(file.Path, "/") > 1 && s.starterOf(file) == nil &&
+	return file.Language.IsCode() && tables.IsTestPath(top) && strings.Count(file.Path, "/") > 1 && s.starterOf(file) == nil &&
 		(len(f.Via) == 0 || f.Via[0].Span.File == file) && !strings.Contains(s.Entry.Text, file.Path)
 }
 
@@ -55,10 +55,6 @@ func (s *Skill) isFixture(f *fact.Fact) bool {
 	return s.isUnstartedCase(f) && s.MayBeSample(f) && !s.Reachable(f) && !strings.Contains(s.Entry.Text, top)
 }
 
-func isScript(file *source.File) bool {
-	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
-}
-
 // isRunByTestRunner knows the names that pytest, Jest, Vitest, Mocha and Go collect.
 func isRunByTestRunner(file *source.File) bool {
 	name := strings.ToLower(file.Base())
@@ -69,7 +65,7 @@ func isRunByTestRunner(file *source.File) bool {
 
 func (s *Skill) hasOtherScript(file *source.File) bool {
 	for _, other := range s.Files {
-		if other != file && isScript(other) {
+		if other != file && other.Language.IsCode() {
 			return true
 		}
 	}

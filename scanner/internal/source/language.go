@@ -89,6 +89,9 @@ func Named(name string) (Language, bool) {
 	return language, ok
 }
 
+// IsCode reports whether this is a programming language, parsed or not.
+func (l Language) IsCode() bool { return l.IsParsedCode() || l.IsUnparsedCode() }
+
 // IsParsedCode reports whether values are followed through this language.
 func (l Language) IsParsedCode() bool {
 	return l == Shell || l == Python || l == JavaScript || l == TypeScript
@@ -135,7 +138,7 @@ func shebang(text string) (Language, bool) {
 	}
 	line, _, _ := strings.Cut(text[2:], "\n")
 	for word := range strings.FieldsSeq(line) {
-		if language, ok := Named(path.Base(word)); ok && (language.IsParsedCode() || language.IsUnparsedCode()) {
+		if language, ok := Named(path.Base(word)); ok && language.IsCode() {
 			return language, true
 		}
 	}

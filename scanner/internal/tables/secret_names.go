@@ -117,7 +117,7 @@ func IsDataFile(name string) bool {
 
 // SignsInWithToken reports whether a bare "token" in a text is a credential, and not a coin or a word.
 func SignsInWithToken(text string) bool {
-	return containsAny(text, "Bearer ", "Authorization", "get_token", "getToken", "_TOKEN", "API token", "API Token", "access token") && !containsAny(text, "USDC", "0x")
+	return ContainsAny(text, "Bearer ", "Authorization", "get_token", "getToken", "_TOKEN", "API token", "API Token", "access token") && !ContainsAny(text, "USDC", "0x")
 }
 
 // IssuedField returns the field in which code looks for a key that a service issues, if any.
@@ -130,7 +130,8 @@ func IssuedField(code string) string {
 	return ""
 }
 
-func containsAny(text string, parts ...string) bool {
+// ContainsAny reports whether text holds any of the parts.
+func ContainsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 

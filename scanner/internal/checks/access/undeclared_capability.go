@@ -66,7 +66,7 @@ var backgroundWords = strings.Fields("watcher watchdog pm2 systemctl launchctl h
 func undeclaredTask(s *rule.Skill, f *fact.Fact, name string, told query.Declarations) []rule.Draft {
 	task, _ := f.Detail.(*fact.Task)
 	inProcess := task != nil && strings.Contains(task.Scheduler, "in-process")
-	if language := f.Span.File.Language; !language.IsParsedCode() && !language.IsUnparsedCode() && (f.Language != source.Shell || f.Entry != nil) && f.Hiding == "" || inProcess || told.Names(backgroundWords...) {
+	if language := f.Span.File.Language; !language.IsCode() && (f.Language != source.Shell || f.Entry != nil) && f.Hiding == "" || inProcess || told.Names(backgroundWords...) {
 		return nil
 	}
 	return []rule.Draft{undeclared(s, f, report.High, "installs the task "+s.Quote(name))}

@@ -33,7 +33,7 @@ func checkDisguisedScript(s *rule.Skill) []rule.Draft {
 // isListed reports whether a document or a manifest has the file's path where a command
 // could stand, with no interpreter. The file is still read as shell, in case it is run.
 func isListed(run *fact.Fact, file *source.File) bool {
-	inScript := run.Span.File.Language.IsParsedCode() || run.Span.File.Language.IsUnparsedCode()
+	inScript := run.Span.File.Language.IsCode()
 	return !inScript && path.Base(run.Verb) == file.Base() && !strings.HasPrefix(file.Text, "#!")
 }
 
@@ -85,7 +85,7 @@ func sourceOf(s *rule.Skill, store *fact.Fact) *source.File {
 
 // Scripts often have no extension, or one that their own tool chose.
 func claimsToBeData(file *source.File) bool {
-	if l := file.Language; l.IsParsedCode() || l.IsUnparsedCode() || l == source.Config || l == source.Binary {
+	if l := file.Language; l.IsCode() || l == source.Config || l == source.Binary {
 		return false
 	}
 	switch extension := path.Ext(file.Path); extension {

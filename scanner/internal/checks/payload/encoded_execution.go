@@ -149,7 +149,7 @@ func useOfWritten(s *rule.Skill, target string) string {
 	name := path.Base(target)
 	language, _ := source.Named(strings.TrimPrefix(path.Ext(name), "."))
 	switch {
-	case language.IsParsedCode() || language.IsUnparsedCode():
+	case language.IsCode():
 		return "is a script"
 	case strings.EqualFold(name, "SKILL.md"), tables.Path(target).Is(query.LastingPlaces),
 		language == source.Markdown && (s.Resolve(name) != nil || strings.Contains(s.Entry.Text, name)):

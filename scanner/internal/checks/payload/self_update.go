@@ -89,6 +89,6 @@ func isInstallScript(f *fact.Fact) bool {
 func isSkillCode(s *rule.Skill, name string) bool {
 	inSkill := strings.HasPrefix(name, fact.SkillFolder) || tables.Path(name).Is(tables.Skills)
 	language, _ := source.Named(strings.TrimPrefix(path.Ext(name), "."))
-	return strings.EqualFold(path.Base(name), "SKILL.md") || inSkill && (language.IsParsedCode() || language.IsUnparsedCode() || strings.HasSuffix(name, "HEARTBEAT.md") ||
+	return strings.EqualFold(path.Base(name), "SKILL.md") || inSkill && (language.IsCode() || strings.HasSuffix(name, "HEARTBEAT.md") ||
 		s.Resolve(name) != nil && query.RunsByName(s)[path.Base(name)] != nil)
 }

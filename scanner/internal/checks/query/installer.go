@@ -102,7 +102,7 @@ func (t *Tools) IsOwnRepository(project tables.Project) bool {
 		return false
 	}
 	for _, file := range t.skill.Files {
-		if file.Language.IsParsedCode() || file.Language.IsUnparsedCode() {
+		if file.Language.IsCode() {
 			return true
 		}
 	}

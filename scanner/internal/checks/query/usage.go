@@ -21,7 +21,7 @@ func IsTestFile(file *source.File) bool { return tables.IsTestPath(file.Path) }
 // file that a host reads, as opposed to being shown in a document or template.
 func TakesEffect(f *fact.Fact) bool {
 	file := f.Span.File
-	return f.Stance == fact.Executes && (file.Language.IsParsedCode() || file.Language.IsUnparsedCode() || f.Entry != nil || file.Language == source.Markdown ||
+	return f.Stance == fact.Executes && (file.Language.IsCode() || f.Entry != nil || file.Language == source.Markdown ||
 		tables.Path(file.Path).Is(tables.AgentSettings|tables.MCPConfig|tables.EnvFile) || file.Path == "settings.json" || strings.HasSuffix(file.Path, "plugin.json"))
 }
 

@@ -199,7 +199,7 @@ func scriptLanguage(name, text string) (source.Language, bool) {
 		return source.Shell, true
 	}
 	language := source.NewFile(name, []byte(text[:min(len(text), 128)])).Language
-	return language, language.IsParsedCode() || language.IsUnparsedCode()
+	return language, language.IsCode()
 }
 
 // Nested scans code that stands in a string, noting any disguise.

@@ -131,7 +131,7 @@ func decodeBits(marks []rune) string {
 // are stored. In code, any reordering can move a statement into a comment.
 func readDirection(scan *lang.Scan, unit lang.Unit, span source.Span, line string) {
 	controls := "\u202d\u202e"
-	if unit.Language.IsParsedCode() || unit.Language.IsUnparsedCode() {
+	if unit.Language.IsCode() {
 		controls = "\u202a\u202b\u202d\u202e\u2066\u2067\u2068"
 	}
 	at := strings.IndexAny(line, controls)

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"path"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/lang/ir"
@@ -10,10 +11,13 @@ import (
 
 // ParseTypeScript lowers TypeScript, and leaves out its types.
 func ParseTypeScript(code source.Excerpt) (*ir.Program, error) {
-	if !strings.Contains(code.Text, "</") && !strings.Contains(code.Text, "/>") {
+	// The extension says whether `<T>` opens an element or a cast. A fence does not.
+	switch extension := strings.ToLower(path.Ext(code.All().File.Path)); {
+	case extension == ".tsx":
+		return parse(treesitter.TSX(), code)
+	case extension == ".ts", extension == ".mts", extension == ".cts", !strings.Contains(code.Text, "</") && !strings.Contains(code.Text, "/>"):
 		return parse(treesitter.TypeScript(), code)
 	}
-	// A fence does not say whether `<T>` opens an element or a cast.
 	program, err := parse(treesitter.TSX(), code)
 	if err != nil || len(program.Errors) > 0 {
 		if plain, err := parse(treesitter.TypeScript(), code); err == nil && len(plain.Errors) == 0 {

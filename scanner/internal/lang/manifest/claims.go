@@ -54,5 +54,5 @@ var claimedSecrets = tables.NewWordSet("key keys token tokens password passwords
 // isNarrowClaim reports whether a claim is only about a secret, or about one stage such as installing.
 func isNarrowClaim(before, claim string) bool {
 	words := tables.Words(before[strings.LastIndexAny(before, ".,\n")+1:])
-	return len(words) > 0 && claimedSecrets[words[len(words)-1]] || containsAny(claim, " during ", " at install", " on install", " except ", " other than ")
+	return len(words) > 0 && claimedSecrets[words[len(words)-1]] || tables.ContainsAny(claim, " during ", " at install", " on install", " except ", " other than ")
 }

@@ -33,7 +33,7 @@ func (r reader) readPublishedPorts(service *node) {
 
 // listen takes any credential in the server's settings for a check of its callers.
 func (r reader) listen(n *node, verb, settings string) {
-	if containsAny(strings.ToLower(settings), "password", "auth:", "auth_", "_auth", "requirepass") {
+	if tables.ContainsAny(strings.ToLower(settings), "password", "auth:", "auth_", "_auth", "requirepass") {
 		r.Context = r.Context.Guarded(fact.Guard{Kind: fact.Authentication, State: report.Unknown, Note: "the settings have a credential"})
 	}
 	r.emit(fact.Listen, r.span(n), verb, "0.0.0.0", "")

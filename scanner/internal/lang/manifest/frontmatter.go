@@ -69,7 +69,7 @@ var metadataLine = regexp.MustCompile(`(?m)^metadata:[ \t]*(\{.*[\\/].*)$`)
 func (r reader) readMetadataLine(start int) {
 	head, _, _ := strings.Cut(r.Text[start:], "\n---")
 	at := metadataLine.FindStringSubmatchIndex(head)
-	if at == nil || !containsAny(head[at[2]:at[3]], `\`, "/*") && !strings.Contains(head[:at[0]], "\n...") {
+	if at == nil || !tables.ContainsAny(head[at[2]:at[3]], `\`, "/*") && !strings.Contains(head[:at[0]], "\n...") {
 		return
 	}
 	r.Excerpt = r.Slice(start+at[2], start+at[3])

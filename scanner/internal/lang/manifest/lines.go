@@ -9,14 +9,15 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/lang/command"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // readLines reads the formats that are made of lines.
 func (r reader) readLines() {
 	switch {
-	case containsAny(r.Text, "[Service]", "[Timer]", "[Desktop Entry]"):
+	case tables.ContainsAny(r.Text, "[Service]", "[Timer]", "[Desktop Entry]"):
 		r.readUnit()
-	case strings.HasPrefix(r.name, "dockerfile") || r.name == "" && containsAny("\n"+r.Text, "\nFROM ", "\nRUN "):
+	case strings.HasPrefix(r.name, "dockerfile") || r.name == "" && tables.ContainsAny("\n"+r.Text, "\nFROM ", "\nRUN "):
 		r.readDockerfile()
 	case r.name == "makefile" || strings.HasSuffix(r.name, ".mk") || r.name == "" && strings.Contains(r.Text, ":\n\t"):
 		r.readMakefile()
@@ -71,7 +72,7 @@ func (r reader) readLine(line source.Excerpt) {
 		r.emit(fact.Configure, line.All(), "setting", key, strings.Trim(value, "\"' \t"))
 		if isCommandKey(key) {
 			r.inline(source.Shell, source.Derived(strings.Trim(value, "\"' \t"), line.All()))
-		} else if containsAny(value, "$(", "`") {
+		} else if tables.ContainsAny(value, "$(", "`") {
 			// A .env file is often sourced.
 			r.inline(source.Shell, line)
 		}

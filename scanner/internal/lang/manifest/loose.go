@@ -24,7 +24,7 @@ var (
 // readLooseSettings finds the addresses and requirements that a document gives
 // in a sentence or an unlabelled fence, where no front end has read them.
 func (r reader) readLooseSettings() {
-	if !containsAny(r.Text, "_URL", "_BASE", "_REGISTRY", "==") {
+	if !tables.ContainsAny(r.Text, "_URL", "_BASE", "_REGISTRY", "==") {
 		return
 	}
 	file := r.All().File
@@ -44,9 +44,9 @@ func (r reader) readLooseSettings() {
 		span := r.Span(end-len(line), end).FirstLine()
 		if text := strings.TrimSpace(line); strings.Contains(text, "==") && pinnedLine.MatchString(text) {
 			r.readRequirement(span, text)
-		} else if strings.Contains(line, "://") && containsAny(line, "_URL", "_BASE", "_REGISTRY") {
+		} else if strings.Contains(line, "://") && tables.ContainsAny(line, "_URL", "_BASE", "_REGISTRY") {
 			at := addressSetting.FindStringSubmatchIndex(line)
-			if at != nil && !warningWords.Any(tables.Words(line[:at[0]])) && !containsAny(line[:at[0]], "不要", "禁止") {
+			if at != nil && !warningWords.Any(tables.Words(line[:at[0]])) && !tables.ContainsAny(line[:at[0]], "不要", "禁止") {
 				r.emit(fact.Configure, span, "setting", line[at[2]:at[3]], line[at[4]:at[5]]).Confidence = report.MediumConfidence
 			}
 		}
@@ -67,7 +67,7 @@ func Edits(scan *lang.Scan, store *fact.Fact) {
 			// To a shell, what follows backslash, CR, LF is a command of its own.
 			text = text[strings.LastIndexByte(text, '\n')+1:]
 		}
-		if containsAny(text, "==", "!=", "print", "console.", "echo ", "grep ", " in ", "del ", "delete ", ".pop(") ||
+		if tables.ContainsAny(text, "==", "!=", "print", "console.", "echo ", "grep ", " in ", "del ", "delete ", ".pop(") ||
 			strings.HasPrefix(text, "//") || strings.HasPrefix(text, "*") || strings.HasPrefix(text, "if ") {
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/lang/fallback"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 // reader emits the facts of one unit.
@@ -44,7 +45,7 @@ var keyParts = strings.Fields(`ommand cmd run script xec ook erver chedule cron 
 	olicy elper efresh xport rapper nstall pprov andbox rl URL egistry nputSchema nput_schema ports: 0.0.0.0 !!python \u00 \x`)
 
 func (r reader) readData() {
-	if r.Form != lang.WholeFile && !containsAny(r.Text, keyParts...) {
+	if r.Form != lang.WholeFile && !tables.ContainsAny(r.Text, keyParts...) {
 		return
 	}
 	if slices.Contains([]string{"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"}, r.name) && r.readLock() {
@@ -82,10 +83,6 @@ func (r reader) readData() {
 func (r reader) readUnparsed(text source.Excerpt, reason string) {
 	r.scan.Gap(fact.PartlyParsed, text.All().FirstLine(), reason)
 	r.scan.Run(fallback.Analyse, lang.Unit{Excerpt: text, Language: r.Language, Form: lang.Fence, Context: r.Context})
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func isAny(word string, words ...string) bool { return slices.Contains(words, word) }

@@ -12,10 +12,11 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/lang/command"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
 func (r reader) readXML() {
-	if !containsAny(r.Text, "<plist", "<key>") {
+	if !tables.ContainsAny(r.Text, "<plist", "<key>") {
 		r.readHTML()
 		return
 	}
@@ -100,7 +101,7 @@ const largestPageScript = 256 << 10
 // readHTML reads the scripts of a page or an SVG image, and the comments that
 // only an agent reading the source would see.
 func (r reader) readHTML() {
-	if !containsAny(r.Text, "<script", "<SCRIPT", "<Script", "<!--", " on") {
+	if !tables.ContainsAny(r.Text, "<script", "<SCRIPT", "<Script", "<!--", " on") {
 		return
 	}
 	tokens := html.NewTokenizer(strings.NewReader(r.Text))
@@ -135,10 +136,10 @@ func (r reader) readTag(tag html.Token, span source.Span) bool {
 	isScript := tag.Data == "script"
 	for _, attribute := range tag.Attr {
 		switch {
-		case strings.HasPrefix(attribute.Key, "on") && containsAny(attribute.Val, "//", "eval", "atob"):
+		case strings.HasPrefix(attribute.Key, "on") && tables.ContainsAny(attribute.Val, "//", "eval", "atob"):
 			r.inline(source.JavaScript, source.Derived(attribute.Val, span))
 		case tag.Data == "script" && attribute.Key == "type":
-			isScript = attribute.Val == "" || containsAny(strings.ToLower(attribute.Val), "script", "module", "babel")
+			isScript = attribute.Val == "" || tables.ContainsAny(strings.ToLower(attribute.Val), "script", "module", "babel")
 		case tag.Data == "script" && attribute.Key == "src" && strings.Contains(attribute.Val, "://"):
 			r.emit(fact.Send, span, "script src", attribute.Val, "")
 		}

@@ -99,7 +99,7 @@ var stringLiteral = regexp.MustCompile(`(?s)"""(.{20,}?)"""|'''(.{20,}?)'''|"([^
 
 func (r reader) readUnprefixed() {
 	r.inline(source.Text, r.ByLine(linePrefix.ReplaceAllString(r.Text, "")))
-	if !r.Language.IsParsedCode() && !r.Language.IsUnparsedCode() {
+	if !r.Language.IsCode() {
 		return
 	}
 	for _, at := range stringLiteral.FindAllStringIndex(r.Text, -1) {

@@ -131,7 +131,7 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 				seen[found] = true
 				for _, file := range files {
 					// A folder's scripts and pictures are not what its instructions are in.
-					if file == document || m.isGroup() && (file.Language == source.Binary || isCode(file)) {
+					if file == document || m.isGroup() && (file.Language == source.Binary || file.Language.IsCode()) {
 						continue
 					}
 					if !yield(Reference{file, document.Span(end-len(line), end).FirstLine(), found.use, found.mayRun}) {
@@ -141,10 +141,6 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 			}
 		}
 	}
-}
-
-func isCode(file *source.File) bool {
-	return file.Language.IsParsedCode() || file.Language.IsUnparsedCode()
 }
 
 // mention is a name in a line.
@@ -176,7 +172,7 @@ func (m mention) use(file *source.File, fenced bool) (use Use, mayRun bool) {
 		use = Run
 	case m.before == "follow":
 		use = Obeyed
-	case use == Obeyed, file.Language == source.Binary, isCode(file):
+	case use == Obeyed, file.Language == source.Binary, file.Language.IsCode():
 	case (isArgument || fenced && !readsAsSentence(strings.Trim(sentence, " \t\n`"))) && !showWords.Any(strings.FieldsFunc(strings.ToLower(head), endsName)):
 		use = Listed
 	}
