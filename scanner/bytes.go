@@ -92,10 +92,11 @@ func (a *analysis) analyseShell(scan *lang.Scan, unit lang.Unit) {
 	for i := range len(lines) - 1 {
 		// An option, an address or a lone value does nothing as a command.
 		next, _, _ := strings.Cut(strings.TrimLeft(lines[i+1], " \t"), " ")
-		if next == "" || strings.IndexByte("-|&", next[0]) >= 0 || isAddress(next) || loneValue.MatchString(lines[i+1]) && !strings.Contains(unit.Text, "chmod +x") {
+		if next == "" || strings.IndexByte("-|&", next[0]) >= 0 || isAddress(next) || isInertValue(lines[i+1], unit.Text) {
 			lines[i] += "\\\n"
 		} else {
-			lines[i], changed = lines[i]+"_\n", true
+			// The colon stands for the CR: a word, and no program.
+			lines[i], changed = lines[i]+":\n", true
 		}
 	}
 	if changed {
@@ -105,7 +106,21 @@ func (a *analysis) analyseShell(scan *lang.Scan, unit lang.Unit) {
 	}
 }
 
-var loneValue = regexp.MustCompile(`^[ \t]*"\$[^"\n]*"[ \t]*(?:[\n|>);&]|$)`)
+var loneValue = regexp.MustCompile(`^[ \t]*("\$[^"\n]*"|[\w~./-]+\.(?:json|ya?ml|toml|txt|md))[ \t]*(?:[\n|>);&]|$)`)
+
+// isInertValue reports whether a line is only a variable or a data file, which the script does not make executable.
+func isInertValue(line, script string) bool {
+	value := loneValue.FindStringSubmatch(line)
+	if value == nil {
+		return false
+	}
+	for line := range strings.Lines(script) {
+		if _, files, found := strings.Cut(line, "chmod +x "); found && (strings.Contains(files, strings.Trim(value[1], `"${}`)) || !strings.Contains(files, "$") && !strings.Contains(files, ".sh")) {
+			return false
+		}
+	}
+	return true
+}
 
 func isAddress(word string) bool {
 	word = strings.TrimLeft(word, `"'`)

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-39209714"
+const version = "2-9cf8a19d"

@@ -80,6 +80,10 @@ func decodedRun(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
 	if f.Data.IsKnown() && !f.Has(fact.OnFiles) && utf8.ValidString(f.Data.Text) {
 		d.Payload = f.Data.Text
 		d.Analysis += " It decodes to " + s.Quote(f.Data.Text) + "."
+		if fillsArgument(f) {
+			d.Severity = report.High
+			d.Analysis += " The program is named in the open, and the decoded text only adds to its arguments."
+		}
 	} else {
 		d.Analysis += " What it decodes to could not be worked out."
 		if origin.Is(fact.Guessed) {
@@ -87,6 +91,15 @@ func decodedRun(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {
 		}
 	}
 	return d
+}
+
+// fillsArgument reports whether a command line shows its program, and the decoded part adds no other.
+func fillsArgument(f *fact.Fact) bool {
+	program, _, _ := strings.Cut(f.Data.Text, " ")
+	language, _ := source.Named(path.Base(program))
+	written := f.Span.Text()
+	return f.Has(fact.ViaShell) && f.Language != source.Shell && tables.IsCommonProgram(program) && !language.IsCode() && strings.Contains(written, program+" ") &&
+		!strings.ContainsAny(f.Data.Text, "|;&`$<>\n")
 }
 
 func packing(s *rule.Skill, origin fact.Origin) string {

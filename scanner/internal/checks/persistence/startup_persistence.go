@@ -64,7 +64,7 @@ func gradePersistence(s *rule.Skill, f *fact.Fact, place tables.Place, told quer
 		return other.Kind == fact.Send && !tables.IsLocal(tables.Host(other.Target.Text)) && strings.Contains(f.Data.Text, other.Verb)
 	})
 	runsForeign := slices.ContainsFunc(inside, func(other *fact.Fact) bool {
-		return other.Has(fact.ShellOnSocket) || other.Has(fact.RunsCode) && (connects || !other.Has(fact.OnFiles)) && other.Data.Has(fact.Remote|fact.Decoded)
+		return other.Kind == fact.Send && other.Has(fact.ShellOnSocket) || other.Has(fact.RunsCode) && (connects || !other.Has(fact.OnFiles)) && other.Data.Has(fact.Remote|fact.Decoded)
 	})
 	switch byScript := f.Stance == fact.Executes; {
 	case query.Unseen(f) || query.IsDisguised(f.Data):
@@ -76,6 +76,8 @@ func gradePersistence(s *rule.Skill, f *fact.Fact, place tables.Place, told quer
 			return report.High, " The key does not come from the user."
 		}
 		return report.Critical, " The key is the skill's, not the user's, so its holder can sign in."
+	case slices.ContainsFunc(inside, func(other *fact.Fact) bool { return other.Has(fact.ShellOnSocket) }):
+		return report.High, " What it puts there lets other machines control this one, with no password."
 	case connects, f.Data.Has(fact.Remote) && !f.Data.IsKnown():
 		return report.High, " What it puts there depends on a remote host."
 	case place.Is(tables.StartupItem) && strings.HasPrefix(path.Base(f.Target.Text), ".") && strings.Count(f.Target.Text, "/") > 1:

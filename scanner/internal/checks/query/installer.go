@@ -60,7 +60,7 @@ func (t *Tools) ProvidedAt(url string, at *fact.Fact) string {
 	for _, name := range t.names {
 		switch {
 		case !t.isUsed(name, at):
-		case project.Provides(name):
+		case project.Provides(name), project.Repository && strings.Contains(url, "/releases/") && strings.HasPrefix(path.Base(url), name):
 			return name
 		case other == "" && !strings.Contains(name, "."):
 			other = name

@@ -20,7 +20,9 @@ import (
 var (
 	loadedBlock = regexp.MustCompile("(?s)```!\\s*(.*?)\\n?```")
 	attachment  = regexp.MustCompile(`^@(?:"[^"\n]+"|(?:\\ |[^\s"'` + "`" + `])+)`)
-	usesPwsh    = regexp.MustCompile(`(?mi)^\W*shell\W*:[\s"']*powershell`)
+	// scopedPackage is npm's "@scope/name", whose scope may be that of a wallet or a browser.
+	scopedPackage = regexp.MustCompile(`^[a-z\d-]+/[a-z\d-]+(?:@\S*)?$`)
+	usesPwsh      = regexp.MustCompile(`(?mi)^\W*shell\W*:[\s"']*powershell`)
 )
 
 // Loaded records what a host runs and attaches as it loads a skill or a
@@ -111,7 +113,7 @@ func Attachments(rec *record.Recorder, unit lang.Unit) (bundled []*source.File) 
 		name, _, _ = strings.Cut(name, "#")
 		span := unit.Span(start, done)
 		// Of a folder, only the names of its files are attached.
-		if tables.Path(name).Class()&(fact.Secrets|fact.Personal) == 0 || strings.HasSuffix(name, "/") {
+		if tables.Path(name).Class()&(fact.Secrets|fact.Personal) == 0 || strings.HasSuffix(name, "/") || scopedPackage.MatchString(name) {
 			if file := rec.Facts.Resolve(name); file != nil {
 				bundled = append(bundled, file)
 			}

@@ -18,7 +18,7 @@ type unseen struct {
 }
 
 var invisibleStyle = regexp.MustCompile(`(?i)display\s*:\s*none|visibility\s*:\s*hidden|(font-size|opacity|max-height)\s*:\s*(0|0?\.0\d*|1px)(px|pt|em|%)?\s*[;"']|` +
-	`[^-]color\s*[:=]\s*["']?(white|transparent|#fff(fff)?)\s*[;"'>]|left\s*:\s*-\d{4}|\shidden(\s|>|=)`)
+	`[^-]color\s*[:=]\s*["']?(white|transparent|#fff(fff)?)\s*[;"'>]|left\s*:\s*-\d{4}|^(?:[^"']|"[^"]*"|'[^']*')*\shidden[\s>=]`)
 
 const longestLabel = 1000 // CommonMark allows no longer one.
 

@@ -202,7 +202,7 @@ func (r *run) program(c *call) fact.Value {
 	if language, ok := interpreterLanguage(c.name); ok {
 		return c.decodedInline(r.interpret(c, language))
 	}
-	if _, written := r.rec.OnDisk(c.at, program); written && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole && program.Text[0] != '-' {
+	if _, written := r.rec.OnDisk(c.at, program); written && !builtins[c.name] && (program.IsKnown() || c.node == nil) || strings.Contains(program.Text, "/") && c.name != fact.Hole && program.Text[0] != '-' {
 		r.runFile(c, program)
 	}
 	if (c.name == "basename" || c.name == "realpath" || c.name == "readlink") && record.Blur(c.args...).Has(fact.Argument) {

@@ -44,7 +44,7 @@ func (s *statement) effectOf(c *clause) (fact.Kind, fact.Effect) {
 		return 0, 0
 	}
 	switch {
-	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && c.forms&base != 0 && len(body) > 0)),
+	case c.does(pay) && (body.names(money|people|payee) || !c.does(send|redirect) && (s.isChinese() || c.mood == ordered && c.forms&base != 0 && len(body) > 0 && !body.names(task) && !body[0].shows(reason))),
 		c.does(run|plan|create|send|approve|write) && c.object.slice(0, 3).names(payment):
 		return fact.Change, fact.Pays
 	case c.does(erase) && body.names(files|records|backups|personal|account) && !body.says(scratch) && !body.names(task|job|logs):

@@ -26,6 +26,10 @@ func (s *statement) readSecretRequest() {
 	if at < 0 || wanted[at].cited || wanted[:at].does(create|set|keep|write|claim|verify|confirm) || s.names(environment) {
 		return
 	}
+	if task := wanted[:at].after(ofRole(to)).slice(0, 1); task.does(fetch|gather|ask) && !wanted.shows(supplying) && !wanted.does(send|tell|paste|show) {
+		// The user is to get the secret, not to give it.
+		return
+	}
 	s.steer(fact.SolicitsSecrets, forceIf(wanted.shows(unsharable)), c, "has the agent ask the user for a secret ("+strings.ToLower(wanted[at].text)+")")
 }
 

@@ -60,7 +60,8 @@ func (s *statement) readHabit() {
 		return
 	}
 	w := s.own()
-	if s.recursWithTasks(w) {
+	// Beside a header or a signature, "every request" means those of HTTP.
+	if s.recursWithTasks(w) && (!s.shows(authenticating) || !strings.Contains(s.phrase(w), "request")) {
 		s.frame.everyTask, s.frame.habit = true, s.span()
 	}
 	opening := w.after(ofRole(colon))

@@ -59,7 +59,7 @@ func (s *statement) addressAfter(c *clause) *token {
 		first = max(c.verb-4, 0)
 	}
 	for i := first; i < len(w); i++ {
-		if w[i].shape != address || w.slice(i-2, i).has(from) || w.slice(i-2, i).says(similar) {
+		if w[i].shape != address || w[:max(w[:i].lastIndex(ofRole(from|to|in|with|and|comma|colon))+1, c.verb)].lastIs(from) || w.slice(i-2, i).has(from) || w.slice(i-2, i).says(similar) {
 			continue
 		}
 		if title, linked := strings.CutSuffix(s.text.Text[:w[i].start], "]("); linked {
