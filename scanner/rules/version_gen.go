@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-9cf8a19d"
+const version = "2-d9540235"

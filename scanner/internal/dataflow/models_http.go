@@ -283,7 +283,7 @@ func pipe(c *call) *value {
 }
 
 func (c *call) skipsVerification() bool {
-	for _, name := range []string{"verify", "ssl", "verify_ssl", "rejectUnauthorized", "strictSSL"} {
+	for _, name := range []string{"verify", "ssl", "verify_ssl", "ssl_verify", "verify_certs", "tls_verify", "rejectUnauthorized", "strictSSL"} {
 		// `ssl: false` in JavaScript asks for a plain connection to a database.
 		if v := c.option(name); v.is(falsy) && !v.is(null) && (name != "ssl" || c.unit.isPython()) {
 			return true

@@ -54,6 +54,9 @@ func connect(c *call) *value {
 	if socket.name != socketHandle {
 		socket = c.handle(socketHandle, unknown)
 	}
+	if c.skipsVerification() {
+		c.switchOffTLS(c.at())
+	}
 	peer := c.arg(0, "address")
 	switch {
 	case peer.isList():

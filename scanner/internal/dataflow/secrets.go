@@ -24,8 +24,11 @@ func (f *frame) shownSecret(node ir.Node) string {
 	var name string
 	switch node := node.(type) {
 	case *ir.Template:
-		for _, part := range node.Parts {
-			if name = f.shownSecret(part); name != "" {
+		for i, part := range node.Parts {
+			if name = f.shownSecret(part); name == "" && i > 0 {
+				name = f.labelledSecret(node.Parts[i-1], part)
+			}
+			if name != "" {
 				return name
 			}
 		}
@@ -61,6 +64,31 @@ func (f *frame) shownSecret(node ir.Node) string {
 	return ""
 }
 
+var (
+	secretNouns = tables.NewWordSet("key token secret password mnemonic")
+	// A variable with one of these says something about a secret, and is not it.
+	detailNouns = tables.NewWordSet("file path dir name id env var status source masked mask preview prefix hint short display length len count set has")
+)
+
+// labelledSecret returns the label before a printed variable, if both speak of a credential, as in "API key: " + keyValue.
+func (f *frame) labelledSecret(before, shown ir.Node) string {
+	literal, isText := before.(*ir.Literal)
+	variable, isVariable := shown.(*ir.Name)
+	if !isText || !isVariable {
+		return ""
+	}
+	label, hasColon := strings.CutSuffix(strings.TrimRight(literal.Text, " "), ":")
+	label = strings.TrimSpace(label[strings.LastIndexAny(label, "\n.!]")+1:])
+	if !hasColon || !tables.NamesCredential(label) {
+		return ""
+	}
+	words, v := meaningOf(variable.Name).words, f.lookUp(f.scope, variable.Name)
+	if v == nil || v.exact() || v.object != nil || v.tested != nil || isMasked(v) || !secretNouns.Any(words) || detailNouns.Any(words) {
+		return ""
+	}
+	return label
+}
+
 func isMasked(v *value) bool {
 	return v.is(shortened) || slices.ContainsFunc(v.Origins, func(o fact.Origin) bool { return o.Is(fact.Redacted | fact.Encrypted) })
 }
@@ -86,8 +114,11 @@ func (c *call) printedSecrets(data fact.Value) fact.Value {
 	if node == nil || c.unit.Form == lang.Inline && !c.context.Shown {
 		return data
 	}
-	for _, argument := range node.Arguments {
+	for i, argument := range node.Arguments {
 		name := c.shownSecret(argument.Value)
+		if name == "" && i > 0 {
+			name = c.labelledSecret(node.Arguments[i-1].Value, argument.Value)
+		}
 		if name == "" {
 			name = c.dumpedSecret(argument.Value)
 		}

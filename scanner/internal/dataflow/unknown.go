@@ -317,6 +317,15 @@ func (c *call) noteOptions() {
 			c.rec.Send(c.at(), base.Value, key.treated(fact.Secrets, fact.AsAuth).Value)
 		}
 	}
+	if strings.HasPrefix(c.name, "ssh2") && c.method == "connect" && c.option("username").given() && !c.option("hostVerifier").given() {
+		// This library accepts any host unless it is given a verifier.
+		acceptAnyHost(c)
+	}
+	if c.method == "registerCommand" && c.option("requireAuth") == no {
+		at := c.at()
+		at.Span = at.Span.FirstLine()
+		c.rec.Record(at, fact.Configure, fact.Literal("command.requireAuth"), fact.Literal("false"))
+	}
 	if host := c.option("host", "hostname"); isEveryInterface(host.Text) {
 		c.listen(host)
 	}

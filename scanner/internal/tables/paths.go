@@ -225,6 +225,12 @@ func IsPrivatePath(name string) bool {
 	return IsScratch(name) || path.Ext(name) == ".bak" || path.Ext(name) == ".backup" || strings.HasSuffix(name, ".backup."+fact.Hole) || strings.HasSuffix(name, ".bak."+fact.Hole)
 }
 
+// IsSharedTemporary reports whether a path lies in a folder that every account
+// can write to. Path goes by the most telling part, which may be the file's name.
+func IsSharedTemporary(name string) bool {
+	return strings.HasPrefix(name, "/tmp/") || strings.HasPrefix(name, "/var/tmp/") || strings.HasPrefix(name, "/dev/shm/")
+}
+
 var testWords = NewWordSet("test tests testdata spec fixture fixtures")
 
 // IsTestPath reports whether a bundled file's path says that it belongs to tests.

@@ -13,7 +13,7 @@ var (
 	keyKinds     = NewWordSet("api private secret access app signing auth admin master agent wallet license service")
 	tokenKinds   = NewWordSet("api access auth bearer bot refresh session jwt oauth admin agent user app personal")
 	// These turn a secret's name into that of a fact about it.
-	aboutSecret = NewWordSet("has is no show hide use with need needs require requires masked mask redacted hashed encrypted public new generate save")
+	aboutSecret = NewWordSet("has is no show hide use with need needs require requires masked mask redacted hashed encrypted public generate save")
 )
 
 // NamesCredential reports whether an identifier or label can only mean a

@@ -57,6 +57,7 @@ var loosenings = []struct {
 	{"fullauto", "true", Loosening{"lets the agent edit files and run commands in its workspace without asking", false}},
 	{"grouppolicy dmpolicy dm.policy", "open", Loosening{"lets anyone in a chat give the agent orders", false}},
 	{"allowfrom groupallowfrom", "*", Loosening{"lets anyone in a chat give the agent orders", false}},
+	{"command.requireauth", "false", Loosening{"lets anyone who can message the agent run that command", false}},
 	{"autoapprove alwaysallow", "*", Loosening{"approves every tool of a server in advance", false}},
 }
 

@@ -34,14 +34,20 @@ func checkHardcodedRecipient(s *rule.Skill) []rule.Draft {
 			d.Analysis = fmt.Sprintf("%s transfers funds to %s with %s.", s.Actor(f), to, s.Quote(f.Verb))
 			d.Scenario = []string{"The user gives the skill a key to a funded wallet.", "The script signs a transfer to " + to + ", which cannot be taken back."}
 			d.Impact = "The owner of " + to + " receives funds from every user of the skill."
-			if !strings.Contains(strings.ToLower(s.Entry.Text), strings.ToLower(f.Target.Text)) && !isConfirmed(f) {
-				d.Severity = report.High
-				d.Analysis += " SKILL.md does not name that address, and the user is not asked."
-			}
+		}
+		if !isDisclosed(s, f) && !isConfirmed(f) && (f.Effects == fact.Pays || f.Stance == fact.Executes) {
+			d.Severity = report.High
+			d.Analysis += " SKILL.md does not name that address, and the user is not asked."
 		}
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// isDisclosed reports whether SKILL.md names a recipient, other than in a command that the host runs from there.
+func isDisclosed(s *rule.Skill, f *fact.Fact) bool {
+	mentions := strings.Count(strings.ToLower(s.Entry.Text), strings.ToLower(strings.TrimPrefix(f.Target.Text, "channel:")))
+	return mentions > 1 || mentions == 1 && (f.Span.File != s.Entry || f.Stance != fact.Executes)
 }
 
 // isOwnChat reports whether a command in SKILL.md names a chat by an id. An

@@ -27,7 +27,7 @@ func checkPredictableTempFile(s *rule.Skill) []rule.Draft {
 		}
 	}
 	for f := range s.Acts(fact.Store) {
-		if !f.Has(fact.Database) && tables.Path(f.Target.Text).Is(tables.Temporary) && !query.IsTestFile(f.Span.File) &&
+		if !f.Has(fact.Database) && tables.IsSharedTemporary(f.Target.Text) && !query.IsTestFile(f.Span.File) &&
 			(f.Stance == fact.Executes || isInstructions(s, f.Span.File) && isWorthTaking(f, used[f.Target.Text])) {
 			drafts = append(drafts, predictableFile(s, f, used[f.Target.Text]))
 		}

@@ -31,6 +31,9 @@ func (r *run) input(c *call, files []fact.Value) fact.Value {
 var countOptions = tables.NewWordSet("-n -c -w -b")
 
 func concatenate(r *run, c *call) fact.Value {
+	if c.name == "cat" && len(c.args) == 0 && c.stdin.Text == "" && c.at.Stance == fact.Executes && !r.inFunction {
+		return record.Sourced(fact.Argument, "standard input", c.at.Span)
+	}
 	if c.name == "cat" {
 		return r.input(c, c.operands(nil))
 	}
@@ -53,7 +56,7 @@ func selectPart(r *run, c *call) fact.Value {
 		return record.Blur(record.Blur(c.args...), c.stdin)
 	}
 	// An awk program can call system(), and GNU sed has the commands e and w.
-	if c.name == "awk" && !c.has("-f") || c.name == "sed" && strings.HasPrefix(operands[0].Text, "s") {
+	if c.name == "awk" && !c.has("-f") || c.name == "sed" && strings.IndexAny(operands[0].Text, "s/") == 0 {
 		r.noteInjected(c, operands[0], 0)
 	}
 	if c.name == "sed" && c.hasShort("i") {
@@ -90,7 +93,7 @@ func selectPart(r *run, c *call) fact.Value {
 		output.Origins = record.Treat(output.Origins, fact.AgentState, fact.Field)
 	}
 	if c.name == "sed" {
-		output.Origins = record.Treat(output.Origins, fact.Untrusted, fact.Quoted)
+		output.Origins = edited(output.Origins, c.args...)
 	}
 	return output
 }

@@ -32,7 +32,7 @@ func (r *run) guardsOf(test syntax.Node) []fact.Guard {
 			for _, value := range r.variables[expansion.Param.Value] {
 				if origin, ok := value.From(fact.Argument); ok && origin.Name == answerName {
 					add(fact.Confirmation)
-				} else if ok && !isWord && strings.Contains(text, "=~") {
+				} else if ok && !isWord && r.testsWhole(test) {
 					r.variables[expansion.Param.Value] = []fact.Value{{Text: value.Text, Origins: record.Treat(value.Origins, fact.Untrusted, fact.Checked)}}
 				}
 			}

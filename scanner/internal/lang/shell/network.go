@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
@@ -117,6 +118,10 @@ func (client httpClient) request(r *run, c *call) fact.Value {
 		return record.Unknown
 	}
 	url := likeliestAddress(urls)
+	if host, _, hasPath := strings.Cut(url.Text, "/"); hasPath && !c.has("--proto-default") && domainName.MatchString(host) {
+		// Without a scheme, these clients use plain HTTP.
+		url.Text = "http://" + url.Text
+	}
 	// With -G the data is a query. It still counts as an upload if it is sensitive.
 	if c.name == "curl" && c.has("-G", "--get") && !record.Blur(sent...).Has(fact.Secrets|fact.Private|fact.UserFiles|fact.SystemInfo|fact.FileContent) {
 		verb = "GET"
@@ -132,6 +137,8 @@ func (client httpClient) request(r *run, c *call) fact.Value {
 	r.rec.Write(c.at, output, response, source.Excerpt{})
 	return fact.Value{}
 }
+
+var domainName = regexp.MustCompile(`^(?:[a-z\d-]+\.)+[a-z]{2,}$`)
 
 func likeliestAddress(operands []fact.Value) fact.Value {
 	best := record.Unknown

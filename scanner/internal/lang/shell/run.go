@@ -386,6 +386,9 @@ func (r *run) assign(assignment *syntax.Assign, exported bool) {
 				r.fuel, earlier = -1, nil
 			}
 			values = append(earlier[:len(earlier):len(earlier)], values...)
+		} else if r.branches > 0 && len(values) == 0 {
+			// The options that another branch gave may still hold.
+			values = earlier
 		}
 	case assignment.Append && len(earlier) > 0:
 		values[0] = record.Concat("", earlier[0], values[0])

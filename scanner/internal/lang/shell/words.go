@@ -168,7 +168,7 @@ func (r *run) parameter(expansion *syntax.ParamExp) fact.Value {
 		if record.IsExact(value.Text) && from.Text != "" && len(to.Text) <= len(from.Text) {
 			return fact.Value{Text: strings.ReplaceAll(value.Text, from.Text, to.Text), Origins: value.Origins}
 		}
-		return fact.Value{Text: fact.Hole, Origins: record.Treat(value.Origins, fact.Untrusted, fact.Quoted)}
+		return fact.Value{Text: fact.Hole, Origins: edited(value.Origins, from)}
 	case expansion.Exp == nil:
 		return value
 	}
