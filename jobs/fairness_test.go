@@ -85,3 +85,43 @@ func TestSlowChecksLeaveRoomForAnotherPublisher(t *testing.T) {
 	wantStatus(t, s.Admin.Publish("other/small@1", apptest.Clean()), lifecycle.Approved)
 	wantStatus(t, s.Admin.Publish("other/large@1", apptest.Clean().With("a.png", picture)), lifecycle.Approved)
 }
+
+func TestTwoSlowPublishersLeaveRoomForAThird(t *testing.T) {
+	t.Parallel()
+	s, scanner := startStuck(t)
+	var slow []string
+	for n := range 12 {
+		slow = append(slow, fmt.Sprintf("slow%d/skill%d@1", n%2, n))
+		s.Admin.Upload(slow[n], apptest.Clean().With("slow.txt", fmt.Sprint(n)))
+	}
+	apptest.Eventually(t, "every process to be taken", func() bool { return scanner.stuck.Load() == 3 })
+	for n := range 3 {
+		wantStatus(t, s.Admin.Publish(fmt.Sprintf("other/skill%d@1", n), apptest.Clean()), lifecycle.Approved)
+	}
+	close(scanner.freed)
+	for _, ref := range slow {
+		r := s.Admin.Report(ref)
+		if wantStatus(t, r, lifecycle.Approved); len(r.Scans) != 1 {
+			t.Errorf("%s has %d scans; a preempted one must leave no record", ref, len(r.Scans))
+		}
+	}
+}
+
+func TestTwoSlowCallersLeaveRoomForAThirdsCheck(t *testing.T) {
+	t.Parallel()
+	s, scanner := startStuck(t)
+	slow := apptest.Held().With("slow.txt", "").Zip()
+	var checks sync.WaitGroup
+	for n := range int64(8) {
+		checks.Go(func() {
+			checked, err := s.Intake.Check(t.Context(), account.Principal{TokenID: -1 - n%2}, bytes.NewReader(slow))
+			if err != nil || checked.Verdict != report.Review || checked.Failure != "" {
+				t.Errorf("a slow check gave %q, %q, %v", checked.Verdict, checked.Failure, err)
+			}
+		})
+	}
+	defer checks.Wait()
+	defer close(scanner.freed)
+	apptest.Eventually(t, "every process to be taken", func() bool { return scanner.stuck.Load() == 3 })
+	s.Admin.Post("/api/v1/checks", string(apptest.Clean().Zip())).Want(http.StatusOK)
+}

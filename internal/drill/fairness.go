@@ -17,7 +17,7 @@ import (
 type Fairness struct {
 	Flood   int `default:"1000" help:"Skills in the flood."`
 	Uploads int `default:"20" help:"Skills from the other publisher, five a second."`
-	Slow    int `default:"12" help:"Slow skills that one publisher checks, and then uploads, all at once."`
+	Slow    int `default:"12" help:"Slow skills that one publisher checks, then uploads, and two upload, all at once."`
 	SlowKB  int `name:"slow-kb" default:"3000" help:"Kilobytes of code in a slow skill."`
 	Workload
 }
@@ -72,13 +72,17 @@ func (d Fairness) duringSlowScans(ctx context.Context, s *Site, server *process,
 	fmt.Fprintf(out, "one slow scan, of a %d kB zip: %s\n", len(slow)/1000, oneScan.Round(time.Millisecond))
 
 	for _, load := range []struct {
-		name string
-		send func(ctx context.Context, n int) error
+		name, publisher string
+		send            func(ctx context.Context, n int) error
 	}{
-		{"checks", func(ctx context.Context, _ int) error { return server.check(ctx, slow) }},
-		{"uploads", func(ctx context.Context, n int) error { return server.upload(ctx, nameVersion("slow", n), slow) }},
+		{"checks", "during-checks", func(ctx context.Context, _ int) error { return server.check(ctx, slow) }},
+		{"uploads", "during-uploads", func(ctx context.Context, n int) error { return server.upload(ctx, nameVersion("slow", n), slow) }},
+		// The first publisher's scans may still be running, so it is one of the two.
+		{"uploads by two publishers", "during-two", func(ctx context.Context, n int) error {
+			return server.upload(ctx, nameVersion([]string{"slow", "second"}[n%2], d.Slow+n), slow)
+		}},
 	} {
-		delays, err := d.measureDuring(ctx, s, server, "during-"+load.name, small, load.send)
+		delays, err := d.measureDuring(ctx, s, server, load.publisher, small, load.send)
 		if err != nil {
 			return err
 		}

@@ -39,7 +39,17 @@ func (s *Service) roomToStore(ctx context.Context, owner string) room {
 
 // roomToCheck leaves the budget alone, which a slow scan would hold for long. The scan process unpacks the archive.
 func (s *Service) roomToCheck(ctx context.Context, who account.Principal) room {
-	return func(int64) (func(), error) { return s.checks.take(ctx, who.Key(), forEver) }
+	return func(int64) (func(), error) {
+		endTurn, err := s.checkers.take(ctx, who.Key())
+		if err != nil {
+			return nil, err
+		}
+		if err := s.checksHeld.Acquire(ctx, 1); err != nil {
+			endTurn()
+			return nil, err
+		}
+		return func() { s.checksHeld.Release(1); endTurn() }, nil
+	}
 }
 
 // receive reads an upload and passes it to use, once there is room.

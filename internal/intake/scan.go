@@ -36,15 +36,14 @@ func (s *Service) Scan(ctx context.Context, versionID int64) error {
 }
 
 // analyseInTurn gives its turn up before the result is stored, so that no core idles during a commit.
-func (s *Service) analyseInTurn(ctx context.Context, v store.Version) (report.Report, time.Duration, error) {
-	release, err := s.scans.take(ctx, ownerOf(v), turnPatience)
-	if err != nil {
-		return report.Report{}, 0, err
-	}
-	defer release()
-	start := time.Now()
-	rep, err := s.Analyse(ctx, v)
-	return rep, time.Since(start), err
+func (s *Service) analyseInTurn(ctx context.Context, v store.Version) (rep report.Report, took time.Duration, err error) {
+	err = s.scans.run(ctx, ownerOf(v), turnPatience, func(ctx context.Context) (err error) {
+		start := time.Now()
+		rep, err = s.Analyse(ctx, v)
+		took = time.Since(start)
+		return err
+	})
+	return rep, took, err
 }
 
 // FailScan gives up on a scan, which holds a pending version with the reason.

@@ -5,6 +5,8 @@ package intake
 import (
 	"context"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/skillvet/skillvet/internal/llmreview"
 	"github.com/skillvet/skillvet/internal/osv"
 	"github.com/skillvet/skillvet/internal/store"
@@ -42,17 +44,22 @@ func Processes(scans int) int { return scans + spare + checksEach + spare }
 
 // Service stores and scans uploads.
 type Service struct {
-	core          *vetting.Service
-	q             *store.Queries
-	config        Config
-	uploads       *turns
-	scans, checks *processes
+	core              *vetting.Service
+	q                 *store.Queries
+	config            Config
+	uploads, checkers *turns
+	scans, checks     *processes
+	// checksHeld bounds the archives that checks hold in memory.
+	checksHeld *semaphore.Weighted
 }
 
 // New returns a Service.
 func New(core *vetting.Service, config Config) *Service {
+	checks := &processes{each: checksEach}
 	return &Service{
 		core: core, q: store.New(core.Pool), config: config,
-		uploads: newTurns(uploadsEach), scans: newProcesses(max(config.Scans, 1)), checks: newProcesses(checksEach),
+		uploads: newTurns(uploadsEach), checkers: newTurns(checksEach), scans: &processes{each: max(config.Scans, 1)}, checks: checks,
+		// It takes as many callers to fill this as to fill the processes.
+		checksHeld: semaphore.NewWeighted(int64(checksEach * checks.size())),
 	}
 }

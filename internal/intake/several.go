@@ -64,7 +64,7 @@ func (s *Service) admitAs(ctx context.Context, who account.Principal, ref api.Re
 func (s *Service) CheckForm(ctx context.Context, who account.Principal, body io.Reader, charge Charge) (one api.Checked, parts api.Parts[api.Checked], err error) {
 	err = s.receive(body, s.roomToCheck(ctx, who), func(data []byte) (err error) {
 		var refusal error
-		if one, refusal = s.check(ctx, data); !mayHoldSeveral(refusal) {
+		if one, refusal = s.check(ctx, who, data); !mayHoldSeveral(refusal) {
 			return refusal
 		}
 		release, err := s.core.Reserve(ctx, int64(len(data)))
@@ -75,7 +75,7 @@ func (s *Service) CheckForm(ctx context.Context, who account.Principal, body io.
 		if release(); err != nil {
 			return err
 		}
-		parts, err = eachPart(skills, outside, charge, func(skill pack.Skill) (api.Checked, error) { return s.check(ctx, skill.Data) })
+		parts, err = eachPart(skills, outside, charge, func(skill pack.Skill) (api.Checked, error) { return s.check(ctx, who, skill.Data) })
 		return err
 	})
 	// Two skills can have the same finding, and a page shows them together.

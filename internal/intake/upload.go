@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/history"
 	"github.com/skillvet/skillvet/scanner/archive"
+	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // UploadUnnamed is Upload for a client that names no publisher, skill or
@@ -141,14 +143,21 @@ func scanPriority(ctx context.Context, q *store.Queries, v store.Version) (int, 
 // Check scans an archive under the current policy, and keeps nothing.
 func (s *Service) Check(ctx context.Context, who account.Principal, body io.Reader) (checked api.Checked, err error) {
 	err = s.receive(body, s.roomToCheck(ctx, who), func(data []byte) (err error) {
-		checked, err = s.check(ctx, data)
+		checked, err = s.check(ctx, who, data)
 		return err
 	})
 	return checked, err
 }
 
-func (s *Service) check(ctx context.Context, data []byte) (api.Checked, error) {
-	rep, err := s.config.Scanner.Scan(ctx, data)
+func (s *Service) check(ctx context.Context, who account.Principal, data []byte) (api.Checked, error) {
+	var rep report.Report
+	err := ErrNoTurn
+	for errors.Is(err, ErrNoTurn) {
+		err = s.checks.run(ctx, who.Key(), forEver, func(ctx context.Context) (err error) {
+			rep, err = s.config.Scanner.Scan(ctx, data)
+			return err
+		})
+	}
 	if err != nil {
 		return api.Checked{}, err
 	}
