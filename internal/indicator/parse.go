@@ -33,7 +33,7 @@ const longestText = 500
 // guessed. The result has a narrower or wider kind where the value shows one: a
 // URL without a path is a host, and a host with a mask is a range.
 func Parse(kind report.IndicatorKind, text string) (Indicator, error) {
-	text = refang(text)
+	text = asCIDR(refang(text))
 	if text == "" || len(text) > longestText {
 		return Indicator{}, fmt.Errorf("a value has 1 to %d characters", longestText)
 	}
@@ -71,7 +71,10 @@ var (
 	scheme   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+\[\]*]*://`)
 
 	sha256Text = regexp.MustCompile(`^(?:sha-?256[:= ] *)?([0-9a-f]{64})$`)
-	hostName   = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)+$`)
+	hexDigest  = regexp.MustCompile(`^[0-9a-f]{32,}$`)
+	// bracketed is a value in parentheses, alone or as the target of a Markdown link.
+	bracketed = regexp.MustCompile(`^(?:\[[^\]]*\])?\((\S+)\)$`)
+	hostName  = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)+$`)
 )
 
 // refang undoes what reports do to keep a value from being a link, and drops what comes along when one is copied.
@@ -86,15 +89,19 @@ func refang(text string) string {
 		mark = strings.ToLower(strings.Trim(mark, ` []{}()\`))
 		return cmp.Or(map[string]string{"dot": ".", "at": "@"}[mark], mark)
 	})
-	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>\"'`“”,;", r) })
+	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>\"'`“”,;", r) })
+	return bracketed.ReplaceAllString(text, "$1")
 }
 
 func guess(text string) report.IndicatorKind {
 	_, isWallet := Wallet(text)
 	_, _, hasEcosystem := cutEcosystem(text)
 	switch {
-	case sha256Text.MatchString(strings.ToLower(text)):
+	// Another digest, such as MD5, would otherwise pass for a package and match nothing.
+	case sha256Text.MatchString(strings.ToLower(text)), hexDigest.MatchString(strings.ToLower(text)):
 		return report.FileIndicator
+	case ipSpan.MatchString(text):
+		return report.RangeIndicator
 	case isWallet:
 		return report.WalletIndicator
 	case hasEcosystem, strings.HasPrefix(text, "pkg:"), strings.HasPrefix(text, "@"), strings.Contains(text, "=="), !strings.ContainsAny(text, ".:"):
@@ -131,17 +138,6 @@ func parseAddress(kind report.IndicatorKind, text string) (Indicator, error) {
 	}
 	shown := strings.TrimSuffix(host+"/"+route+"?"+query, "?")
 	return Indicator{Key{report.URLIndicator, cmp.Or(home(address), address)}, shown}, nil
-}
-
-func parseRange(text string) (Indicator, error) {
-	prefix, err := netip.ParsePrefix(text)
-	if ip, single := netip.ParseAddr(text); single == nil {
-		prefix, err = ip.Unmap().Prefix(ip.Unmap().BitLen())
-	}
-	if err != nil {
-		return Indicator{}, fmt.Errorf("%q is not an IP range such as 203.0.113.0/24", text)
-	}
-	return Indicator{rangeKey(prefix), prefix.Masked().String()}, nil
 }
 
 // ecosystems maps the usual names of registries to their types of package URL.
@@ -210,7 +206,8 @@ func (i Indicator) IsShared() bool {
 }
 
 // Readings lists what a pasted value may mean, narrowest first. Unless the
-// kind says otherwise, a URL also stands for its host, and a digest for a payload.
+// kind says otherwise, a URL also stands for its host, or on a code host
+// for its repository and account, and a digest for a payload.
 func Readings(kind report.IndicatorKind, text string) ([]Indicator, error) {
 	loose := kind == "" || kind == report.HostIndicator
 	if loose {
@@ -231,9 +228,23 @@ func Readings(kind report.IndicatorKind, text string) ([]Indicator, error) {
 				readings = append(readings, wider)
 			}
 		}
+		readings = append(readings, homesOf(first.Key, plain)...)
 	case first.Kind == report.PackageIndicator && loose && !strings.ContainsAny(first.Text, ":/"):
 		// A machine on a private network has such a name.
 		readings = append([]Indicator{{Key{report.HostIndicator, Host(first.Text)}, Host(first.Text)}}, readings...)
 	}
 	return readings, nil
+}
+
+// homesOf lists the repository and then the account that a URL on a code host lies under.
+func homesOf(key Key, text string) (homes []Indicator) {
+	const hostAccountRepository = 3
+	for IsCodeHost(HostOf(key.Value)) && strings.Contains(text, "/") {
+		text = text[:strings.LastIndexByte(text, '/')]
+		home, err := Parse(report.URLIndicator, text)
+		if err == nil && home.Kind == report.URLIndicator && strings.HasPrefix(key.Value, home.Value) && strings.Count(home.Value, "/") <= hostAccountRepository {
+			homes = append(homes, home)
+		}
+	}
+	return homes
 }

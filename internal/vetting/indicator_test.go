@@ -204,6 +204,8 @@ func TestSearchTakesWhatAModeratorPastes(t *testing.T) {
 		"github.com/someone": "one", "https://github.com/Someone/tool?tab=readme": "one", "github.com/nobody": "", "github.com": "two",
 		"bad.example.invalid": "two one", "www.bad.example.invalid": "two one", "docs.bad.example.invalid": "one", "ad.example.invalid": "",
 		"hxxps://docs[.]bad[.]example[.]invalid/guide": "one", "https://bad.example.invalid/x": "two", "https://bad.example.invalid/elsewhere": "two one",
+		"https://github.com/someone/tool/releases/download/v1/a.zip": "one", "https://raw.githubusercontent.com/someone-else/new/main/a.sh": "two",
+		"https://github.com/nobody/tool/releases": "", "203.0.113.*": "one",
 		"203.0.113.0/28": "one", "203.0.113.16/28": "", "203.0.113.9": "one",
 		one.Digest: "one", strings.ToUpper(one.Coverage[0].SHA256): "one", wallet: "one", "left-pad": "two", "pkg:pypi/left-pad@2.0": "", "%": "", "a\x00b": "", "": "",
 	} {
