@@ -95,6 +95,27 @@ func TestAnyOtherVersionLooksLikeOneThatDoesNotExist(t *testing.T) {
 	same("acme/%00%ff@1")
 }
 
+func TestTheWarningStaysWhileARevokedVersionIsHeldOrRejected(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t, publicSummaries)
+	const ref = "acme/notes@1"
+	s.Admin.Publish(ref, apptest.Skill("See https://bad.example.invalid."))
+	s.Admin.Post("/api/v1/indicators", `{"value": "bad.example.invalid", "action": "block", "reason": "Seen."}`).Want(http.StatusCreated)
+	s.Registry.Want(ref, "version.approved", "version.revoked")
+	revoked := publicSummary(s, ref)
+	if revoked.Warning == "" || revoked.Since.IsZero() {
+		t.Fatalf("got %+v", revoked)
+	}
+	s.Admin.Put("/api/v1/publishers/acme/suspension", because).Want(http.StatusNoContent)
+	s.Admin.Delete("/api/v1/indicators/1").Want(http.StatusNoContent)
+	s.Registry.Want(ref, "version.approved", "version.revoked", "version.held")
+	held := publicSummary(s, ref)
+	s.Admin.Decide(ref, api.Reject).Want(http.StatusOK)
+	if rejected := publicSummary(s, ref); held != revoked || rejected != revoked {
+		t.Errorf("%+v became %+v and then %+v", revoked, held, rejected)
+	}
+}
+
 func TestASummaryCanBeCachedUntilItIsRevoked(t *testing.T) {
 	t.Parallel()
 	s := apptest.Start(t, publicSummaries)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
@@ -15,7 +16,7 @@ import (
 	"github.com/skillvet/skillvet/scanner/rules"
 )
 
-// ErrNoSummary is the one answer for a version that is stopped, pending or unknown.
+// ErrNoSummary is the one answer for a version that is unknown or was never approved.
 var ErrNoSummary = fault.New(fault.NotFound, "not_found", "There is no public summary at this address.")
 
 const revokedWarning = "This version's approval was withdrawn. If you installed it, stop using it and remove it. " +
@@ -27,13 +28,15 @@ func (s *Service) PublicSummary(ctx context.Context, ref api.Ref) (api.PublicSum
 	if err != nil && !store.Missing(err) {
 		return api.PublicSummary{}, err
 	}
-	if v.Status != lifecycle.Approved && v.Status != lifecycle.Revoked {
+	if v.ApprovedScanID == nil {
 		return api.PublicSummary{}, ErrNoSummary
 	}
 	summary := api.PublicSummary{Ref: ref, Digest: v.Digest, Status: v.Status, Since: v.StatusAt.UTC()}
-	if v.Status == lifecycle.Revoked {
-		summary.Warning = revokedWarning
-		return summary, nil
+	if v.Status != lifecycle.Approved {
+		// A revoked version can be held and then rejected. Those who installed it need the warning all the same.
+		summary.Status, summary.Warning = lifecycle.Revoked, revokedWarning
+		summary.Since, err = s.revokedAt(ctx, v)
+		return summary, err
 	}
 	analysis, _, err := s.analysis(ctx, v)
 	if err != nil {
@@ -47,6 +50,16 @@ func (s *Service) PublicSummary(ctx context.Context, ref api.Ref) (api.PublicSum
 	summary.Scan.At = scannedAt.UTC()
 	summary.Changes, err = s.publicChanges(ctx, v, analysis)
 	return summary, err
+}
+
+func (s *Service) revokedAt(ctx context.Context, v store.Version) (at time.Time, err error) {
+	decisions, err := s.q.ListDecisions(ctx, v.ID)
+	for _, d := range decisions {
+		if d.FromStatus == lifecycle.Approved && d.ToStatus == lifecycle.Revoked {
+			at = d.CreatedAt.UTC()
+		}
+	}
+	return at, err
 }
 
 func publicScan(a api.Analysis) api.PublicScan {
