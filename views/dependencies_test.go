@@ -27,4 +27,13 @@ func TestAPublisherReadsWhatOSVSaysOfTheirPackages(t *testing.T) {
 	b.press("List the packages")
 	b.see("Malicious code in <b>stealer</b>", "Has a malicious release", "Fixed in 2.1", "malware only", "Not checked", "Download as CycloneDX")
 	b.look("dependencies")
+
+	osv.Intercept(osvtest.Down)
+	r := s.Admin.Publish("acme/other@1", apptest.Skill(apptest.Fence("pip install unheard-of==1.0")))
+	if len(r.Release) != 1 {
+		t.Errorf("an outage gives the publisher nothing to fix, but the steps are %q", r.Release)
+	}
+	b.open(apptest.Page("acme/other@1"))
+	b.see("Wait for OSV to answer", "Not checked")
+	b.look("dependency-outage")
 }

@@ -26,6 +26,7 @@ const faults = `(() => {
 	return [
 		document.documentElement.scrollWidth > innerWidth ? "it scrolls sideways" : "",
 		innerWidth < 400 && all(".table").some((e) => e.scrollWidth > e.clientWidth) ? "a table scrolls sideways" : "",
+		all(".notice > :not(svg, button, span)").length ? "a notice lays its words out in columns" : "",
 		all("h1").length === 1 ? "" : "it does not have one h1",
 		...unnamed.map((e) => "no label on " + e.outerHTML),
 		...ids.filter((id, i) => ids.indexOf(id) !== i).map((id) => "the ID " + id + " twice"),

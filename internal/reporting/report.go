@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/api"
 	"github.com/skillvet/skillvet/internal/api/fault"
+	"github.com/skillvet/skillvet/internal/osv"
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
@@ -145,7 +146,9 @@ func releaseSteps(r api.Report) []string {
 	}
 	stopping := 0
 	for _, f := range r.Findings {
-		if f.Stops() {
+		if f.Stops() && f.Rule == osv.UncheckedRule {
+			steps = append(steps, "Wait for OSV to answer. The service keeps asking it.")
+		} else if f.Stops() {
 			stopping++
 		}
 	}
