@@ -1,6 +1,7 @@
 package views_test
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -81,4 +82,22 @@ func TestALivePageLeadsToSignInWhenTheSessionEnds(t *testing.T) {
 	b.must(err)
 	b.see("Your session has ended")
 	b.until(`document.querySelector("[name=next]").value.endsWith("/review")`)
+}
+
+func TestTextOutlastsTheRemovalOfItsField(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.Admin.Put("/api/v1/policy", `custom_rules: [{name: ours, severity: low, when: name == "a", message: Old.}]`).Want(http.StatusAccepted)
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Admin))
+	b.open("/policy")
+	b.fill("custom_when", `name == "edited"`)
+	b.fill("custom_message", "A better explanation.")
+	s.Admin.Put("/api/v1/policy", "{}").Want(http.StatusAccepted)
+	for range 2 {
+		b.open("/policy")
+		b.see("not on the page now", `name == "edited"`, "A better explanation.")
+		b.fill("custom_name", "another")
+	}
+	b.look("draft-without-field")
 }

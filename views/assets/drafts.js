@@ -2,7 +2,7 @@
 // form is sent, so it outlasts a reload, another form, a live update and a sign-in.
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field */
-/** @typedef {{page: string, fields: Record<string, string>, text: string}} Draft */
+/** @typedef {{page: string, fields: Record<string, string>, texts: Record<string, string>}} Draft */
 
 const draftPrefix = "draft ";
 const draftForms = "form[method=post]:not([data-native])";
@@ -46,12 +46,9 @@ function servedValue(field) {
 function saveDraft(form) {
   const edited = draftFields(form).filter((field) => fieldValue(field) !== servedValue(field));
   if (edited.length === 0) return sessionStorage.removeItem(draftKey(form));
+  const values = (fields) => Object.fromEntries(fields.map((field) => [fieldKey(field), fieldValue(field)]));
   /** @type {Draft} */
-  const draft = {
-    page: location.pathname,
-    fields: Object.fromEntries(edited.map((field) => [fieldKey(field), fieldValue(field)])),
-    text: edited.find((field) => field.matches("textarea"))?.value ?? "",
-  };
+  const draft = { page: location.pathname, fields: values(edited), texts: values(edited.filter((field) => field.matches("textarea"))) };
   sessionStorage.setItem(draftKey(form), JSON.stringify(draft));
 }
 
@@ -96,19 +93,35 @@ function isPreviewed(key) {
   return [...document.querySelectorAll("form[data-clears]")].some((form) => draftPrefix + form.dataset.clears === key);
 }
 
+/** Gives text whose field has left its form a draft of its own, which the form's next save does not replace. @param {string} key */
+function detachStrayTexts(key) {
+  const form = formWithKey(key);
+  if (!form) return;
+  /** @type {Draft} */
+  const draft = JSON.parse(sessionStorage.getItem(key));
+  for (const [name, text] of Object.entries(draft.texts)) {
+    if (draftFields(form).some((field) => fieldKey(field) === name)) continue;
+    sessionStorage.setItem(`${key} ${name}`, JSON.stringify({ page: draft.page, fields: {}, texts: { [name]: text } }));
+    delete draft.texts[name];
+  }
+  sessionStorage.setItem(key, JSON.stringify(draft));
+}
+
 // A form that has been on the page all along still holds what was typed.
 const seenForms = new WeakSet();
 
-/** Text whose form has gone, as after a colleague's decision, is shown at the top of its page. */
+/** Text whose form or field has gone, as after a colleague's decision, is shown at the top of its page. */
 function restoreDrafts() {
   document.querySelectorAll("main > .draft").forEach((notice) => notice.remove());
+  draftKeys().forEach(detachStrayTexts);
   for (const key of draftKeys()) {
     /** @type {Draft} */
     const draft = JSON.parse(sessionStorage.getItem(key));
     const form = formWithKey(key);
     if (form && !seenForms.has(form)) restoreDraft(form, draft);
-    if (!form && draft.text && draft.page === location.pathname && !isPreviewed(key)) {
-      const message = `You typed this into a form that is not on the page now:\n${draft.text}`;
+    const text = Object.values(draft.texts).join("\n").trim();
+    if (!form && text && draft.page === location.pathname && !isPreviewed(key)) {
+      const message = `You typed this into a form that is not on the page now:\n${text}`;
       document.querySelector("main").prepend(draftNotice(message, () => sessionStorage.removeItem(key)));
     }
   }
