@@ -105,3 +105,20 @@ func TestAQuestionIsAPageWithoutScripts(t *testing.T) {
 	b.press("Yes, go ahead")
 	b.see("Your decision is recorded", "A false alarm.", "Back to the queue")
 }
+
+func TestAnEmptyNameComesFromTheFrontMatterAndThenFromTheFile(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Publisher, "acme"))
+	for want, files := range map[string]apptest.Files{"notes": apptest.Clean(), "release-2": {"SKILL.md": "Summarise the notes.\n"}} {
+		b.open("/upload")
+		b.drop(b.write(filepath.Join(t.TempDir(), "mistake.zip"), apptest.Held().Zip()))
+		b.drop(b.write(filepath.Join(t.TempDir(), "Release 2.zip"), files.Zip()))
+		b.press("Submit for vetting")
+		b.until(`location.pathname.startsWith("/skills/")`)
+		if path := eval[string](b, `location.pathname`); !strings.HasPrefix(path, "/skills/acme/"+want+"/") {
+			t.Errorf("the upload is at %s, want the name %s", path, want)
+		}
+	}
+}

@@ -54,8 +54,8 @@ func (s *Service) roomToCheck(ctx context.Context, who account.Principal) room {
 
 // receive reads an upload and passes it to use, once there is room.
 func (s *Service) receive(body io.Reader, wait room, use func(data []byte) error) error {
-	if file, ok := body.(interface{ FileName() string }); ok {
-		use = checkingName(file.FileName(), use)
+	if name := fileName(body); name != "" {
+		use = checkingName(name, use)
 	}
 	body = io.LimitReader(senderReader{body}, s.core.Limits().UploadBytes+1)
 	var head bytes.Buffer
@@ -116,6 +116,14 @@ func contentDigest(bundle *archive.Bundle) string {
 		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
+}
+
+// fileName is empty unless the body is the file of a form.
+func fileName(body io.Reader) string {
+	if file, ok := body.(interface{ FileName() string }); ok {
+		return file.FileName()
+	}
+	return ""
 }
 
 // checkingName refuses the file of a form if its name says that it is no skill.

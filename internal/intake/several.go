@@ -28,7 +28,7 @@ func (s *Service) UploadForm(ctx context.Context, who account.Principal, ref api
 		return one, parts, err
 	}
 	err = s.receive(body, s.roomToStore(ctx, ref.Publisher), func(data []byte) (err error) {
-		if one, err = s.admitAs(ctx, who, ref, pack.Skill{Data: data}); !mayHoldSeveral(err) {
+		if one, err = s.admitAs(ctx, who, ref, pack.Skill{Folder: fileName(body), Data: data}); !mayHoldSeveral(err) {
 			return err
 		}
 		skills, outside, err := s.split(data, err)

@@ -51,9 +51,6 @@ function setUpUpload(form) {
     form.querySelector("[data-file-name]").textContent = file?.name ?? "No file chosen";
     form.querySelector("[role=alert]")?.remove();
     document.getElementById("check-result").replaceChildren();
-    const name = form.querySelector("input[name=name]");
-    const stem = file?.name.replace(/\.(zip|skill|tar|tgz|tar\.gz|md)$/i, "");
-    if (name && !name.value && stem && stem.toLowerCase() !== "skill") name.value = stem.replaceAll(" ", "-");
   });
 
   form.addEventListener("reset", () => setTimeout(() => input.dispatchEvent(new Event("change"))));
