@@ -1,10 +1,12 @@
 package server_test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/skillvet/skillvet/internal/account"
@@ -99,4 +101,20 @@ func TestOnlyThoseWhoAskGetCommentEvents(t *testing.T) {
 	s.Admin.Get(operators).WantText(`"comments":false`)
 	s.Admin.Put(operators, `{"comments": true}`).Want(http.StatusOK).WantText(`"comments":true`, s.Registry.URL)
 	s.Admin.Post("/api/v1/webhooks", fmt.Sprintf(`{"url": %q, "comments": true}`, keen.URL)).WantText(`"comments":true`)
+}
+
+func TestASecretInACommentIsMaskedEverywhere(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	r, secret := s.Admin.Publish("acme/notes@1", apptest.Held()), "ghp_"+(rand.Text() + rand.Text())[:36]
+	publisher, body := s.User(account.Publisher, "acme"), fmt.Sprintf(`{"body": "Grüße. The key %s is a test key."}`, secret)
+	for _, reply := range []apptest.Response{
+		publisher.Post(apptest.API(r.String())+"/appeal", body),
+		publisher.Post(apptest.API(r.String())+"/findings/"+r.Findings[0].ID+"/comments", body),
+		s.Anonymous.Get(r.ReportURL), s.Admin.Get("/api/v1/audit"), s.Admin.Get("/api/v1/events?comments=true"),
+	} {
+		if reply.WantText("Grüße. The key", "is a test key."); strings.Contains(reply.Body, secret) {
+			t.Errorf("the secret is in %.300s", reply.Body)
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/skillvet/skillvet/internal/store"
 	"github.com/skillvet/skillvet/internal/vetting"
 	"github.com/skillvet/skillvet/internal/vetting/lifecycle"
+	"github.com/skillvet/skillvet/scanner"
 )
 
 // maxComments bounds what one report link can add to a page.
@@ -23,6 +24,10 @@ func (s *Service) Comment(ctx context.Context, who account.Principal, v store.Ve
 	body, err := input.Text("comment", text)
 	if err != nil {
 		return api.Comment{}, err
+	}
+	// Whoever disputes a finding about a secret may paste it, and a comment reaches report links and webhooks.
+	if masked, ok := scanner.Source([]byte(body)); ok {
+		body = masked
 	}
 	byModerator := MayDecide(who, v)
 	var row store.Comment
