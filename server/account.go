@@ -136,7 +136,12 @@ func (s *Server) changeUser(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return savedUser(c, s.accounts.ChangeUser(ctxOf(c), caller(c), idParam(c), change))
+	err = s.accounts.ChangeUser(ctxOf(c), caller(c), idParam(c), change)
+	if err == nil && idParam(c) == caller(c).UserID {
+		// The Users page may be closed to them now.
+		return doneEmpty(c, "/account", views.Saved)
+	}
+	return savedUser(c, err)
 }
 
 type grantRequest struct {

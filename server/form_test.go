@@ -38,7 +38,7 @@ func formActions(t *testing.T, page apptest.Response) (actions []string) {
 
 // overwritesNothing matches the forms that only add something, or that end something which cannot be edited.
 var overwritesNothing = regexp.MustCompile(`^/(sign-in|sign-out|account/password|rejections|tokens|invitations|webhooks|rescans|upload)$` +
-	`|^/indicators(/import)?/preview$|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets|revocations)$`)
+	`|^/indicators(/import)?/preview$|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets)$`)
 
 // TestEveryFormOfAnOldPageIsRefused opens every page, lets a colleague change
 // each thing and change it back, and then sends every form that was on them.
@@ -178,7 +178,7 @@ func TestDrasticActsAskFirst(t *testing.T) {
 		{"/policy", "approves 1 rejected version", url.Values{"document": {apptest.Encode(t, lenient)}}},
 		{hook + "/rotations", "Rotate again?", nil},
 		{hook + "/delete", "Delete this endpoint", nil},
-		{"/publishers/acme/revocations", "approved version", url.Values{"reason": {"Stolen account."}}},
+		{"/publishers/acme/revocations", "of acme, and suspend them?", url.Values{"reason": {"Stolen account."}, "suspend": {"true"}}},
 		{"/rescans", "will be revoked", nil},
 		{fmt.Sprint("/users/", admin.UserID), "your own account", url.Values{"role": {"moderator"}}},
 	} {
@@ -193,6 +193,15 @@ func TestDrasticActsAskFirst(t *testing.T) {
 			t.Errorf("%s answered %d once it was confirmed", act.action, reply.Status)
 		}
 	}
+}
+
+func TestAnAdminWhoStepsDownLandsOnAPageThatTheyMaySee(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	s.User(account.Admin)
+	admin := s.User(account.Admin)
+	saved := admin.Form(fmt.Sprint("/users/", admin.UserID), url.Values{"role": {"moderator"}}).Want(http.StatusSeeOther)
+	admin.Get(saved.Header.Get("Location")).Want(http.StatusOK).WantText("Your role is moderator")
 }
 
 func TestWithoutScriptsARefusalShowsWhatWasTyped(t *testing.T) {

@@ -46,7 +46,7 @@ func (s *Server) incidentRoutes() []Route {
 		both(http.MethodGet, versionPath+"/clones", account.Moderate, s.onVersion(s.listClones),
 			incidentTag.op("listClones", "List other publishers' near copies of a version", oa.Gives[api.Page[api.NearCopy]](http.StatusOK))),
 		both(http.MethodPost, "/publishers/:publisher/revocations", account.Moderate, s.revokePublisher,
-			incidentTag.op("revokePublisher", "Revoke every approved version of a publisher", oa.Takes[api.RevocationRequest]("reason"), oa.Gives[api.Rejections](http.StatusOK))),
+			incidentTag.op("revokePublisher", "Revoke every approved version of a publisher", checksRevision, oa.Takes[api.RevocationRequest]("reason"), oa.Gives[api.Rejections](http.StatusOK))),
 	)
 }
 

@@ -77,7 +77,7 @@ func TestAnIncidentFromItsFirstReportToTheRefusalOfALaterUpload(t *testing.T) {
 	b.fill("reason", "This account spreads a stealer.")
 	b.look("publisher-revocation")
 	b.press("Revoke them all")
-	b.wantQuestion("Revoke 1 approved version of copier?")
+	b.wantQuestion("Revoke 1 approved version of copier, and suspend them?")
 	b.see("copier/harmless@1", "Revoked")
 	s.Registry.Want("copier/harmless@1", "version.approved", "version.revoked")
 

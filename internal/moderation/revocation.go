@@ -23,18 +23,26 @@ func (s *Service) RevokePublisher(ctx context.Context, who account.Principal, na
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.q.GetPublisher(ctx, store.Text(name)); err != nil {
+	publisher, err := s.q.GetPublisher(ctx, store.Text(name))
+	if err != nil {
 		return nil, store.OrMissing(err, "publisher")
+	}
+	if err := checkPublisherRevision(ctx, publisher); err != nil {
+		return nil, err
 	}
 	approved, err := s.q.CountApprovedOfPublisher(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	if err := precondition.Confirm(ctx, "Revoke %s of %s? Each can then be approved again only one at a time.", api.Count(int(approved), "approved version"), name); err != nil {
+	act := fmt.Sprintf("Revoke %s of %s", api.Count(int(approved), "approved version"), name)
+	if req.Suspend {
+		act += ", and suspend them"
+	}
+	if err := precondition.Confirm(ctx, "%s? Each can then be approved again only one at a time.", act); err != nil {
 		return nil, err
 	}
 	// A caller who stops waiting must not leave half of them published.
-	ctx = precondition.With(context.WithoutCancel(ctx), precondition.Given{})
+	ctx = context.WithoutCancel(ctx)
 	if req.Suspend {
 		err := s.Suspend(ctx, who, name, reason)
 		if refusal, ok := errors.AsType[*fault.Error](err); err != nil && (!ok || refusal.Code != "no_change") {
@@ -52,5 +60,6 @@ func (s *Service) RevokePublisher(ctx context.Context, who account.Principal, na
 	for i, v := range versions {
 		targets[i].Ref = api.Ref{Publisher: v.Publisher, Name: v.Name, Version: v.Version}
 	}
-	return s.stopEach(ctx, who, targets, reason)
+	// The revision was the publisher's, and is not that of any version.
+	return s.stopEach(precondition.With(ctx, precondition.Given{}), who, targets, reason)
 }

@@ -36,7 +36,7 @@ func (s *Service) setSuspension(ctx context.Context, who account.Principal, name
 		if err != nil {
 			return store.OrMissing(err, "publisher")
 		}
-		if err := precondition.Unchanged(ctx, int(row.Revision), "This publisher's suspension changed after you opened the page."); err != nil {
+		if err := checkPublisherRevision(ctx, row); err != nil {
 			return err
 		}
 		action, detail, already := "publisher.suspended", reason, "suspended already"
@@ -55,4 +55,8 @@ func (s *Service) setSuspension(ctx context.Context, who account.Principal, name
 		_, err = s.core.Jobs.InsertTx(ctx, tx, queue.Release{Publisher: name}, nil)
 		return err
 	})
+}
+
+func checkPublisherRevision(ctx context.Context, row store.Publisher) error {
+	return precondition.Unchanged(ctx, int(row.Revision), "This publisher's suspension changed after you opened the page.")
 }
