@@ -58,6 +58,10 @@ func TestTheQueueSaysWhichVersionsAreSuperseded(t *testing.T) {
 	if queue := list[api.Queued](s.Admin, "/api/v1/queue?"); queue[0].SupersededBy != "2" || queue[1].SupersededBy != "" {
 		t.Errorf("the queue is %+v", queue)
 	}
+	// An old version that is imported late supersedes nothing.
+	s.Admin.Put(apptest.API("acme/notes@0")+"?import=true&uploaded_at=2024-01-01T00:00:00Z", string(apptest.Held().Zip())).Want(http.StatusAccepted)
+	s.want("acme/notes@0", lifecycle.Held)
+	s.wantList("/api/v1/queue?q=superseded+by+2", "acme/notes@1", "acme/notes@0")
 }
 
 func TestAGroupedQueueListsEachSkillOnceAcrossPages(t *testing.T) {

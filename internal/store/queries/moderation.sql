@@ -8,8 +8,10 @@ WHERE queued_at IS NOT NULL
            publisher || '/' || name || '@' || version, replace(headline, '`', ''), array_to_string(holds, ' '), status, flag_reason,
            CASE WHEN headline = '' THEN 'no open findings' END, CASE WHEN disputed THEN 'disputed' END,
            nullif(errors, 0) || ' errors', nullif(warnings, 0) || ' warnings', nullif(notes, 0) || ' notes',
-           (SELECT 'superseded by ' || l.version FROM versions l
-            WHERE l.skill_id = versions.skill_id AND l.id > versions.id ORDER BY l.id DESC LIMIT 1)
+           -- This look-up would double the time of every search.
+           CASE WHEN 'superseded' LIKE ANY (@patterns::text[]) THEN (
+               SELECT 'superseded by ' || l.version FROM skills s JOIN versions l ON l.id = s.latest_version_id
+               WHERE s.id = versions.skill_id AND l.id <> versions.id) END
        )) LIKE ALL (@patterns::text[]))
   AND (@category::text = '' OR @category = ANY (categories))
   AND CASE @waiting::text
