@@ -38,7 +38,7 @@ func formActions(t *testing.T, page apptest.Response) (actions []string) {
 
 // overwritesNothing matches the forms that only add something, or that end something which cannot be edited.
 var overwritesNothing = regexp.MustCompile(`^/(sign-in|sign-out|account/password|rejections|tokens|invitations|webhooks|rescans|upload)$` +
-	`|^/indicators(/import)?/preview$|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets)$`)
+	`|^/indicators(/import)?/preview(\?add=)?$|^/(tokens|invitations)/\d+/delete$|/(rescans|tests|replays|password-resets)$`)
 
 // TestEveryFormOfAnOldPageIsRefused opens every page, lets a colleague change
 // each thing and change it back, and then sends every form that was on them.

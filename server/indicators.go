@@ -80,7 +80,7 @@ func (s *Server) previewThreat(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return show(c, http.StatusOK, preview, views.ThreatPreviewPage(preview))
+	return show(c, http.StatusOK, preview, views.ThreatPreviewPage(preview, c.QueryParam("add")))
 }
 
 func (s *Server) addThreat(c echo.Context) error {

@@ -101,3 +101,23 @@ func TestTextOutlastsTheRemovalOfItsField(t *testing.T) {
 	}
 	b.look("draft-without-field")
 }
+
+func TestADraftDoesNotReplaceTheValueThatALinkBrings(t *testing.T) {
+	t.Parallel()
+	s := apptest.Start(t)
+	b := newBrowser(t, s)
+	b.signIn(s.User(account.Moderator))
+	b.open("/indicators")
+	b.fill("value", "first.example.invalid")
+	b.open("/copies?value=second.example.invalid")
+	b.press("Add to the threat list")
+	b.holds("value", "second.example.invalid")
+	b.fill("reason", "Seen.")
+	b.press("Show what it would touch")
+	b.press("Add it to the list")
+	b.see("The list has changed")
+	b.holds("value", "first.example.invalid")
+	if stored := eval[string](b, `JSON.stringify(sessionStorage)`); strings.Contains(stored, "Seen.") {
+		t.Errorf("the tab still stores what was sent: %s", stored)
+	}
+}
