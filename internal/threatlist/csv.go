@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/skillvet/skillvet/internal/format/sheet"
 	"github.com/skillvet/skillvet/scanner"
@@ -27,6 +28,9 @@ func ReadCSV(data []byte) ([]Entry, error) {
 	text, ok := scanner.Text(data)
 	if !ok {
 		return nil, errors.New("the list is not text; save it as CSV")
+	}
+	if !utf8.Valid(data) && strings.ContainsRune(text, utf8.RuneError) {
+		return nil, errors.New("the list's encoding is not recognised; save it as CSV in UTF-8")
 	}
 	reader, columns, err := readHeader(text)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/skillvet/skillvet/internal/threatlist"
@@ -42,6 +43,16 @@ func TestABadListIsRefusedWithItsLines(t *testing.T) {
 	} {
 		if _, err := threatlist.ReadCSV([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAReasonIsReadRightOrTheListIsRefused(t *testing.T) {
+	for _, reason := range []string{"恶意网站窃取密码", strings.Repeat("这个网站会窃取用户的密码，请不要访问。", 5)} {
+		text, _ := simplifiedchinese.GBK.NewEncoder().String("kind,value,action,reason\r\nhost,bad.example.invalid,block," + reason)
+		entries, err := threatlist.ReadCSV([]byte(text))
+		if err == nil && entries[0].Reason != reason || err != nil && !strings.Contains(err.Error(), "in UTF-8") {
+			t.Errorf("%s: got %+v, %v", reason, entries, err)
 		}
 	}
 }
