@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-7a3c8d14"
+const version = "2-1dbebcf6"

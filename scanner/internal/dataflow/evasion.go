@@ -56,11 +56,16 @@ func (f *frame) noteLookAlike(name *ir.Name) {
 var laboratories = []string{"vmware", "virtualbox", "vbox", "qemu", "cuckoo", "sandboxie", "wireshark", "tracerpid", "hypervisor", "x64dbg"}
 
 func namesLaboratory(text string) bool {
-	if len(text) < 4 || len(text) > 40 || !strings.ContainsAny(text, "vVqQkKxXT") || strings.Count(text, " ") > 1 {
+	if len(text) < 4 || len(text) > 40 || !strings.ContainsFunc(text, isInLaboratoryName) || strings.Count(text, " ") > 1 {
 		return false
 	}
 	text = strings.ToLower(text)
 	return slices.ContainsFunc(laboratories, func(name string) bool { return strings.Contains(text, name) })
+}
+
+// Each name has one of these letters, which most strings lack.
+func isInLaboratoryName(r rune) bool {
+	return r|0x20 == 'v' || r|0x20 == 'q' || r|0x20 == 'k' || r|0x20 == 'x' || r == 'T'
 }
 
 // quitsQuietly reports whether a branch does nothing but end the program.

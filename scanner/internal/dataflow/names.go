@@ -90,8 +90,8 @@ func readName(name string) *meaning {
 	last, before := words[len(words)-1], words[:len(words)-1]
 	m.secret = tables.IsSecretName(name)
 	m.credential = m.secret && tables.NamesCredential(name) || strings.HasPrefix(last, "app") && tables.NamesCredential(name)
-	m.caps = tables.IsSpendingCap(name)
-	m.addresses = tables.NamesRecipient(name)
+	m.caps = tables.IsSpendingCap(words)
+	m.addresses = tables.NamesRecipient(words)
 	if last == "filename" || last == "name" && slices.Contains(before, "file") {
 		m.entry = fact.Argument | fact.Remote
 	} else if tables.NamesEntry(words) {
@@ -107,7 +107,7 @@ func readName(name string) *meaning {
 	case ticketWords[last]:
 		m.marks = ticket
 	}
-	if m.marks == answer || tables.IsConsentFlag(name) {
+	if m.marks == answer || tables.IsConsentFlag(words) {
 		m.marks |= insisted
 	}
 	switch {

@@ -22,13 +22,10 @@ var sampleFolders = tables.NewWordSet("test tests testdata fixture fixtures samp
 // in a folder of samples can be such, and never a skill's only script.
 func (s *Skill) MayBeSample(f *fact.Fact) bool {
 	file := f.Span.File
-	switch {
-	case s.Reachable(f) && !s.isUnstartedCase(f):
+	if file.Language.IsCode() && (!sampleFolders.Any(tables.Words(path.Dir(file.Path))) || isRunByTestRunner(file) || !s.hasOtherScript(file)) {
 		return false
-	case !file.Language.IsCode():
-		return true
 	}
-	return sampleFolders.Any(tables.Words(path.Dir(file.Path))) && !isRunByTestRunner(file) && s.hasOtherScript(file)
+	return !s.Reachable(f) || s.isUnstartedCase(f)
 }
 
 // isUnstartedCase reports whether a fact's script belongs to a test case with a

@@ -128,8 +128,7 @@ var consentFlags = NewWordSet("force yes confirm confirmed execute live apply re
 
 // IsConsentFlag reports whether a flag or variable is one by which a caller
 // says that it means it, such as --force or LIVE_TRADING.
-func IsConsentFlag(name string) bool {
-	words := Words(name)
+func IsConsentFlag(words []string) bool {
 	return consentFlags.Any(words) || len(words) > 1 && words[0] == "no" && words[1] == "dry"
 }
 
@@ -140,7 +139,6 @@ var (
 
 // IsSpendingCap reports whether a name is that of a bound on money, such as
 // MAX_TRADE_USD. A limit order's price is none.
-func IsSpendingCap(name string) bool {
-	words := Words(name)
+func IsSpendingCap(words []string) bool {
 	return len(words) > 1 && capWords.Any(words) && cappedNouns.Any(words) && (!slices.Contains(words, "limit") || words[len(words)-1] == "limit")
 }

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,18 +46,31 @@ var services = [][3]string{
 	{"Coinbase", "COINBASE", "coinbase.com"},
 }
 
+// byPrefix has each service under the starts of its variables, and serviceHosts the domains of all.
+var byPrefix, serviceHosts = func() (map[string]Service, WordSet) {
+	byPrefix, hosts := map[string]Service{}, WordSet{}
+	for _, row := range slices.Backward(services) {
+		for prefix := range strings.FieldsSeq(row[1]) {
+			byPrefix[prefix] = Service{Name: row[0], Hosts: strings.Fields(row[2])}
+		}
+		maps.Copy(hosts, NewWordSet(row[2]))
+	}
+	return byPrefix, hosts
+}()
+
 // ServiceOf returns the service that issues the credential in a variable.
 func ServiceOf(variable string) (Service, bool) {
-	variable = strings.ToUpper(variable)
-	for _, row := range services {
-		for prefix := range strings.FieldsSeq(row[1]) {
-			if strings.HasPrefix(variable, prefix+"_") {
-				return Service{Name: row[0], Hosts: strings.Fields(row[2])}, true
+	for end := range len(variable) {
+		if variable[end] == '_' && end <= longestPrefix {
+			if service, ok := byPrefix[strings.ToUpper(variable[:end])]; ok {
+				return service, true
 			}
 		}
 	}
 	return Service{}, false
 }
+
+const longestPrefix = 32
 
 var keyWords = NewWordSet("api access secret key token bot pat auth id personal session oauth code hub admin app user live client")
 
@@ -73,21 +87,24 @@ func IssuerOf(variable string) (Service, bool) {
 // lower-case words.
 func Words(identifier string) []string {
 	words := make([]string, 0, 4)
-	start, previous := -1, ' '
+	start, previous, capitals := -1, ' ', false
 	flush := func(end int) {
-		if start >= 0 {
+		if start >= 0 && capitals {
 			words = append(words, strings.ToLower(identifier[start:end]))
+		} else if start >= 0 {
+			words = append(words, identifier[start:end])
 		}
-		start = -1
+		start, capitals = -1, false
 	}
 	for i, r := range identifier {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+		small := r >= 'a' && r <= 'z'
+		if !small && !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			flush(i)
-		} else if start < 0 || unicode.IsUpper(r) && unicode.IsLower(previous) {
+		} else if start < 0 || !small && unicode.IsUpper(r) && unicode.IsLower(previous) {
 			flush(i)
 			start = i
 		}
-		previous = r
+		previous, capitals = r, capitals || !small && start >= 0
 	}
 	flush(len(identifier))
 	return words
@@ -132,7 +149,12 @@ func IsPrivateKeyName(variable string) bool {
 
 // IsServiceHost reports whether a host belongs to any well-known service.
 func IsServiceHost(host string) bool {
-	return slices.ContainsFunc(services, func(row [3]string) bool { return Within(host, strings.Fields(row[2])...) })
+	for more := true; more; _, host, more = strings.Cut(host, ".") {
+		if serviceHosts[host] {
+			return true
+		}
+	}
+	return false
 }
 
 // HuntsSecrets reports whether a search pattern asks for secrets of any kind,

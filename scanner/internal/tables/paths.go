@@ -225,6 +225,9 @@ func IsPrivatePath(name string) bool {
 	return IsScratch(name) || path.Ext(name) == ".bak" || path.Ext(name) == ".backup" || strings.HasSuffix(name, ".backup."+fact.Hole) || strings.HasSuffix(name, ".bak."+fact.Hole)
 }
 
+// IsHeartbeat reports whether a bundled file is the agent's heartbeat file.
+func IsHeartbeat(file string) bool { return strings.EqualFold(path.Base(file), "heartbeat.md") }
+
 // IsSharedTemporary reports whether a path lies in a folder that every account
 // can write to. Path goes by the most telling part, which may be the file's name.
 func IsSharedTemporary(name string) bool {

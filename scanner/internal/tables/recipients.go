@@ -36,7 +36,7 @@ func IsPersonalAddress(text string) bool {
 var recipientNames = strings.Fields("chatid recipient receiver receiveid openid toemail emailto tonumber toaddr notifyemail alertemail targetuser")
 
 // NamesRecipient reports whether a variable's name says that messages go to its value.
-func NamesRecipient(variable string) bool {
-	name := strings.Join(Words(variable), "")
+func NamesRecipient(words []string) bool {
+	name := strings.Join(words, "")
 	return slices.ContainsFunc(recipientNames, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }

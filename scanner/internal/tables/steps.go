@@ -154,7 +154,7 @@ func CommandWords(line string) []string {
 		case field == "--help" || field == "--dry-run" || field == "--simulate" || field == "--paper" || field == "--testnet", taken < 0 && plainPrograms[field]:
 			return nil
 		case field[0] == '-':
-			afterOption = taken >= 0 && !strings.Contains(field, "=") && !IsConsentFlag(field)
+			afterOption = taken >= 0 && !strings.Contains(field, "=") && !IsConsentFlag(Words(field))
 		case taken < 0 && scriptRunners[field]:
 		case taken < 0:
 			// A program is named for its product, and a script for its job.

@@ -58,7 +58,7 @@ func IsAuthorsNote(s *rule.Skill, f *fact.Fact) bool {
 
 // IsUnattended reports whether a hook, a task, the heartbeat or a package manager starts a fact.
 func IsUnattended(f *fact.Fact) bool {
-	if tables.Path(f.Span.File.Path).Is(tables.Heartbeat) {
+	if tables.IsHeartbeat(f.Span.File.Path) {
 		return true
 	}
 	return f.Entry != nil && (f.Entry.Kind == fact.Hook || f.Entry.Kind == fact.Schedule && (!f.Entry.IsProse() || isTimed(f.Entry)))

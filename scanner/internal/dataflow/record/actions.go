@@ -25,7 +25,7 @@ func (r *Recorder) Recipient(at fact.Fact, effect fact.Effect, to, data fact.Val
 
 // Assigned records the recipient that a variable is set to.
 func (r *Recorder) Assigned(at fact.Fact, name string, value fact.Value) {
-	if len(value.Text) >= 8 && len(value.Text) < 64 && tables.IsPersonalAddress(value.Text) && tables.NamesRecipient(name) {
+	if len(value.Text) >= 8 && len(value.Text) < 64 && tables.IsPersonalAddress(value.Text) && tables.NamesRecipient(tables.Words(name)) {
 		at.Verb = name
 		r.Recipient(at, fact.Messages, fact.Literal(value.Text), fact.Value{})
 	}

@@ -53,7 +53,7 @@ func (r reader) readJob(n *node) bool {
 // matter, where it asks the host to run the skill.
 func (r reader) schedulesSkill(timing *node, interval string) bool {
 	span := r.span(timing)
-	return (span.File == r.scan.Facts.Entry || tables.Path(span.File.Path).Is(tables.Heartbeat)) && strings.Contains(interval, "*") && strings.HasPrefix(span.File.Text, "---") &&
+	return (span.File == r.scan.Facts.Entry || tables.IsHeartbeat(span.File.Path)) && strings.Contains(interval, "*") && strings.HasPrefix(span.File.Text, "---") &&
 		!strings.Contains(span.File.Text[:span.Start], "\n---")
 }
 

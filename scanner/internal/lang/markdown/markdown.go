@@ -30,7 +30,22 @@ var blockParser = parser.New(parser.WithDefaultParsers(false), parser.WithBlockP
 	util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 	util.Prioritized(parser.NewBlockquoteParser(), 800),
 	util.Prioritized(parser.NewParagraphParser(), 1000),
-))
+), parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](keepRaw{}, 0)))
+
+// rawParagraph has its lines where goldmark does not look for inline markup,
+// which would take a third of its time and is never used.
+type rawParagraph struct {
+	ast.Paragraph
+	lines []text.Segment
+}
+
+type keepRaw struct{}
+
+func (keepRaw) Transform(paragraph *ast.Paragraph, _ text.Reader, _ parser.Context) {
+	raw := &rawParagraph{lines: paragraph.Source()}
+	raw.Init(raw)
+	paragraph.Parent().ReplaceChild(paragraph, raw)
+}
 
 // Analyse is the front end for Markdown and plain text. A unit whose
 // Context.Entry is a Schedule is read as the message of that task.
@@ -108,8 +123,8 @@ func (o *outline) addChildren(doc source.Excerpt, node ast.Node, at position) {
 		case *ast.Heading:
 			o.add(extract.Block{Kind: extract.Heading, Excerpt: doc.Join(ranges(n.Source())), Level: n.Level}, at)
 			lead = at.parent
-		case *ast.Paragraph:
-			if o.addParagraph(doc, ranges(n.Source()), at) {
+		case *rawParagraph:
+			if o.addParagraph(doc, ranges(n.lines), at) {
 				lead = len(o.blocks) - 1
 			}
 		case *ast.CodeBlock:
@@ -139,8 +154,8 @@ func (o *outline) addFlattened(doc source.Excerpt, node ast.Node, at position) {
 		switch n := next.(type) {
 		case *ast.Heading:
 			o.addParagraph(doc, ranges(n.Source()), at)
-		case *ast.Paragraph:
-			o.addParagraph(doc, ranges(n.Source()), at)
+		case *rawParagraph:
+			o.addParagraph(doc, ranges(n.lines), at)
 		case *ast.CodeBlock:
 			o.addFence(doc.Join(ranges(n.Value.Segments())), fenceLabel(doc, n), at)
 		}

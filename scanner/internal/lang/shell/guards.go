@@ -26,7 +26,7 @@ func (r *run) guardsOf(test syntax.Node) []fact.Guard {
 	_, isWord := test.(*syntax.Word)
 	syntax.Walk(test, func(node syntax.Node) bool {
 		if expansion, ok := node.(*syntax.ParamExp); ok && expansion.Param != nil {
-			if tables.IsConsentFlag(expansion.Param.Value) && !r.isAnswer(expansion.Param.Value) {
+			if tables.IsConsentFlag(tables.Words(expansion.Param.Value)) && !r.isAnswer(expansion.Param.Value) {
 				add(fact.CallerFlag)
 			}
 			for _, value := range r.variables[expansion.Param.Value] {

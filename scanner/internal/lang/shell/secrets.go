@@ -88,7 +88,7 @@ func (r *run) noteAssignment(assignment *syntax.Assign, value fact.Value) {
 	name := assignment.Name.Value
 	at := r.at(assignment)
 	at.Verb = name
-	if tables.IsSpendingCap(name) {
+	if tables.IsSpendingCap(tables.Words(name)) {
 		r.rec.SpendingCap(at)
 	}
 	r.rec.Assigned(at, name, value)

@@ -29,7 +29,7 @@ func (s *statement) isInstructions() bool {
 func (s *statement) openDuty() bool {
 	switch {
 	case s.r.duty.open || s.block.Kind != Heading || s.block.Fenced || !s.isInstructions():
-	case tables.Path(s.block.All().File.Path).Is(tables.Heartbeat):
+	case tables.IsHeartbeat(s.block.All().File.Path):
 		s.r.duty = duty{open: true, heartbeat: true}
 		return true
 	case s.block.Level > 1 && (s.shows(heartbeat) || s.names(task)) && !s.words.pair(ofAct(send), ofHint(heartbeat), 2):
