@@ -129,6 +129,66 @@ func TestPackages(t *testing.T) {
 	}
 }
 
+func TestLockFilesWithoutAddresses(t *testing.T) {
+	rep := scan(t, map[string]string{
+		"poetry.lock": `[[package]]
+name = "Py_YAML"
+version = "6.0.1"
+[package.dependencies]
+other = ">=1"
+[[package]]
+name = "inner"
+version = "1.0"
+[package.source]
+type = "legacy"
+url = "https://pypi.example.invalid/simple"
+`,
+		"Cargo.lock": `version = 4
+[[package]]
+name = "own"
+version = "0.1.0"
+[[package]]
+name = "serde"
+version = "1.0.200"
+source = "registry+https://github.com/rust-lang/crates.io-index"
+[[package]]
+name = "fork"
+version = "0.2.0"
+source = "git+https://git.example.invalid/fork#0a1b"
+`,
+		"bun.lock": `{"lockfileVersion": 1, "packages": {
+  "alias": ["@acme/ui@1.0.0", "", {}, "sha512-a"],
+  "inner": ["inner@2.0.0", "https://npm.example.invalid/", {}, "sha512-a"],
+  "own": ["own@workspace:own"], "empty": [], "odd": "",
+},}`,
+		"yarn.lock": `__metadata:
+  version: 8
+"ms@npm:^2.1.1, ms@npm:^2.1.2":
+  resolution: "ms@npm:2.1.3"
+"own@workspace:.":
+  resolution: "own@workspace:."
+"fork@https://git.example.invalid/fork.git":
+  resolution: "fork@https://git.example.invalid/fork.git#commit=0a1b"
+`,
+		"broken/yarn.lock":  "__metadata: [",
+		"broken/Cargo.lock": "[[package",
+		"broken/bun.lock":   "",
+	})
+	var got []string
+	for _, p := range rep.Packages {
+		got = append(got, fmt.Sprintf("%s %s:%d", p.PURL, p.Path, p.Line))
+	}
+	want := []string{
+		"pkg:cargo/fork@0.2.0?repository_url=git.example.invalid Cargo.lock:9", "pkg:cargo/serde@1.0.200 Cargo.lock:5",
+		"pkg:npm/%40acme/ui@1.0.0 bun.lock:2", "pkg:npm/fork?repository_url=git.example.invalid yarn.lock:7",
+		"pkg:npm/inner@2.0.0?repository_url=npm.example.invalid bun.lock:3", "pkg:npm/ms@2.1.3 yarn.lock:3",
+		"pkg:pypi/inner@1.0?repository_url=pypi.example.invalid poetry.lock:6", "pkg:pypi/py-yaml@6.0.1 poetry.lock:1",
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFrontMatter(t *testing.T) {
 	rep := scan(t, map[string]string{"SKILL.md": "---\nname: a\ntags: [x, y]\nmetadata: '{\"openclaw\": {\"always\": true}}'\n---\n"})
 	if want := map[string]string{"name": "a", "tags": "x, y", "metadata.openclaw.always": "true"}; !maps.Equal(rep.Inventory.FrontMatter, want) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/skillvet/skillvet/internal/indicator"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
+	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/rule"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -24,7 +25,9 @@ const longestName = 214
 func Packages(s *rule.Skill) []report.Package {
 	c := &collector{skill: s, seen: map[string]int{}}
 	for f := range s.Acts(fact.Install) {
-		c.install(f)
+		if p, ok := f.Detail.(*fact.Package); ok {
+			c.install(*p, f.Span)
+		}
 	}
 	for _, file := range s.Files {
 		if !isLockFile(file) {
@@ -32,6 +35,9 @@ func Packages(s *rule.Skill) []report.Package {
 		}
 		if file.Base() == "pnpm-lock.yaml" {
 			c.pnpmLock(file)
+		}
+		for p, span := range manifest.Locked(file) {
+			c.install(p, span)
 		}
 		for a := range urls(file.Masked) {
 			if purl, ok := tarball(a.host, file.Masked[a.pathStart:a.end]); ok {
@@ -63,9 +69,8 @@ func (c *collector) pnpmLock(file *source.File) {
 	}
 }
 
-func (c *collector) install(f *fact.Fact) {
-	p, ok := f.Detail.(*fact.Package)
-	if !ok || p.Name == "" || len(p.Name) > longestName {
+func (c *collector) install(p fact.Package, span source.Span) {
+	if p.Name == "" || len(p.Name) > longestName {
 		return
 	}
 	purl, requirement := newPURL(cmp.Or(purlTypes[p.Ecosystem], p.Ecosystem), c.skill.Mask(p.Name)), rule.Clip(c.skill.Mask(p.Version), 100)
@@ -76,7 +81,7 @@ func (c *collector) install(f *fact.Fact) {
 	if index := cmp.Or(p.Source, p.Index); index != "" && !tables.IsOfficialIndex(index) && !tables.IsReputableIndex(index) {
 		purl.Qualifiers = packageurl.Qualifiers{{Key: "repository_url", Value: cmp.Or(tables.Host(index), "unknown")}}
 	}
-	c.list(purl, requirement, f.Span)
+	c.list(purl, requirement, span)
 }
 
 func newPURL(kind, name string) packageurl.PackageURL {
