@@ -51,7 +51,7 @@ func (f *baselineFlags) expect(targets []target) {
 // pathOf is relative to the baseline's folder, so that it is the same from any working
 // directory. A baseline at the top of a repository then fits its URL too.
 func (f *baselineFlags) pathOf(t target) string {
-	if t.read != nil {
+	if t.folder != "" {
 		return t.folder
 	}
 	base, baseErr := filepath.Abs(filepath.Dir(cmp.Or(f.WriteBaseline, f.Baseline)))

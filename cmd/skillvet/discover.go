@@ -7,13 +7,21 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/skillvet/skillvet/internal/pack"
 )
 
+// located is a skill's path, or a plugin's.
+type located struct {
+	path   string
+	plugin *pack.Plugin
+}
+
 // findSkills replaces each folder by the skills under it. A skill inside
-// another is listed too, since it can be installed alone. A path with no skill
+// another is listed too, since it can be installed alone. A path with nothing
 // under it is kept, so that the scan reports it and a typo cannot pass.
-func findSkills(paths []string) ([]string, error) {
-	var skills []string
+func findSkills(paths []string, plugins bool) ([]located, error) {
+	var all []located
 	for _, root := range paths {
 		s := search{visited: map[string]bool{}}
 		// Links wait, so that a folder which is also linked keeps its own name.
@@ -21,23 +29,37 @@ func findSkills(paths []string) ([]string, error) {
 			if info, err := os.Stat(s.links[0]); err != nil || !info.IsDir() {
 				continue
 			}
-			if err := s.walk(filepath.Clean(s.links[0]), false); err != nil {
+			dir, before := filepath.Clean(s.links[0]), len(s.visited)
+			err := s.walk(dir, false)
+			if err == nil && plugins && len(s.visited) > before {
+				err = s.addPlugins(dir)
+			}
+			if err != nil {
 				return nil, fmt.Errorf("search for skills: %w", err)
 			}
 		}
-		if len(s.skills) == 0 {
-			s.skills = []string{root}
+		if len(s.found) == 0 {
+			s.found = []located{{path: root}}
 		}
-		skills = append(skills, s.skills...)
+		all = append(all, s.found...)
 	}
-	return distinct(skills), nil
+	return distinct(all, func(each located) string { return each.path }), nil
 }
 
 // search follows links to folders, as hosts do in ~/.claude/skills. Any other link
 // inside a skill is that skill's file, and is reported by its scan.
 type search struct {
-	skills, links []string
-	visited       map[string]bool
+	found   []located
+	links   []string
+	visited map[string]bool
+}
+
+func (s *search) addPlugins(dir string) error {
+	plugins, err := pack.Plugins(dir)
+	for _, plugin := range plugins {
+		s.found = append(s.found, located{plugin.Dir, &plugin})
+	}
+	return err
 }
 
 func (s *search) walk(dir string, inSkill bool) error {
@@ -54,7 +76,7 @@ func (s *search) walk(dir string, inSkill bool) error {
 		return err
 	}
 	if slices.ContainsFunc(entries, isEntry) {
-		s.skills, inSkill = append(s.skills, dir), true
+		s.found, inSkill = append(s.found, located{path: dir}), true
 	}
 	for _, entry := range entries {
 		switch name := filepath.Join(dir, entry.Name()); {
@@ -89,14 +111,14 @@ func enclosingSkills(paths []string) []string {
 			}
 		}
 	}
-	return distinct(skills)
+	return distinct(skills, filepath.Clean)
 }
 
-func distinct(paths []string) []string {
+func distinct[T any](items []T, path func(T) string) []T {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(paths, func(name string) bool {
-		repeated := seen[name]
-		seen[name] = true
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[path(item)]
+		seen[path(item)] = true
 		return repeated
 	})
 }

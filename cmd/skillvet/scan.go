@@ -22,10 +22,11 @@ const lookAhead = 64
 
 type scanCommand struct {
 	Paths     []string `arg:"" name:"path" help:"Skill folders, archives, lone SKILL.md files or git URLs."`
-	Recursive bool     `short:"r" xor:"search" help:"Find every skill in each folder or archive."`
+	Recursive bool     `short:"r" xor:"search" help:"Find every skill and plugin in each folder or archive."`
 	Enclosing bool     `xor:"search" help:"Scan the skills that hold the given files, and ignore files in no skill."`
 	AllFiles  bool     `help:"Also scan Git's own files in a top-level .git. Use it on folders that others made."`
 	FailOn    failOn   `enum:"review,block,never,critical,high,medium,low,info" default:"review" help:"Exit 1 from this verdict or severity up: ${enum}."`
+	MaxFetch  byteSize `group:"Limits" default:"1GiB" help:"Largest download from a git URL."`
 	reportFlags
 	policyFlag
 	indicatorsFlag
@@ -100,13 +101,13 @@ func (cmd *scanCommand) targets(ctx context.Context, find *finder) (targets []ta
 	for _, name := range cmd.Paths {
 		// A file's name, which somebody else may have chosen, can look like user@host:path.
 		if address, isURL := gitrepo.Parse(name); isURL && (strings.Contains(name, "://") || !exists(name)) {
-			remote = append(remote, find.inRepository(ctx, address)...)
+			remote = append(remote, find.inRepository(ctx, address, int64(cmd.MaxFetch))...)
 		} else {
 			paths = append(paths, name)
 		}
 	}
 	if targets = atPaths(paths); cmd.Recursive {
-		targets, err = find.search(paths)
+		targets, err = find.search(paths, true)
 	}
 	return append(targets, remote...), err
 }

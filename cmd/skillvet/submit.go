@@ -101,7 +101,8 @@ func (cmd *submitCommand) targets(bar *progress) ([]target, error) {
 		return nil, errors.New("--name cannot go with --recursive, which takes each skill's own")
 	}
 	find := finder{limits: cmd.archiveLimits(), note: bar.note}
-	found, err := find.search([]string{cmd.Path})
+	// The rest of a working copy may be private, so a plugin is sent only as an archive.
+	found, err := find.search([]string{cmd.Path}, false)
 	// A skill inside another is published with the outer one.
 	return slices.DeleteFunc(slices.Clone(found), func(inner target) bool {
 		return inner.read == nil && slices.ContainsFunc(found, func(outer target) bool {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,9 +15,9 @@ import (
 
 // target is one skill that a command works on.
 type target struct {
-	// name is shown to the user. It is the skill's path, unless read is set.
+	// name is shown to the user. It is a path, unless folder is set.
 	name string
-	// read packs a skill that is a part of an archive or of a repository.
+	// read packs a plugin's own files, or a part of an archive or of a repository.
 	read func() ([]byte, error)
 	// archive and folder say where such a part stands. A repository's has no archive.
 	archive, folder string
@@ -27,7 +26,7 @@ type target struct {
 // locate finds what a target's paths are relative to, seen from the working directory.
 func (t target) locate() (root string, packed bool) {
 	switch {
-	case t.read == nil:
+	case t.folder == "":
 		return locate(t.name)
 	case t.archive != "":
 		return locate(t.archive)
@@ -52,11 +51,16 @@ func (f *finder) close() {
 }
 
 // search replaces each path by the skills in it, be it a folder or an archive.
-func (f *finder) search(paths []string) ([]target, error) {
-	found, err := findSkills(paths)
+// With plugins, the other files of each plugin in a folder are a target too.
+func (f *finder) search(paths []string, plugins bool) ([]target, error) {
+	found, err := findSkills(paths, plugins)
 	var targets []target
-	for _, name := range found {
-		targets = append(targets, f.inArchive(name)...)
+	for _, each := range found {
+		if each.plugin != nil {
+			targets = append(targets, target{name: each.path, read: func() ([]byte, error) { return each.plugin.Zip(f.limits) }})
+		} else {
+			targets = append(targets, f.inArchive(each.path)...)
+		}
 	}
 	return targets, err
 }
@@ -83,14 +87,15 @@ func (f *finder) inArchive(name string) []target {
 	return targets
 }
 
-func (f *finder) inRepository(ctx context.Context, address gitrepo.Address) []target {
+func (f *finder) inRepository(ctx context.Context, address gitrepo.Address, most int64) []target {
 	failed := func(code archive.Code, message string) []target {
-		return []target{{name: address.String(), read: func() ([]byte, error) { return nil, &archive.Error{Code: code, Message: message} }}}
+		return []target{{name: address.String(), folder: ".", read: func() ([]byte, error) { return nil, &archive.Error{Code: code, Message: message} }}}
 	}
 	f.note("Fetching %s", address)
-	repo, err := gitrepo.Fetch(ctx, address)
+	repo, err := gitrepo.Fetch(ctx, address, most)
 	if err != nil {
-		return failed(archive.CannotRead, fmt.Sprintf("The repository could not be fetched: %v", err))
+		refusal := asRefusal(err, "The repository could not be fetched: ")
+		return failed(refusal.Code, refusal.Message)
 	}
 	f.repos = append(f.repos, repo)
 	parts, outside := repo.Parts()

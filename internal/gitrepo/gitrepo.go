@@ -27,8 +27,9 @@ const (
 
 // Repo is one commit, in a bare repository that lasts until Close.
 type Repo struct {
-	dir     string
-	entries []entry
+	dir      string
+	entries  []entry
+	overHTTP bool
 }
 
 type entry struct {
@@ -43,26 +44,26 @@ const (
 )
 
 // Fetch downloads the address's commit, with the user's own credentials and proxies.
-func Fetch(ctx context.Context, address Address) (*Repo, error) {
+// It gives up with an *archive.Error once more than most bytes have arrived.
+func Fetch(ctx context.Context, address Address, most int64) (*Repo, error) {
 	dir, err := os.MkdirTemp("", "skillvet-git-")
 	if err != nil {
 		return nil, err
 	}
-	r := &Repo{dir: dir}
-	if err := r.fetch(ctx, address); err != nil {
+	r := &Repo{dir: dir, overHTTP: strings.HasPrefix(address.url, "http")}
+	if err := r.fetch(ctx, address, most); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil
 }
 
-func (r *Repo) fetch(ctx context.Context, address Address) error {
+func (r *Repo) fetch(ctx context.Context, address Address, most int64) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, fetchTimeout, fmt.Errorf("it took more than %s", fetchTimeout))
 	defer cancel()
 	if _, err := r.git(ctx, "", maxListing, "init", "--bare", "--template="); err != nil {
 		return err
 	}
-	_, err := r.git(ctx, "", maxListing, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "--", address.url, cmp.Or(address.ref, "HEAD"))
-	if err != nil {
+	if err := r.download(ctx, address, most); err != nil {
 		return err
 	}
 	listing, err := r.git(ctx, "", maxListing, "ls-tree", "-r", "-z", "--long", "FETCH_HEAD")
@@ -92,9 +93,13 @@ func (r *Repo) Parts() (parts []pack.Part, outside int) {
 
 // Zip packs one part. It refuses a part whose files are not all in the repository.
 func (r *Repo) Zip(ctx context.Context, part pack.Part, limits archive.Limits) ([]byte, error) {
+	return part.Zip(func(indexes []int) ([]archive.File, error) { return r.read(ctx, indexes, limits) })
+}
+
+func (r *Repo) read(ctx context.Context, indexes []int, limits archive.Limits) ([]archive.File, error) {
 	var objects strings.Builder
 	left := limits.UnpackedBytes
-	for _, index := range part.Members {
+	for _, index := range indexes {
 		e := r.entries[index]
 		if e.mode == submoduleMode {
 			return nil, errElsewhere(e, "a submodule")
@@ -105,7 +110,7 @@ func (r *Repo) Zip(ctx context.Context, part pack.Part, limits archive.Limits) (
 		fmt.Fprintln(&objects, e.object)
 	}
 	// With an empty format, each object stands between two line feeds.
-	size := limits.UnpackedBytes - left + 2*int64(len(part.Members))
+	size := limits.UnpackedBytes - left + 2*int64(len(indexes))
 	contents, err := r.git(ctx, objects.String(), size, "cat-file", "--batch=")
 	if err != nil {
 		return nil, err
@@ -113,8 +118,8 @@ func (r *Repo) Zip(ctx context.Context, part pack.Part, limits archive.Limits) (
 	if int64(len(contents)) != size {
 		return nil, errors.New("the repository lacks some of the skill's files")
 	}
-	files := make([]archive.File, len(part.Members))
-	for i, index := range part.Members {
+	files := make([]archive.File, len(indexes))
+	for i, index := range indexes {
 		e := r.entries[index]
 		files[i] = archive.File{Path: e.path, Data: contents[1 : 1+e.size], Executable: e.mode == executableMode}
 		contents = contents[e.size+2:]
@@ -124,7 +129,7 @@ func (r *Repo) Zip(ctx context.Context, part pack.Part, limits archive.Limits) (
 			return nil, errElsewhere(e, "kept in Git LFS")
 		}
 	}
-	return part.Zip(files)
+	return files, nil
 }
 
 func errElsewhere(e entry, what string) error {
@@ -135,12 +140,17 @@ func errElsewhere(e entry, what string) error {
 var ofCallersRepository = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}
 
 func (r *Repo) git(ctx context.Context, input string, most int64, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", r.dir, "-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	// With this unpackLimit, a download goes to disk as it arrives, where its size shows.
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--git-dir", r.dir, "-c", "core.hooksPath=" + os.DevNull, "-c", "fetch.unpackLimit=1"}, args...)...)
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(ofCallersRepository, name)
 	}), "GIT_ALLOW_PROTOCOL=https:http:ssh:git:file", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "GIT_NO_REPLACE_OBJECTS=1")
 	cmd.Dir, cmd.Stdin, cmd.WaitDelay = r.dir, strings.NewReader(input), time.Second
+	// Git's HTTP helper goes on downloading without it. SSH does not, and may ask for a passphrase.
+	if r.overHTTP {
+		cancelAsGroup(cmd)
+	}
 	out, complaint := &capped{left: most}, &capped{left: 4096, lenient: true}
 	cmd.Stdout, cmd.Stderr = out, complaint
 	switch err := cmd.Run(); {

@@ -2,8 +2,6 @@ package pack
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -16,28 +14,30 @@ import (
 type Part struct {
 	// Folder ends in a slash, unless it is the top.
 	Folder string
-	// Members are the indexes of its files.
-	Members []int
-	// manifest is set for a plugin's own files.
+	// members are the indexes of its files in paths, which lists the whole repository.
+	members []int
+	paths   []string
+	// manifest is set for a plugin's own files. It is the file that shows the folder to be a plugin.
 	manifest string
 }
+
+// Reader returns the files at some indexes of the paths that Find was given.
+type Reader func(indexes []int) ([]archive.File, error)
 
 // Find shares files out among the skills and plugins that hold them, and counts
 // the rest. A skill inside another stays a part of the outer one.
 func Find(paths []string) (parts []Part, outside int) {
-	skills, plugins := map[string]*Part{}, map[string]*Part{}
+	skills := map[string]*Part{}
 	for _, name := range paths {
-		folder, base := path.Split(name)
-		if strings.EqualFold(base, "SKILL.md") {
-			skills[folder] = &Part{Folder: folder}
-		} else if root, ok := pluginRoot(folder, base); ok && (plugins[root] == nil || base == "plugin.json") {
-			plugins[root] = &Part{Folder: root, manifest: name}
+		if folder, base := path.Split(name); strings.EqualFold(base, "SKILL.md") {
+			skills[folder] = &Part{Folder: folder, paths: paths}
 		}
 	}
+	plugins := findPlugins(paths, skills)
 	found := map[string]*Part{}
 	for i, name := range paths {
 		if part := holder(name, skills, plugins); part != nil {
-			part.Members, found[part.Folder] = append(part.Members, i), part
+			part.members, found[part.Folder] = append(part.members, i), part
 		} else {
 			outside++
 		}
@@ -46,15 +46,6 @@ func Find(paths []string) (parts []Part, outside int) {
 		parts = append(parts, *found[folder])
 	}
 	return parts, outside
-}
-
-// pluginRoot knows OpenClaw's manifest, and those in a folder such as .claude-plugin.
-func pluginRoot(folder, base string) (root string, ok bool) {
-	if base == "openclaw.plugin.json" {
-		return folder, true
-	}
-	root, parent := path.Split(strings.TrimSuffix(folder, "/"))
-	return root, (base == "plugin.json" || base == "marketplace.json") && strings.HasPrefix(parent, ".") && strings.HasSuffix(parent, "-plugin")
 }
 
 // holder is the outermost skill above a file, or else the nearest plugin.
@@ -71,29 +62,25 @@ func holder(name string, skills, plugins map[string]*Part) (part *Part) {
 	return part
 }
 
-// Zip packs the part, given the files that Members names. A plugin's hooks and
-// servers run too, so its own files get a SKILL.md and are vetted like a skill.
-func (p Part) Zip(members []archive.File) ([]byte, error) {
-	var files []archive.File
-	for _, f := range members {
-		if f.Path == p.manifest {
-			files = append(files, pluginEntry(f.Data))
+// Zip packs the part. A plugin's hooks and servers run too, so its own files
+// get a SKILL.md and are vetted like a skill.
+func (p Part) Zip(read Reader) ([]byte, error) {
+	files, err := read(p.members)
+	if err != nil {
+		return nil, err
+	}
+	if p.manifest != "" {
+		used, err := read(p.usedBy(files))
+		if err != nil {
+			return nil, err
 		}
-		f.Path = strings.TrimPrefix(f.Path, p.Folder)
-		files = append(files, f)
+		files = append(append(files, p.entry(files)), used...)
+	}
+	for i := range files {
+		files[i].Path = strings.TrimPrefix(files[i].Path, p.Folder)
 	}
 	slices.SortFunc(files, func(a, b archive.File) int { return strings.Compare(a.Path, b.Path) })
 	return Zip(files)
-}
-
-func pluginEntry(manifest []byte) archive.File {
-	var plugin struct{ ID, Name, Version string }
-	// A broken manifest is the scanner's to report.
-	_ = json.Unmarshal(manifest, &plugin)
-	name := cmp.Or(slug(plugin.ID), slug(plugin.Name), "unnamed")
-	return archive.File{Path: "SKILL.md", Data: fmt.Appendf(nil,
-		"---\nname: %q\nversion: %q\ndescription: The files of a plugin that belong to none of its skills.\n---\n\nskillvet wrote this file. It is no part of the plugin.\n",
-		strings.TrimSuffix(name, "-plugin")+"-plugin", legal(plugin.Version))}
 }
 
 // Skill is a part of an archive, packed by itself.
@@ -114,16 +101,18 @@ func Split(data []byte, limits archive.Limits) (skills []Skill, outside int, err
 	for i, f := range files {
 		paths[i] = f.Path
 	}
+	read := func(indexes []int) (chosen []archive.File, _ error) {
+		for _, index := range indexes {
+			chosen = append(chosen, files[index])
+		}
+		return chosen, nil
+	}
 	parts, outside := Find(paths)
 	for _, part := range parts {
 		if part.Folder == "" && part.manifest == "" {
 			return nil, 0, nil
 		}
-		members := make([]archive.File, len(part.Members))
-		for i, index := range part.Members {
-			members[i] = files[index]
-		}
-		packed, err := part.Zip(members)
+		packed, err := part.Zip(read)
 		if err != nil {
 			return nil, 0, err
 		}
