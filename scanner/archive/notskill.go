@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/source/binary"
 )
 
 // CheckName refuses an upload that is no archive, if its file name says that it
@@ -26,7 +27,7 @@ func CheckName(name string, data []byte) error {
 	switch language, known := source.Named(extension); {
 	case slices.Contains(archiveExtensions, extension):
 		return errMisnamedArchive(name)
-	case known && language != source.Markdown && language != source.Text:
+	case known && language != source.Markdown && language != source.Text, binary.Promised(name) != "":
 		return refuse(UnsupportedFormat, "The file %s is a .%s file, not a skill. %s", quote(name), extension, acceptedFormats)
 	}
 	return nil
@@ -46,7 +47,7 @@ func checkLoneFile(data []byte) *Error {
 		return refuse(UnsupportedFormat, "The upload is a PDF document, not a skill. %s", acceptedFormats)
 	case !isText:
 		return refuse(UnsupportedFormat, "The upload is neither an archive nor text. %s", acceptedFormats)
-	case strings.TrimSpace(text) == "":
+	case !strings.ContainsFunc(text, isVisible):
 		return refuse(Empty, "The upload is empty. %s", acceptedFormats)
 	}
 	if kind := mistakenDocument(text); kind != "" {
@@ -62,7 +63,7 @@ func checkEntry(entry File) *Error {
 	if !isText {
 		return nil
 	}
-	if !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsSpace(r) && r != '-' }) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return isVisible(r) && r != '-' }) {
 		return refuse(NoSkillFile, "The skill's %s is empty. Write its name, description and instructions there.", entry.Path)
 	}
 	if kind := mistakenDocument(text); kind != "" {
@@ -70,6 +71,8 @@ func checkEntry(entry File) *Error {
 	}
 	return nil
 }
+
+func isVisible(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }
 
 func hasFrontMatter(text string) bool {
 	head, _, _ := strings.Cut(strings.TrimSpace(text), "\n---")
@@ -83,8 +86,11 @@ func mistakenDocument(text string) string {
 	head := strings.ToLower(text[:min(len(text), 200)])
 	switch {
 	case hasFrontMatter(text):
-	case strings.HasPrefix(head, "<!doctype html"), strings.HasPrefix(head, "<html"), strings.HasPrefix(head, "<head>"):
+	case pageStart().MatchString(head):
 		return "an HTML page"
+	case strings.HasSuffix(head, "/skill.md") && !strings.ContainsFunc(text, unicode.IsSpace):
+		// Git writes this for a link where the system has none.
+		return "the path of another file"
 	case strings.HasPrefix(head, "<?xml"), strings.HasPrefix(head, "<error>"), strings.HasPrefix(head, "<svg"):
 		return "an XML document"
 	case (strings.HasPrefix(head, "{") || strings.HasPrefix(head, "[")) && json.Valid([]byte(text)):
@@ -98,6 +104,11 @@ func mistakenDocument(text string) string {
 	}
 	return ""
 }
+
+// pageStart has the tags of a whole page. Markdown may well start with others.
+var pageStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?s:<!--.*?-->\s*)*<(?:!doctype html|html|head>|body>|body |meta )`)
+})
 
 var errorStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:error\W+(?:code\W+)?)?(?:[345]\d\d\b\W*)?`)

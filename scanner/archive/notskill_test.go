@@ -16,11 +16,15 @@ func TestWhatIsPlainlyNoSkillIsRefused(t *testing.T) {
 		"version https://git-lfs.github.com/spec/v1\noid sha256:0\n": "LFS",
 		"import os\nkey = open('a').read()\nprint(key)\n":            "script",
 		"const fs = require('fs');\nfs.rmSync('a');\n":               "script",
-		"#!/bin/sh\ndate\n":                           "script",
-		"# Notes\n\nSort them by date.":               "",
-		"Sort the notes by date.":                     "",
-		"# Errors\n\nOn 404 Not Found, ask the user.": "",
-		"```python\nimport os\nx = 1\n```\n":          "",
+		"<!-- a -->\n<body>Bad Gateway":                              "HTML page",
+		"../notes/SKILL.md":                                          "path of another file",
+		"\u200b":                                                     "empty",
+		"<p align=center>Notes</p>":                                  "",
+		"#!/bin/sh\ndate\n":                                          "script",
+		"# Notes\n\nSort them by date.":                              "",
+		"Sort the notes by date.":                                    "",
+		"# Errors\n\nOn 404 Not Found, ask the user.":                "",
+		"```python\nimport os\nx = 1\n```\n":                         "",
 	} {
 		for form, data := range map[string][]byte{"alone": []byte(text), "in a zip": zipOf(file("SKILL.md", text))} {
 			if _, err := Open(data, Limits{}); (err == nil) != (cause == "") || err != nil && !strings.Contains(err.Error(), cause) {
@@ -34,7 +38,7 @@ func TestWhatIsPlainlyNoSkillIsRefused(t *testing.T) {
 }
 
 func TestAnUploadsNameCounts(t *testing.T) {
-	for name, cause := range map[string]string{"skill.zip": "named like an archive", "tool.py": "a .py file", "notes.md": "", "blob": "", "": ""} {
+	for name, cause := range map[string]string{"skill.zip": "named like an archive", "tool.py": "a .py file", "a.docx": "a .docx file", "notes.md": "", "blob": "", "": ""} {
 		if err := CheckName(name, []byte("Try again later")); (err == nil) != (cause == "") || err != nil && !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want the cause %q", name, err, cause)
 		}
