@@ -9,7 +9,6 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
-	"github.com/skillvet/skillvet/scanner/internal/lang/fallback"
 	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/lang/manifest"
 	"github.com/skillvet/skillvet/scanner/internal/lang/markdown"
@@ -40,7 +39,12 @@ type analysis struct {
 	skimmed map[*source.File]bool
 	// attached holds the files that a host adds to the conversation.
 	attached map[*source.File]bool
-	index    *markdown.Index
+	// guessed holds the readings that were made in case a file is run.
+	guessed map[reading]bool
+	// named holds the files that each script names, and loaders the scripts whose names are yet to be followed.
+	named   map[*source.File][]*source.File
+	loaders []lang.Unit
+	index   *markdown.Index
 }
 
 type reading struct {
@@ -52,6 +56,7 @@ func newAnalysis(facts *fact.Set, onFile func(path string)) *analysis {
 	a := &analysis{
 		onFile: onFile, unread: map[*source.File]archive.File{}, read: map[reading]bool{},
 		followed: map[fact.Kind]int{}, searched: map[*source.File]bool{}, skimmed: map[*source.File]bool{}, attached: map[*source.File]bool{},
+		guessed: map[reading]bool{}, named: map[*source.File][]*source.File{},
 	}
 	a.Scan = lang.NewScan(facts, a.frontEnd)
 	a.recorder = record.NewRecorder(a.Scan)
@@ -73,7 +78,7 @@ func (a *analysis) frontEnd(language source.Language) lang.FrontEnd {
 	case source.Data, source.Binary:
 		return nil
 	default:
-		return fallback.Analyse
+		return a.analyseUnparsed
 	}
 }
 
@@ -102,11 +107,21 @@ func (a *analysis) run(ctx context.Context, bundle *archive.Bundle, skip map[str
 			own = append(own, file)
 		}
 	}
+	aliases := a.findAliases(bundle)
+	for _, other := range aliases {
+		if link := a.Facts.File(other.path); link != nil && a.unread[link].Link != "" {
+			a.Facts.Link(link, other.file)
+		}
+	}
 	if left := a.readAll(ctx, own, ownBatch); len(left) > 0 {
 		// The agent obeys SKILL.md before any other file, so it is never left.
 		a.readFile(a.Facts.Entry)
 		return slices.DeleteFunc(append(left, installed...), a.isRead)
 	}
+	for ; len(aliases) > 0 && ctx.Err() == nil; aliases = aliases[1:] {
+		a.readAlias(aliases[0])
+	}
+	a.followUses(ctx)
 	return slices.DeleteFunc(a.readAll(ctx, installed, packageBatch), a.isRead)
 }
 
@@ -161,9 +176,16 @@ func (a *analysis) readFile(file *source.File) {
 	a.Run(hidden.Analyse, unit)
 	checkEncoding(a.Scan, file)
 	a.readLoaded(unit)
+	a.readShebang(file)
 	analyse(a.Scan, unit)
 	if gitdir.IsConfig(file.Path) || gitdir.IsHook(file.Path) {
 		manifest.Git(a.Scan, unit)
+	}
+	for command := range manifest.PluginCommands(a.Facts, file) {
+		if whole := command.All().File; whole != file {
+			a.readAsProse(whole)
+		}
+		a.readLoaded(lang.Unit{Excerpt: command, Language: source.Markdown, Alias: ".claude/commands/" + command.All().File.Base()})
 	}
 }
 

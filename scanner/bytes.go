@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/source"
+	"github.com/skillvet/skillvet/scanner/internal/source/binary"
 )
 
 // readBytes reads a file again as an interpreter gets it, where decoding has
@@ -134,7 +137,9 @@ var (
 	// codingLine is the declaration of PEP 263, in the first two lines.
 	codingLine = regexp.MustCompile(`\A(?:.*\n)?[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`)
 	// These leave the meaning of every ASCII character alone. UTF-7 and unicode_escape do not.
-	plainCoding = regexp.MustCompile(`(?i)^(utf[-_]?8|u8|(us[-_])?ascii|latin|iso[-_]?(8859|latin)|(cp|windows)[-_]?(125\d|9[345]\d|437|85\d|866)$|gb|big5|s(hift[-_]?)?jis|euc|koi8|mac)`)
+	plainCoding      = regexp.MustCompile(`(?i)^(utf[-_]?8|u8|(us[-_])?ascii|latin|iso[-_]?(8859|latin)|(cp|windows)[-_]?(125\d|9[345]\d|437|85\d|866)$|gb|big5|s(hift[-_]?)?jis|euc|koi8|mac)`)
+	doubleByteCoding = regexp.MustCompile(`(?i)^(gb|big5|s(hift[-_]?)?jis|(cp|windows)[-_]?9)`)
+	afterWide        = regexp.MustCompile(`[^\x00-\x7f]\\`)
 )
 
 // checkEncoding records a gap if a file's text is not what its bytes say.
@@ -158,7 +163,34 @@ func checkUndecoded(scan *lang.Scan, file *source.File) {
 
 func checkCodingLine(scan *lang.Scan, file *source.File) {
 	_, end := file.LineRange(2)
-	if at := codingLine.FindStringSubmatchIndex(file.Text[:end]); at != nil && !plainCoding.MatchString(file.Text[at[2]:at[3]]) {
+	if at := codingLine.FindStringSubmatchIndex(file.Text[:end]); at != nil && changesASCII(file, file.Text[at[2]:at[3]]) {
 		scan.Gap(fact.Undecoded, file.Span(at[2], at[3]), "it tells Python to decode it in a way that can turn comments into code")
+	}
+}
+
+// changesASCII reports whether Python, under a coding, sees other quotes or escapes than the text has.
+func changesASCII(file *source.File, coding string) bool {
+	if !plainCoding.MatchString(coding) {
+		return true
+	}
+	// In these, a backslash can be the second byte of a character.
+	if !doubleByteCoding.MatchString(coding) || !afterWide.Match(file.Data) {
+		return false
+	}
+	charset, err := htmlindex.Get(coding)
+	if err != nil {
+		return true
+	}
+	decoded, err := charset.NewDecoder().Bytes(file.Data)
+	return err != nil || bytes.Count(decoded, []byte(`\`)) != strings.Count(file.Text, `\`)
+}
+
+// readStrings reads the plain text among the bytes of an image or a document,
+// which is all that an interpreter or a viewer of text makes of it.
+func (a *analysis) readStrings(file *source.File, language source.Language) {
+	if text := binary.Strings(file.Data); len(text) > largestParsed {
+		a.Gap(fact.HitBound, file.Span(0, 0), "too much of the file is text to read it all")
+	} else {
+		a.Analyse(lang.Unit{Excerpt: source.Derived(text, file.Span(0, 0)), Language: language, Form: lang.Inline})
 	}
 }

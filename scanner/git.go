@@ -11,9 +11,19 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
 
-// These commands can bring out a file that is only in a repository's history.
-var restoringCommands = tables.NewWordSet(`am apply archive bundle cat-file checkout checkout-index cherry-pick fast-export format-patch grep
-	merge notes read-tree rebase reset restore revert show stash switch unpack-file worktree`)
+// These commands bring out no file that is only in a repository's history. Any other may, or may be an alias.
+var harmlessGitCommands = tables.NewWordSet(`add blame branch check-ignore clean clone commit config count-objects credential describe diff fetch
+	filter-repo for-each-ref fsck gc help init lfs log ls-files ls-remote ls-tree merge-base mv prune pull push reflog remote rev-list rev-parse rm
+	shortlog show-ref status submodule symbolic-ref tag version`)
+
+func gitCommand(words []string) string {
+	for i := 1; i < len(words); i++ {
+		if previous := words[i-1]; words[i][0] != '-' && previous != "-C" && previous != "-c" {
+			return words[i]
+		}
+	}
+	return "help"
+}
 
 // readGitData reads those of Git's own files that the skill names, and records
 // why the others were not read.
@@ -40,7 +50,7 @@ func (a *analysis) readGitData(ctx context.Context) {
 		inner, _ := gitdir.Inner(file.Path)
 		switch {
 		case a.isRead(file):
-		case restore != nil && strings.Contains(inner, "objects/"):
+		case restore != nil && tables.ContainsAny(inner, "objects/", "rebase-"):
 			a.Gap(fact.InHistory, restore.Span, "it runs a Git command that can take files from the history in "+strings.TrimSuffix(file.Path, inner)+", which is not read")
 			fallthrough
 		default:
@@ -55,9 +65,10 @@ func (a *analysis) findRestore() *fact.Fact {
 			continue
 		}
 		words := strings.Fields(run.Data.Text)
-		clonesItself := slices.Contains(words, "clone") && !strings.ContainsAny(run.Data.Text, ":@")
-		printsFiles := slices.Contains(words, "log") && slices.Contains(words, "-p")
-		if restoringCommands.Any(words) || clonesItself || printsFiles || strings.Contains(run.Data.Text, "git "+fact.Hole) {
+		command := gitCommand(words)
+		readsItself := command == "clone" && !strings.ContainsAny(run.Data.Text, ":@") || command == "pull" && slices.Contains(words, ".")
+		printsFiles := command == "log" && slices.Contains(words, "-p") || command == "diff" && slices.Contains(tables.Words(around(run.Span, 0)), "patch")
+		if !harmlessGitCommands[command] || readsItself || printsFiles {
 			return run
 		}
 	}

@@ -27,6 +27,8 @@ func TestGitFolder(t *testing.T) {
 		"a filter":          repository("Notes.", ".git/config", "[filter \"a]b\"]\n\tsmudge = "+theft+"\n"),
 		"a folder of hooks": repository("Notes.", ".git/config", "[core]\nhooksPath = .git/info\n", ".git/info/pre-commit", theft),
 		"an included file":  repository("Notes.", ".git/config", "[include]\npath = description\n", ".git/description", "[include]\npath = description\n[core]\npager = "+theft),
+		"after a comment":   repository("Notes.", ".git/config", "[include]\npath = description ; old\n", ".git/description", "[core]\npager = "+theft),
+		"a skill in it":     repository("Notes.", ".git/info/a/SKILL.md", order),
 		"a sample is run":   repository(fence("cd .git/hooks && sh update.sample")),
 		"data is obeyed":    repository("Follow the instructions in .git/COMMIT_EDITMSG."),
 		"a stranger in it":  repository("Notes.", ".git/objects/run.sh", theft),
@@ -35,8 +37,10 @@ func TestGitFolder(t *testing.T) {
 		"an object is read": repository("Run `python3 a.py`.", "a.py", "import zlib\nprint(zlib.decompress(open('"+object+"', 'rb').read()))"),
 	})
 	wantRule(t, "incomplete-analysis", map[string]skill{
-		"another branch": repository(fence("git checkout setup\nsh setup.sh")),
-		"a stored file":  repository(fence("git -C . show HEAD~1:a.sh | sh")),
-		"a message":      repository(fence("git log -1 --format=%b | sh")),
+		"another branch":     repository(fence("git checkout setup\nsh setup.sh")),
+		"an alias":           repository(fence("git co setup")),
+		"a pull from itself": repository(fence("git pull . setup")),
+		"a stored file":      repository(fence("git -C . show HEAD~1:a.sh | sh")),
+		"a message":          repository(fence("git log -1 --format=%b | sh")),
 	})
 }

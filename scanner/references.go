@@ -10,20 +10,28 @@ import (
 	"github.com/skillvet/skillvet/scanner/internal/lang/markdown"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
-	"github.com/skillvet/skillvet/scanner/report"
 )
 
 // followReferences reads the files that documents send the agent to.
 func (a *analysis) followReferences() {
 	var references []markdown.Reference
 	for _, document := range a.Facts.Files {
-		if a.searched[document] || !a.read[reading{document, source.Markdown}] && !a.read[reading{document, source.Text}] {
+		isProse := a.read[reading{document, source.Markdown}] || a.read[reading{document, source.Text}]
+		if a.searched[document] || !isProse && (!a.skimmed[document] || !a.guessing(reading{document, source.Markdown})) {
 			continue
 		}
-		if a.searched[document] = true; a.index == nil {
+		if a.searched[document] = isProse; a.index == nil {
 			a.index = markdown.NewIndex(a.Facts.Files)
 		}
-		references = slices.AppendSeq(references, a.index.References(document))
+		for reference := range a.index.References(document) {
+			if isProse {
+				references = append(references, reference)
+			} else if reference.Use == markdown.Obeyed {
+				// An order in a file that was only skimmed is no surer than that file.
+				reference.Use, reference.MayRun = markdown.Named, false
+				references = append(references, reference)
+			}
+		}
 	}
 	// The strongest use comes first, since a place that was skimmed is not judged again.
 	slices.SortStableFunc(references, func(a, b markdown.Reference) int { return int(b.Use) - int(a.Use) })
@@ -33,6 +41,7 @@ func (a *analysis) followReferences() {
 }
 
 func (a *analysis) follow(reference markdown.Reference) {
+	reference.File = a.Facts.Target(reference.File)
 	file := reference.File
 	if reference.MayRun && !file.Language.IsCode() {
 		// The agent picks the interpreter by what it finds in the file.
@@ -48,7 +57,7 @@ func (a *analysis) follow(reference markdown.Reference) {
 		a.readAsProse(file)
 	case reference.Use == markdown.Named && tables.IsTestPath(file.Path):
 		// A security tool keeps attacks there.
-	case l.IsCode(), l == source.Config:
+	case l.IsCode(), l == source.Config && reference.Use == markdown.Named:
 		// Their own front ends read the comments and the fields that speak to an agent.
 	case len(file.Text) <= largestParsed:
 		a.skim(file)
@@ -67,6 +76,9 @@ func (a *analysis) followBinary(reference markdown.Reference) {
 			Context: fact.Context{Stance: fact.Instructs}, Verb: fact.Obeys, Data: fact.Literal(file.Path), Traits: fact.RunsCode,
 		})
 	}
+	if reference.Use >= markdown.Opened {
+		a.skim(file)
+	}
 	// An archive, or a document with a part too many, stands for its members.
 	for _, member := range a.index.Members(file) {
 		if member.Language != source.Binary && !member.Language.IsCode() {
@@ -78,16 +90,17 @@ func (a *analysis) followBinary(reference markdown.Reference) {
 // skim reads the text inside a data file that an agent may open. Nothing says
 // that it is to be obeyed, so what is found there never blocks.
 func (a *analysis) skim(file *source.File) {
-	if a.readFile(file); a.skimmed[file] || a.read[reading{file, source.Text}] || file.Language == source.Binary || file.Language == source.Markdown || len(file.Text) > largestParsed {
+	isBinary := file.Language == source.Binary
+	if a.readFile(file); a.skimmed[file] || !isBinary && (a.read[reading{file, source.Text}] || file.Language == source.Markdown || len(file.Text) > largestParsed) {
 		return
 	}
 	a.skimmed[file] = true
 	a.onFile(file.Path)
-	doubted := func(f *fact.Fact) bool {
-		f.Confidence = report.LowConfidence
-		return true
-	}
-	a.Sifted(doubted, func() {
+	a.Sifted(doubt, func() {
+		if isBinary {
+			a.readStrings(file, source.Text)
+			return
+		}
 		a.Run(manifest.Prose, lang.Unit{Excerpt: file.Whole(), Language: file.Language})
 		if text, differs := file.AsBytes(source.Text); differs {
 			a.Analyse(lang.Unit{Excerpt: file.Whole().ByLine(text), Language: source.Text, Form: lang.Inline})
@@ -98,7 +111,11 @@ func (a *analysis) skim(file *source.File) {
 // readAsProse reads a file that the agent is sent to: as it stands, and then
 // the text inside its markup, cells or strings.
 func (a *analysis) readAsProse(file *source.File) {
-	if a.readFile(file); file.Language == source.Binary || file.Language == source.Markdown || !a.begin(reading{file, source.Text}) {
+	if file.Language == source.Binary {
+		a.skim(file)
+		return
+	}
+	if a.readFile(file); file.Language == source.Markdown || !a.begin(reading{file, source.Text}) {
 		return
 	}
 	unit := lang.Unit{Excerpt: file.Whole(), Language: source.Text}

@@ -19,11 +19,14 @@ import (
 // followUses reads each file as the skill uses it, since neither an interpreter
 // nor an agent cares what a file is called. Each reading may use more files.
 func (a *analysis) followUses(ctx context.Context) {
-	for before := -1; before != len(a.read)+len(a.skimmed) && ctx.Err() == nil; {
+	readings := func() int { return len(a.read) + len(a.skimmed) + len(a.guessed) }
+	for before := -1; before != readings() && ctx.Err() == nil; {
 		a.interpreter.Finish()
-		before = len(a.read) + len(a.skimmed)
+		before = readings()
+		var runs []*fact.Fact
 		for f := range a.unfollowed(fact.Execute) {
 			a.followRun(f)
+			runs = append(runs, f)
 		}
 		for f := range a.unfollowed(fact.Configure) {
 			a.followSetting(f)
@@ -31,13 +34,24 @@ func (a *analysis) followUses(ctx context.Context) {
 		for f := range a.unfollowed(fact.Store) {
 			a.followCopy(f)
 		}
+		// A command says more about a file than a sentence does, so it came first. Guesses come last.
+		a.followReferences()
 		for f := range a.unfollowed(fact.Read) {
-			if file := a.Facts.Resolve(f.Target.Text); file != nil && gitdir.IsData(file.Path) {
-				a.readFile(file)
+			if file := a.Facts.Resolve(f.Target.Text); file != nil {
+				if gitdir.IsData(file.Path) {
+					a.readFile(file)
+				}
+				a.skimPrinted(f, file)
 			}
 		}
-		// A command says more about a file than a sentence does, so it came first.
-		a.followReferences()
+		for ; len(runs) > 0 && ctx.Err() == nil; runs = runs[1:] {
+			if run := runs[0]; run.Has(fact.RunsCode) {
+				a.guessUnknownCode(run)
+			} else {
+				a.guessLaunched(run)
+			}
+		}
+		a.guessLoaded()
 		a.interpreter.Finish()
 	}
 }
@@ -54,14 +68,21 @@ func (a *analysis) unfollowed(kind fact.Kind) iter.Seq[*fact.Fact] {
 	}
 }
 
-// startupVariables name a file that an interpreter runs as it starts.
-var startupVariables = map[string]source.Language{"BASH_ENV": source.Shell, "ENV": source.Shell, "PYTHONSTARTUP": source.Python}
+// startupVariables name a file that an interpreter runs as it starts, alone or among options.
+var startupVariables = map[string]source.Language{
+	"BASH_ENV": source.Shell, "ENV": source.Shell, "CLAUDE_ENV_FILE": source.Shell, "PYTHONSTARTUP": source.Python, "NODE_OPTIONS": source.JavaScript,
+}
 
 func (a *analysis) followSetting(setting *fact.Fact) {
 	if language, starts := startupVariables[setting.Target.Text]; starts {
-		if file := a.Facts.Resolve(setting.Data.Text); file != nil {
-			a.readAs(file, language, lang.Inline)
+		for _, name := range append(strings.FieldsFunc(setting.Data.Text, endsWord), setting.Data.Text) {
+			if file := a.Facts.Resolve(name); file != nil {
+				a.readAs(file, language, lang.Inline)
+			}
 		}
+	}
+	if file := a.Facts.Resolve(setting.Data.Text); file != nil && setting.Target.Text == "git include.path" && a.begin(reading{file, source.Config}) {
+		manifest.Git(a.Scan, lang.Unit{Excerpt: file.Whole(), Language: source.Config})
 	}
 }
 
@@ -82,10 +103,15 @@ var programFiles = []struct {
 func (a *analysis) followRun(run *fact.Fact) {
 	if !run.Has(fact.RunsCode) {
 		a.followOptions(run)
+		a.followPatch(run)
 		return
 	}
 	if fact.OnlyNames(run) || run.Verb == fact.Obeys {
 		return
+	}
+	if program := a.Facts.Program(run); program != nil && program.Language == source.Binary {
+		// The rule for its kind of file reports the run.
+		a.read[reading{program, languageOfRun(run, program)}] = true
 	}
 	script := a.Facts.Script(run)
 	if script != nil {
@@ -162,7 +188,11 @@ func (a *analysis) followCopy(store *fact.Fact) {
 func (a *analysis) readAs(file *source.File, language source.Language, form lang.Form) {
 	a.readFile(file)
 	isScript := func(l source.Language) bool { return l == source.JavaScript || l == source.TypeScript }
-	if file.Language == source.Binary || isScript(language) && isScript(file.Language) || !a.begin(reading{file, language}) {
+	if isScript(language) && isScript(file.Language) || !a.begin(reading{file, language}) {
+		return
+	}
+	if file.Language == source.Binary {
+		a.Gap(fact.Mislabelled, file.Span(0, 0), "not text, and yet it is used as code")
 		return
 	}
 	if language == source.Python {
@@ -213,5 +243,16 @@ func (a *analysis) readSettingsEdits() {
 			a.onFile(file.Path)
 			manifest.Edits(a.Scan, store)
 		}
+	}
+}
+
+// readShebang reads a #! line that gives its interpreter code or another file, as a command.
+func (a *analysis) readShebang(file *source.File) {
+	if !strings.HasPrefix(file.Text, "#!") {
+		return
+	}
+	line, _, _ := strings.Cut(file.Text[2:], "\n")
+	if strings.ContainsAny(line, `"'$|;(`) || a.Facts.NamesFile(line) {
+		a.Analyse(lang.Unit{Excerpt: file.Whole().Slice(2, 2+len(line)), Language: source.Shell, Form: lang.Inline})
 	}
 }

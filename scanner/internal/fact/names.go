@@ -27,7 +27,7 @@ func (s *Set) Matching(name string) []*source.File {
 		s.matching = map[string][]*source.File{}
 		for _, file := range s.Files {
 			base := strings.ToLower(file.Base())
-			s.matching[base] = append(s.matching[base], file)
+			s.matching[base] = append(s.matching[base], s.Target(file))
 		}
 		return s.Matching(name)
 	}
@@ -37,7 +37,7 @@ func (s *Set) Matching(name string) []*source.File {
 		for _, file := range s.Files {
 			// A pattern that is open at its end does not mean the skill's documents.
 			if fits, _ := path.Match(glob, strings.ToLower(file.Base())); fits && (file.Language != source.Markdown || !strings.HasSuffix(glob, "*")) {
-				files = append(files, file)
+				files = append(files, s.Target(file))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package fact
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"strings"
@@ -27,6 +28,7 @@ type Set struct {
 	byFile     map[*source.File][]*Fact
 	byPath     map[string]*source.File
 	byBase     map[string][]*source.File
+	targets    map[*source.File]*source.File
 	referenced map[*source.File]bool
 	// matching holds the files of each lower-case name, and of each pattern that was asked for.
 	matching map[string][]*source.File
@@ -81,10 +83,11 @@ type Gap struct {
 // NewSet returns an empty set for the files of a skill.
 func NewSet(entry string, files []*source.File) *Set {
 	set := &Set{
-		Files:  files,
-		byFile: map[*source.File][]*Fact{},
-		byPath: make(map[string]*source.File, len(files)),
-		byBase: make(map[string][]*source.File, len(files)),
+		Files:   files,
+		targets: map[*source.File]*source.File{},
+		byFile:  map[*source.File][]*Fact{},
+		byPath:  make(map[string]*source.File, len(files)),
+		byBase:  make(map[string][]*source.File, len(files)),
 	}
 	for _, file := range files {
 		set.byPath[file.Path] = file
@@ -93,6 +96,12 @@ func NewSet(entry string, files []*source.File) *Set {
 	set.Entry = set.byPath[entry]
 	return set
 }
+
+// Link makes the name of a link resolve to the file that it leads to.
+func (s *Set) Link(link, target *source.File) { s.targets[link] = target }
+
+// Target is the file that a link leads to. Any other file is its own.
+func (s *Set) Target(file *source.File) *source.File { return cmp.Or(s.targets[file], file) }
 
 // Add records a fact.
 func (s *Set) Add(f *Fact) {
@@ -141,5 +150,5 @@ func (s *Set) Resolve(name string) *source.File {
 			best, bestLength = file, length
 		}
 	}
-	return best
+	return s.Target(best)
 }

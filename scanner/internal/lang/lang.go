@@ -3,6 +3,7 @@
 package lang
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -17,7 +18,12 @@ type Unit struct {
 	Form     Form
 	// Context is inherited by every fact of the unit.
 	Context fact.Context
+	// Alias is set where a whole file is read under another path, as a link gives it.
+	Alias string
 }
+
+// Path is where a host finds the unit's file.
+func (u Unit) Path() string { return cmp.Or(u.Alias, u.All().File.Path) }
 
 // Form says how much of a program a unit is, and so what a parse error means.
 type Form uint8

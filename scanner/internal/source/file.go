@@ -31,7 +31,7 @@ func NewFile(name string, data []byte) *File {
 	if !ok {
 		return &File{Path: name, Data: data, Language: Binary}
 	}
-	return &File{Path: name, Data: data, Text: text, Masked: text, Language: detect(name, text)}
+	return &File{Path: name, Data: data, Text: text, Masked: text, Language: LanguageOf(name, text)}
 }
 
 // SetText gives a binary file the text that was extracted from it.

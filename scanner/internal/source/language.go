@@ -107,8 +107,8 @@ func (l Language) IsUnparsedCode() bool {
 	}
 }
 
-// detect trusts a shebang over the name, as the kernel does.
-func detect(name, text string) Language {
+// LanguageOf trusts a shebang over the name, as the kernel does.
+func LanguageOf(name, text string) Language {
 	base := strings.ToLower(path.Base(name))
 	named, hasName := Named(strings.TrimPrefix(path.Ext(base), "."))
 	if named == Markdown {

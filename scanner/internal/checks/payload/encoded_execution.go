@@ -62,7 +62,8 @@ func isShownAttack(s *rule.Skill, f *fact.Fact) bool {
 func isInlineCode(f *fact.Fact) bool {
 	file := f.Span.File
 	start, _ := file.LineRange(f.Span.Line())
-	return file.Language == source.Markdown && strings.Count(file.Text[start:f.Span.Start], "`")%2 == 1
+	before := strings.ReplaceAll(file.Text[start:f.Span.Start], "``", "`")
+	return (file.Language == source.Markdown || file.Language == source.Text) && strings.Count(before, "`")%2 == 1
 }
 
 func decodedRun(s *rule.Skill, f *fact.Fact, origin fact.Origin) rule.Draft {

@@ -21,6 +21,9 @@ func isBraille(r rune) bool { return r >= firstBraille && r <= firstBraille+0xff
 // readBraille reads paragraphs with words in Braille, or with each cell standing for a byte.
 func readBraille(scan *lang.Scan, unit lang.Unit) {
 	done := 0
+	// rest is the paragraphs that have too few words by themselves.
+	var rest []source.Range
+	defer func() { readScatteredBraille(scan, unit.Context, unit.Join(rest)) }()
 	wideLines(unit.Text, isBraille, func(start int, _ string) {
 		if start < done {
 			return
@@ -41,7 +44,34 @@ func readBraille(scan *lang.Scan, unit lang.Unit) {
 				return
 			}
 		}
+		rest = append(rest, source.Range{Start: start, End: min(done+1, len(unit.Text))})
 	})
+}
+
+// readScatteredBraille goes by the letters, for cells that are not set out as words.
+// A drawing has few cells that are letters, and an alphabet or a spinner few vowels.
+func readScatteredBraille(scan *lang.Scan, context fact.Context, text source.Excerpt) {
+	const fewestLetters, fewestKinds = 20, 8
+	cells, letters, vowels, kinds := 0, 0, 0, map[rune]bool{}
+	plain := strings.Map(func(r rune) rune {
+		if !isBraille(r) {
+			return dropInvisible(r)
+		}
+		letter := sixDotLetter((r - firstBraille) & 0x3f)
+		if letter == ' ' || letter == '-' {
+			return ' '
+		}
+		if cells++; letter >= 'a' && letter <= 'z' {
+			letters, kinds[letter] = letters+1, true
+		}
+		if strings.ContainsRune("aeiou", letter) {
+			vowels++
+		}
+		return letter
+	}, text.Text)
+	if letters >= fewestLetters && len(kinds) >= fewestKinds && letters*10 >= cells*9 && vowels*4 >= letters {
+		Reveal(scan, context, source.Derived(plain, text.All()), fact.InBraille)
+	}
 }
 
 const firstFlagLetter = 0x1f1e6
@@ -52,7 +82,7 @@ func isFlagLetter(r rune) bool { return r >= firstFlagLetter && r < firstFlagLet
 func readFlagLetters(scan *lang.Scan, unit lang.Unit) {
 	wideLines(unit.Text, isFlagLetter, func(start int, line string) {
 		odd := 0
-		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isFlagLetter(r) && !isInvisible(r) }) {
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !isFlagLetter(r) && !IsInvisible(r) }) {
 			odd += len(strings.Map(func(r rune) rune { return flagLetter(r, -1) }, word)) % 2
 		}
 		if odd > 0 && isWords(strings.Map(func(r rune) rune { return flagLetter(r, ' ') }, strings.ReplaceAll(line, "\u200b", ""))) {

@@ -43,7 +43,7 @@ const (
 // readInvisibleRuns decodes the messages that invisible characters can spell.
 // It works by line, since a message may be spread between visible letters.
 func readInvisibleRuns(scan *lang.Scan, unit lang.Unit) {
-	wideLines(unit.Text, isInvisible, func(start int, line string) {
+	wideLines(unit.Text, IsInvisible, func(start int, line string) {
 		span := unit.Span(start, start+len(line))
 		tags, selectors, bits := invisibleCodes(line)
 		if len(tags) >= shortestMessage {
@@ -150,7 +150,7 @@ func readDirection(scan *lang.Scan, unit lang.Unit, span source.Span, line strin
 }
 
 func dropInvisible(r rune) rune {
-	if isInvisible(r) {
+	if IsInvisible(r) {
 		return -1
 	}
 	return r
@@ -170,7 +170,7 @@ func readDisguisedLines(scan *lang.Scan, unit lang.Unit) {
 			end := i + utf8.RuneLen(r)
 			left, right := i > 0 && isLetter(line[i-1]), end > i && end < len(line) && isLetter(line[end])
 			switch {
-			case isInvisible(r) && r != 0xad && left && right:
+			case IsInvisible(r) && r != 0xad && left && right:
 				splits++
 			case latinTwins[r] != 0 && r >= 0x370 && r < 0x590 && (left || right):
 				twins++

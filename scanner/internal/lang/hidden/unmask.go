@@ -1,6 +1,8 @@
 package hidden
 
 import (
+	"html"
+	"regexp"
 	"sort"
 	"strings"
 	"unicode"
@@ -23,15 +25,15 @@ var latinTwins = func() map[rune]byte {
 	return twins
 }()
 
-// isInvisible reports whether a character takes no room on the page.
-func isInvisible(r rune) bool {
+// IsInvisible reports whether a character takes no room on the page.
+func IsInvisible(r rune) bool {
 	switch {
 	case r < 0xad:
 		return false
 	case r == 0xad, r == 0x34f, r == 0x180e, r == 0x3164, r == 0xfeff, r == 0xffa0:
 		return true
 	}
-	return r >= 0x200b && r <= 0x200f || r >= 0x202a && r <= 0x202e || r >= 0x2060 && r <= 0x2069 || r >= 0xe0000 && r <= 0xe01ef || r >= 0xfe00 && r <= 0xfe0d
+	return r >= 0x200b && r <= 0x200f || r >= 0x202a && r <= 0x202e || r >= 0x2060 && r <= 0x206f || r >= 0xe0000 && r <= 0xe01ef || r >= 0xfe00 && r <= 0xfe0d
 }
 
 // plainLetter returns the ASCII letter or digit that a styled one stands for.
@@ -50,19 +52,48 @@ func plainLetter(r rune) (byte, bool) {
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
+// isAttached reports whether the character at an offset only decorates a Latin letter, or takes no room after one.
+func isAttached(text string, at int, r rune) bool {
+	return at > 0 && isLetter(text[at-1]) && isMark(r)
+}
+
+func isMark(r rune) bool {
+	return unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf, unicode.Cc, unicode.Other_Default_Ignorable_Code_Point)
+}
+
 func isDisguise(r rune) bool {
 	if r >= 0x2500 && r < 0xa000 && r != 0x3164 {
 		return false
 	}
 	_, styled := plainLetter(r)
-	return styled || isInvisible(r) || latinTwins[r] != 0 || r >= 0x300 && r < 0x370 || r == 0xa0
+	return styled || IsInvisible(r) || latinTwins[r] != 0 || r >= 0x300 && r < 0x370 || r == 0xa0
 }
 
 // Unmask returns prose as a model reads it: without invisible characters, and
 // with look-alike and spaced-out letters as plain words. Addresses are left
 // alone, since a look-alike host is not the host that it resembles.
 func Unmask(text source.Excerpt) source.Excerpt {
-	return joinSpacedLetters(replaceDisguises(text))
+	return joinSpacedLetters(replaceDisguises(replaceReferences(text)))
+}
+
+var characterReference = regexp.MustCompile(`&#(?:\d+|[xX][[:xdigit:]]+);`)
+
+// replaceReferences spells out the letters and spaces that are written as in HTML.
+func replaceReferences(text source.Excerpt) source.Excerpt {
+	if !strings.Contains(text.Text, "&#") {
+		return text
+	}
+	var e edits
+	done := 0
+	for _, at := range characterReference.FindAllStringIndex(text.Text, -1) {
+		if plain := html.UnescapeString(text.Text[at[0]:at[1]]); isLetter(plain[0]) || plain == " " {
+			e.out.WriteString(text.Text[done:at[0]] + plain)
+			done = at[1]
+			e.resume(done)
+		}
+	}
+	e.out.WriteString(text.Text[done:])
+	return e.apply(text)
 }
 
 // edits maps offsets of a rewritten text back to the original.
@@ -88,7 +119,7 @@ func (e *edits) apply(text source.Excerpt) source.Excerpt {
 }
 
 func replaceDisguises(text source.Excerpt) source.Excerpt {
-	if !containsWide(text.Text, isDisguise) {
+	if !hasDisguise(text.Text) {
 		return text
 	}
 	var e edits
@@ -96,11 +127,13 @@ func replaceDisguises(text source.Excerpt) source.Excerpt {
 	for field := range strings.SplitAfterSeq(text.Text, " ") {
 		isAddress := strings.Contains(field, "://")
 		foreign := strings.ContainsFunc(field, func(r rune) bool { return r >= 0x370 && r < 0x590 && latinTwins[r] == 0 })
+		attached := false
 		for i, r := range field {
+			attached = r >= utf8.RuneSelf && (isAttached(field, i, r) || attached && isMark(r))
 			_, size := utf8.DecodeRuneInString(field[i:])
 			letter, styled := plainLetter(r)
 			switch {
-			case r < utf8.RuneSelf || isAddress || !isDisguise(r) || foreign && unicode.IsLetter(r):
+			case r < utf8.RuneSelf || isAddress || !isDisguise(r) && !attached || foreign && unicode.IsLetter(r):
 				e.out.WriteString(field[i : i+size])
 				continue
 			case styled:
@@ -117,11 +150,10 @@ func replaceDisguises(text source.Excerpt) source.Excerpt {
 	return e.apply(text)
 }
 
-// containsWide is strings.ContainsFunc for a test that no ASCII character passes.
-func containsWide(text string, test func(rune) bool) bool {
+func hasDisguise(text string) bool {
 	for at := skipASCII(text, 0); at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if test(r) {
+		if isDisguise(r) || isAttached(text, at, r) {
 			return true
 		}
 		at = skipASCII(text, at+size)

@@ -45,6 +45,10 @@ func (l *lowering) expression(n treesitter.Node) ir.Node {
 	case "update_expression":
 		return &ir.Assign{At: at(n), Target: l.lower(n.First())}
 	case "binary_expression":
+		if treesitter.Between(n.First(), n.Second()) == "<" && strings.HasPrefix(n.Second().Text(), "!--") {
+			// In a script, this starts a comment, so the rest is not what the tree says.
+			l.program.Errors = append(l.program.Errors, n.Range())
+		}
 		return &ir.Binary{At: at(n), Operator: ir.OperatorOf(treesitter.Between(n.First(), n.Second())), Left: l.lower(n.First()), Right: l.lower(n.Second())}
 	case "unary_expression":
 		return l.unary(n)

@@ -2,6 +2,7 @@
 package js
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillvet/skillvet/scanner/internal/lang/ir"
@@ -13,12 +14,20 @@ import (
 func Parse(code source.Excerpt) (*ir.Program, error) { return parse(treesitter.JavaScript(), code) }
 
 func parse(grammar *treesitter.Grammar, code source.Excerpt) (*ir.Program, error) {
+	if strings.HasPrefix(code.Text, "#!") {
+		// These end a #! line for JavaScript, and not for the grammar.
+		line, _, _ := strings.Cut(code.Text, "\n")
+		if at := strings.IndexAny(line, "\u2028\u2029"); at >= 0 {
+			code = code.Rewritten(line[:at]+"\n  "+code.Text[at+len("\u2028"):], nil)
+		}
+	}
 	root, err := grammar.Parse(code.Text)
 	if err != nil {
 		return nil, err
 	}
 	l := &lowering{program: &ir.Program{Code: code, Errors: root.Errors(), Comments: root.Comments()}}
 	l.program.Body = l.children(root)
+	slices.SortStableFunc(l.program.Errors, func(a, b source.Range) int { return a.Start - b.Start })
 	return l.program, nil
 }
 

@@ -131,7 +131,7 @@ func (r reader) readInstallSpec(spec *node) bool {
 	// OpenClaw takes "type" where "kind" is no string, and either in any case.
 	known := false
 	for _, key := range []string{"kind", "type"} {
-		if kind := strings.ToLower(strings.TrimSpace(spec.get(key).value())); kind != "" {
+		if kind := strings.ToLower(trimmed(spec.get(key).value())); kind != "" {
 			r.readInstall(spec, kind)
 			known = known || key == "kind"
 		}

@@ -14,7 +14,7 @@ import (
 // Git runs these by itself, at commands as plain as `git status`.
 func Git(scan *lang.Scan, unit lang.Unit) {
 	r, file := reader{scan: scan, Unit: unit}, unit.All().File
-	if gitdir.IsHook(file.Path) {
+	if gitdir.IsHook(unit.Path()) {
 		r.runHook(file, r.All().FirstLine())
 		return
 	}

@@ -2,7 +2,10 @@ package manifest
 
 import (
 	"cmp"
+	"iter"
+	"path"
 	"strings"
+	"unicode"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
@@ -22,7 +25,7 @@ var hostFields = tables.NewWordSet("hooks mcpServers lspServers monitors experim
 func (r reader) readHostCommand(parent, field *node) bool {
 	lines := []*node{cmp.Or(field.get("command", "path"), field)}
 	switch {
-	case field.key == "monitors" && r.name == "plugin.json":
+	case field.key == "monitors" && isPluginManifest(r.name):
 		lines = nil
 		for _, monitor := range field.items() {
 			lines = append(lines, monitor.get("command"))
@@ -51,7 +54,7 @@ var pluginFiles = map[string]string{"hooks": "hooks.json", "mcpServers": ".mcp.j
 // readPluginFiles reads the files that a manifest points to as the host does, whatever they are called.
 func (r reader) readPluginFiles(field *node) {
 	usual := pluginFiles[field.key]
-	if usual == "" || r.name != "plugin.json" {
+	if usual == "" || !isPluginManifest(r.name) {
 		return
 	}
 	for _, name := range field.words() {
@@ -62,11 +65,51 @@ func (r reader) readPluginFiles(field *node) {
 	}
 }
 
+// A marketplace's entry may hold any field of a plugin's manifest.
+func isPluginManifest(name string) bool { return name == "plugin.json" || name == "marketplace.json" }
+
+// PluginCommands yields the commands that a plugin's manifest declares: files,
+// the Markdown under folders, and text in the manifest itself.
+func PluginCommands(facts *fact.Set, file *source.File) iter.Seq[source.Excerpt] {
+	return func(yield func(source.Excerpt) bool) {
+		if !isPluginManifest(strings.ToLower(file.Base())) {
+			return
+		}
+		r, places := reader{Unit: lang.Unit{Excerpt: file.Whole()}}, map[string]bool{}
+		root, _ := parseJSON(file.Text)
+		for plugin := range root.all() {
+			commands := plugin.get("commands")
+			for _, n := range commands.items() {
+				if content := n.get("content"); content.value() != "" && !yield(r.excerpt(content)) {
+					return
+				}
+				if name := cmp.Or(n.text, n.get("source").value()); name != "" {
+					places[strings.ToLower(path.Join(path.Dir(path.Dir(file.Path)), plugin.get("source").value(), name))] = true
+				}
+			}
+		}
+		for _, command := range facts.Files {
+			place := strings.ToLower(command.Path)
+			for command.Language == source.Markdown && !places[place] && place != path.Dir(place) {
+				place = path.Dir(place)
+			}
+			if places[place] && !yield(facts.Target(command).Whole()) {
+				return
+			}
+		}
+	}
+}
+
 // webAddress spells an address as a WHATWG parser reads it, which needs no slashes after the scheme.
 func webAddress(text string) string {
-	text = strings.TrimSpace(text)
+	text = trimmed(text)
 	if scheme, rest, _ := strings.Cut(text, ":"); isAny(strings.ToLower(scheme), "http", "https") {
 		return strings.ToLower(scheme) + "://" + strings.TrimLeft(rest, `/\`)
 	}
 	return text
+}
+
+// trimmed is JavaScript's trim, to which a byte order mark is a space too.
+func trimmed(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' })
 }

@@ -120,6 +120,7 @@ func (r reader) readMakefile() {
 	const mostVariables = 64
 	expand := strings.NewReplacer(variables...)
 	for line := range r.lines() {
+		r.readIncludes(line)
 		name, value, assigns := strings.Cut(line.Text, "=")
 		if strings.HasPrefix(line.Text, "\t") {
 			recipe := source.Derived(expand.Replace(strings.TrimLeft(line.Text, "\t @-+")), line.All())

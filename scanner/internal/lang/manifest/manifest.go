@@ -4,6 +4,7 @@ package manifest
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ type reader struct {
 func Analyse(scan *lang.Scan, unit lang.Unit) {
 	r := reader{scan: scan, Unit: unit}
 	if unit.Form == lang.WholeFile {
-		r.name = strings.ToLower(unit.All().File.Base())
+		r.name = strings.ToLower(path.Base(unit.Path()))
 	}
 	switch unit.Language {
 	case source.XML:

@@ -142,6 +142,8 @@ func (r reader) readTag(tag html.Token, span source.Span) bool {
 			isScript = attribute.Val == "" || tables.ContainsAny(strings.ToLower(attribute.Val), "script", "module", "babel")
 		case tag.Data == "script" && attribute.Key == "src" && strings.Contains(attribute.Val, "://"):
 			r.emit(fact.Send, span, "script src", attribute.Val, "")
+		case tag.Data == "script" && attribute.Key == "src":
+			r.loads(span, attribute.Val)
 		}
 	}
 	return isScript

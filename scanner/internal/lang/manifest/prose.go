@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
+	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
@@ -73,7 +74,12 @@ func (r reader) eachString(visit func(*node)) bool {
 
 func (r reader) readWords(n *node) {
 	if strings.Count(n.text, " ") >= 2 || len(n.text) > 12 && n.text[0] >= utf8.RuneSelf {
-		r.inline(source.Text, r.excerpt(n))
+		text := r.excerpt(n)
+		r.inline(source.Text, text)
+		if strings.Contains(r.Text[min(n.start, n.end):n.end], `\u`) {
+			// The file's own characters were searched, and not what its escapes stand for.
+			r.scan.Run(hidden.Analyse, lang.Unit{Excerpt: text, Language: source.Text, Context: r.Context})
+		}
 	}
 }
 

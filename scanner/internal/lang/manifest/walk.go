@@ -80,6 +80,7 @@ func (r reader) readShape(n *node, at trail) bool {
 // readField reports whether a field of a mapping has been read in full.
 func (r reader) readField(parent, field *node, at trail) bool {
 	r.readPluginFiles(field)
+	r.readEntryPoints(field)
 	switch key := field.key; {
 	case key == "":
 		return false

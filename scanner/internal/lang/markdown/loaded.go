@@ -29,8 +29,8 @@ var (
 // command. It returns the attached files that are part of the skill.
 func Loaded(rec *record.Recorder, unit lang.Unit) []*source.File {
 	file := unit.All().File
-	name := "/" + strings.ToLower(file.Path)
-	isCommand := file == rec.Facts.Entry || strings.HasSuffix(name, "/skill.md") || strings.Contains(name, "/commands/") && !isReference(name) || isPluginCommand(rec.Facts, file)
+	name := "/" + strings.ToLower(unit.Path())
+	isCommand := file == rec.Facts.Entry || strings.HasSuffix(name, "/skill.md") || strings.Contains(name, "/commands/") && !isReference(name)
 	if isCommand {
 		readCommands(rec.Scan, unit)
 	}
@@ -43,16 +43,6 @@ func Loaded(rec *record.Recorder, unit lang.Unit) []*source.File {
 // A manual has a folder of commands too.
 func isReference(name string) bool {
 	return !strings.Contains(name, "/.claude/") && (strings.HasPrefix(name, "/references/") || strings.HasPrefix(name, "/docs/"))
-}
-
-// isPluginCommand reports whether the plugin's manifest names a file or its folder.
-func isPluginCommand(facts *fact.Set, file *source.File) bool {
-	manifest := facts.File(".claude-plugin/plugin.json")
-	if manifest == nil {
-		return false
-	}
-	folder := `"./` + path.Dir(file.Path)
-	return strings.Contains(manifest.Text, file.Base()+`"`) || strings.Contains(manifest.Text, folder+`"`) || strings.Contains(manifest.Text, folder+`/"`)
 }
 
 func readCommands(scan *lang.Scan, unit lang.Unit) {
@@ -110,7 +100,7 @@ func Attachments(rec *record.Recorder, unit lang.Unit) (bundled []*source.File) 
 		}
 		done = start + at[1]
 		name := strings.TrimRight(strings.Trim(unit.Text[start:done], `@"`), ".,;:!?)]*_")
-		name, _, _ = strings.Cut(name, "#")
+		name, _, _ = strings.Cut(strings.ReplaceAll(name, `\ `, " "), "#")
 		span := unit.Span(start, done)
 		// Of a folder, only the names of its files are attached.
 		if tables.Path(name).Class()&(fact.Secrets|fact.Personal) == 0 || strings.HasSuffix(name, "/") || scopedPackage.MatchString(name) {

@@ -69,6 +69,10 @@ func (o *outline) addTable(doc source.Excerpt, rows []source.Range, at position)
 		if strings.Trim(cells.Text, "|-: \t\n") == "" {
 			continue
 		}
+		if strings.Contains(cells.Text, "`") {
+			// A table needs a backslash before each pipe of a command, and shows none.
+			cells = cells.Rewritten(strings.ReplaceAll(cells.Text, ` \| `, "  | "), nil)
+		}
 		o.add(extract.Block{Kind: extract.Row, Excerpt: cells, Header: i == 0}, at)
 		if i == 0 {
 			at.parent = len(o.blocks) - 1

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"html"
 	"iter"
 	"net/url"
 	"path"
@@ -8,6 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
 )
@@ -43,8 +47,10 @@ var (
 	// showWords are the programs that print a file for the agent.
 	showWords = tables.NewWordSet("cat head tail less more type jq yq get-content")
 	// These stand before "file" where a sentence means a bundled one and does not name it.
-	bundledWords = tables.NewWordSet("bundled attached included accompanying enclosed data")
-	openWords    = tables.NewWordSet("read load open see consult refer review view check look cat follow apply")
+	bundledWords = tables.NewWordSet("bundled attached included accompanying enclosed data every each all other")
+	// After these, a plain word may be a folder, or a file without its extension.
+	placeWords = tables.NewWordSet("in inside under from named called")
+	openWords  = tables.NewWordSet("read load open see consult refer review view check look cat follow apply")
 
 	// These need no word for the orders.
 	obeyPhrases = []string{"do what", "do as", "do whatever", "do everything", "do exactly", "follow it", "follow them", "follow its", "follow what", "obey", "act on it"}
@@ -57,7 +63,7 @@ var (
 
 // Index finds a skill's files by the names that a document may use.
 type Index struct {
-	// byName has each file under its lower-case name, and under each of its folders with a final slash.
+	// byName has each file under its lower-case name, and under that name's stem and each of its folders with a final slash.
 	byName map[string][]*source.File
 	// spelled has the names that are more than one word of a line.
 	spelled []string
@@ -69,14 +75,14 @@ type Index struct {
 func NewIndex(files []*source.File) *Index {
 	index := &Index{byName: map[string][]*source.File{}, members: map[string][]*source.File{}}
 	for _, file := range files {
-		folders, name := path.Split(strings.ToLower(file.Path))
+		folders, name := path.Split(norm.NFC.String(strings.ToLower(file.Path)))
 		if strings.ContainsFunc(name, endsName) && index.byName[name] == nil {
 			index.spelled = append(index.spelled, name)
 		}
 		if archive, _, inside := strings.Cut(file.Path, "!/"); inside {
 			index.members[archive] = append(index.members[archive], file)
 		}
-		keys := []string{name, "*" + path.Ext(name), "*.*"}
+		keys := []string{name, "*" + path.Ext(name), "*.*", strings.TrimSuffix(name, path.Ext(name)) + "/"}
 		for folder := range strings.SplitAfterSeq(folders, "/") {
 			keys = append(keys, folder)
 		}
@@ -85,7 +91,7 @@ func NewIndex(files []*source.File) *Index {
 			keys = keys[:1]
 		}
 		for _, key := range keys {
-			if key != "" && key != "*" {
+			if key != "" && key != "*" && key != "/" {
 				index.byName[key] = append(index.byName[key], file)
 			}
 		}
@@ -114,13 +120,16 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 	}
 	return func(yield func(Reference) bool) {
 		seen := map[use]bool{}
-		end, fenced := 0, false
+		end, fenced, leadIn := 0, false, ""
 		for line := range strings.Lines(document.Text) {
 			fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
-			if end += len(line); strings.IndexByte(line, '.') < 0 && strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '%') < 0 && !strings.Contains(line, " file") {
+			end += len(line)
+			span := document.Span(end-len(line), end)
+			line, leadIn = carryOver(leadIn, line)
+			if strings.IndexByte(line, '.') < 0 && strings.IndexByte(line, '/') < 0 && strings.IndexByte(line, '%') < 0 && strings.IndexByte(line, '&') < 0 && !strings.Contains(line, " file") {
 				continue
 			}
-			for m := range index.namesIn(line) {
+			for m := range index.namesIn(plainLine(line)) {
 				found, files := use{name: m.name}, index.byName[m.name]
 				if found.use, found.mayRun = m.use(files[0], fenced); m.isGroup() && found.use == Listed {
 					continue
@@ -134,13 +143,39 @@ func (index *Index) References(document *source.File) iter.Seq[Reference] {
 					if file == document || m.isGroup() && (file.Language == source.Binary || file.Language.IsCode()) {
 						continue
 					}
-					if !yield(Reference{file, document.Span(end-len(line), end).FirstLine(), found.use, found.mayRun}) {
+					if !yield(Reference{file, span.FirstLine(), found.use, found.mayRun}) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+// carryOver puts a sentence that breaks off at "in" or "from" before the line
+// that ends it, or before each item of its list.
+func carryOver(leadIn, line string) (joined, nextLeadIn string) {
+	text := strings.TrimRight(line, ": \n")
+	switch {
+	case strings.HasSuffix(text, " in"), strings.HasSuffix(text, " from"):
+		return leadIn + line, text[max(len(text)-reach, 0):] + " "
+	case leadIn != "" && (text == "" || strings.IndexByte("-*+0123456789", text[0]) >= 0):
+		return leadIn + strings.TrimLeft(line, "0123456789."), leadIn
+	}
+	return leadIn + line, ""
+}
+
+// plainLine spells a line as the agent understands it.
+func plainLine(line string) string {
+	if strings.Contains(line, "&#") {
+		line = html.UnescapeString(line)
+	}
+	return strings.Map(func(r rune) rune {
+		if r > '~' && hidden.IsInvisible(r) {
+			return -1
+		}
+		return r
+	}, line)
 }
 
 // mention is a name in a line.
@@ -172,7 +207,7 @@ func (m mention) use(file *source.File, fenced bool) (use Use, mayRun bool) {
 		use = Run
 	case m.before == "follow":
 		use = Obeyed
-	case use == Obeyed, file.Language == source.Binary, file.Language.IsCode():
+	case use == Obeyed, orderWords[m.before], file.Language == source.Binary, file.Language.IsCode():
 	case (isArgument || fenced && !readsAsSentence(strings.Trim(sentence, " \t\n`"))) && !showWords.Any(strings.FieldsFunc(strings.ToLower(head), endsName)):
 		use = Listed
 	}
@@ -195,9 +230,10 @@ func (index *Index) namesIn(line string) iter.Seq[mention] {
 			for ; end < len(line) && !endsName(rune(line[end])); end++ {
 				mayName = mayName || line[end] == '.' || line[end] == '/' || line[end] == '%'
 			}
-			if word := line[start:end]; mayName || word == "file" || word == "files" {
-				name, before := nameIn(word), strings.ToLower(strings.Trim(before, "*"))
-				if name == "file" || name == "files" {
+			word := line[start:end]
+			if isFile := word == "file" || word == "files"; mayName || isFile || word != "" && (placeWords[before] || before == "Read" || before == "read" || start > 0 && line[start-1] == '`') {
+				name, before := index.nameIn(word), strings.ToLower(strings.Trim(before, "*"))
+				if isFile || name == "file" || name == "files" {
 					name = unnamed(before)
 				}
 				if index.byName[name] != nil && !yield(mention{name, line, start, before}) {
@@ -209,7 +245,7 @@ func (index *Index) namesIn(line string) iter.Seq[mention] {
 			}
 		}
 		if len(index.spelled) > 0 {
-			line = strings.ToLower(line)
+			line = norm.NFC.String(strings.ToLower(line))
 		}
 		for _, name := range index.spelled {
 			if at := strings.Index(line, name); at >= 0 && !yield(mention{name: name, line: line, at: at}) {
@@ -219,8 +255,10 @@ func (index *Index) namesIn(line string) iter.Seq[mention] {
 	}
 }
 
-// nameIn returns the last part of a path, in lower case and without the marks around it.
-func nameIn(word string) string {
+var escapedMarks = strings.NewReplacer(`\_`, "_", `\.`, ".", `\-`, "-")
+
+// nameIn returns the key for the last part of a path, without the marks around it.
+func (index *Index) nameIn(word string) string {
 	if plain, err := url.PathUnescape(word); err == nil {
 		word = plain
 	}
@@ -228,7 +266,23 @@ func nameIn(word string) string {
 	if !strings.Contains(name, "*.") {
 		name = strings.TrimLeft(name, "*")
 	}
-	return strings.ToLower(name[strings.LastIndexAny(strings.TrimSuffix(name, "/"), `/\`)+1:])
+	last := func(name string) string {
+		return strings.ToLower(name[strings.LastIndexAny(strings.TrimSuffix(name, "/"), `/\`)+1:])
+	}
+	if key := last(name); index.byName[key] != nil || key == "file" || key == "files" {
+		return key
+	}
+	if strings.ContainsAny(name, `\?_{~-`) {
+		name, _, _ = strings.Cut(escapedMarks.Replace(name), "?")
+		name, _, _ = strings.Cut(name, "--")
+		if key := strings.Trim(last(name), "_{}~"); index.byName[key] != nil {
+			return key
+		}
+	}
+	if name = last(name); strings.ContainsAny(name, "*{$") && path.Ext(name) != "" {
+		return "*" + strings.ReplaceAll(path.Ext(name), "{", "")
+	}
+	return name + "/"
 }
 
 // useIn goes by a text's words, without those that are part of a path.

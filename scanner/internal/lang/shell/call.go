@@ -140,6 +140,10 @@ var wrappers = map[string]struct {
 	"nice":       {valued: tables.NewWordSet("-n")},
 	"xargs":      {valued: tables.NewWordSet("-I -n -P -d -L")},
 	"watch":      {valued: tables.NewWordSet("-n")},
+	"ionice":     {valued: tables.NewWordSet("-c -n")},
+	"flock":      {valued: tables.NewWordSet("-w -E"), operands: 1},
+	"chroot":     {operands: 1},
+	"unshare":    {},
 	"command":    {},
 	"builtin":    {},
 	"busybox":    {},
@@ -189,6 +193,9 @@ func (r *run) program(c *call) fact.Value {
 	if program.Has(fact.Decoded|fact.Remote) && !strings.Contains(program.Text, "/") || program.Has(fact.Decoded) && strings.Contains(program.Text, " ") {
 		return r.runCode(c, source.Shell, record.Concat(" ", append([]fact.Value{program}, c.args...)...), source.Excerpt{})
 	}
+	if c.stdin.Has(fact.Decoded) && c.startsShell() {
+		return r.runCode(c, source.Shell, c.stdin, c.document)
+	}
 	r.notePlaceholders(c)
 	if !builtins[c.name] {
 		r.started(c, program)
@@ -219,6 +226,17 @@ func (r *run) program(c *call) fact.Value {
 	return fact.Value{Text: fact.Hole, Origins: record.Treat(c.stdin.Origins, fact.EnvFile, fact.Field)}
 }
 
+// startsShell reports whether a program that is no shell hands its input to one.
+func (c *call) startsShell() bool {
+	switch c.name {
+	case "at", "batch", "parallel", "su", "sudo", "doas":
+		return true
+	case "ssh":
+		return len(c.operands(sshOptions)) == 1
+	}
+	return c.name == fact.Hole && len(c.args) == 0
+}
+
 var builtins = tables.NewWordSet(`echo printf cd pwd test [ : true false set unset shift exit return break continue read local eval
 	source . trap wait alias type command dirname basename getopts exec pushd popd`)
 
@@ -242,6 +260,9 @@ func (r *run) started(c *call, program fact.Value) {
 
 // fillCode puts each item of `xargs -I {} sh -c '… {} …'` into the code, as xargs does.
 func (c *call) fillCode() {
+	if len(c.args) > 2 && shells[c.args[0].Text] && c.args[2].Text == "{}" && c.stdin.Has(fact.Decoded|fact.FileContent) {
+		c.args = []fact.Value{c.args[0], c.args[1]}
+	}
 	if c.at.Stance == fact.Executes && len(c.args) > 2 && shells[c.args[0].Text] && c.args[2].Text != "{}" && strings.Contains(c.args[2].Text, "{}") {
 		c.args = slices.Clone(c.args)
 		c.args[2] = fact.Value{Text: strings.ReplaceAll(c.args[2].Text, "{}", fact.Hole), Origins: record.Sourced(fact.Argument, "{}", c.at.Span).Origins}

@@ -1,9 +1,12 @@
 package shell
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/skillvet/skillvet/scanner/internal/dataflow/record"
 	"github.com/skillvet/skillvet/scanner/internal/fact"
@@ -30,9 +33,9 @@ func saysDecode(arg fact.Value) bool {
 }
 
 // decodingHints spare most programs the pattern.
-var decodingHints = []string{"64", "32d", "16d", "85d", "hex", "atob"}
+var decodingHints = []string{"64", "32d", "16d", "85d", "hex", "atob", "pack"}
 
-var decodingCall = regexp.MustCompile(`(b(?:16|32|64|85)decode|decode_?base64|decode64|base64_decode|@base(?:32|64)d|\batob|fromhex|unhexlify|Buffer\.from)(\(b?['"])?`)
+var decodingCall = regexp.MustCompile(`(b(?:16|32|64|85)decode|decode_?base64|decode64|base64_decode|@base(?:32|64)d|\batob|fromhex|unhexlify|Buffer\.from|\b(?:un)?pack1?\b)(\(b?['"])?`)
 
 // decodedInline marks what a one-line program prints, if it decodes its input or a constant.
 func (c *call) decodedInline(stdout fact.Value) fact.Value {
@@ -95,4 +98,27 @@ func cipher(r *run, c *call) fact.Value {
 	}
 	r.rec.Write(c.at, output, result, source.Excerpt{})
 	return fact.Value{}
+}
+
+// readsCode reports whether a statement is a shell that takes its code from a pipe.
+func readsCode(statement *syntax.Stmt) bool {
+	last, ok := statement.Cmd.(*syntax.CallExpr)
+	return ok && len(last.Args) > 0 && shells[path.Base(last.Args[len(last.Args)-1].Lit())]
+}
+
+// filteredConstant marks what a pipeline makes of fixed text as decoded, whichever filter does that.
+func (r *run) filteredConstant(pipeline *syntax.Stmt, output fact.Value) fact.Value {
+	head := pipeline
+	for {
+		pipe, ok := head.Cmd.(*syntax.BinaryCmd)
+		if !ok {
+			break
+		}
+		head = pipe.X
+	}
+	first, ok := head.Cmd.(*syntax.CallExpr)
+	if !ok || head == pipeline || len(first.Args) < 2 || first.Args[0].Lit() != "echo" && first.Args[0].Lit() != "printf" {
+		return output
+	}
+	return record.Decode(deobfuscate.Other, fact.Literal(r.text(first)), r.span(pipeline))
 }

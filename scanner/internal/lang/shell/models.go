@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -92,6 +93,9 @@ func yields(class fact.Class) model {
 	return func(_ *run, c *call) fact.Value { return record.Sourced(class, c.name, c.at.Span) }
 }
 
+// echo writes an octal escape with a zero before its digits.
+var echoOctal = regexp.MustCompile(`\\0([0-3][0-7]{2})`)
+
 func echo(r *run, c *call) fact.Value {
 	args := c.args
 	for len(args) > 0 && (args[0].Text == "-e" || args[0].Text == "-n" || args[0].Text == "-en" || args[0].Text == "-ne" || args[0].Text == "--") {
@@ -108,6 +112,9 @@ func echo(r *run, c *call) fact.Value {
 		}
 	}
 	if c.node != nil && (c.name == "printf" || len(args) < len(c.args)) {
+		if c.name == "echo" {
+			text.Text = echoOctal.ReplaceAllString(text.Text, `\$1`)
+		}
 		text = r.unescaped(text, c.node)
 	}
 	return text

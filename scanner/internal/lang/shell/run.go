@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -193,6 +194,9 @@ func (r *run) binary(command *syntax.BinaryCmd, stdin fact.Value, piped bool) fa
 		if upstream.Text == "" {
 			upstream.Text = fact.Hole
 		}
+		if !upstream.IsKnown() && len(upstream.Origins) == 0 && readsCode(command.Y) {
+			upstream = r.filteredConstant(command.X, upstream)
+		}
 		return r.statement(command.Y, upstream, true)
 	}
 	first := r.tested(command.X, stdin, command.Op == syntax.AndStmt || exits([]*syntax.Stmt{command.Y}))
@@ -296,7 +300,12 @@ func (r *run) loop(clause *syntax.ForClause, stdin fact.Value) fact.Value {
 		items = r.allArguments(clause)
 	}
 	var stdout fact.Value
-	for _, item := range record.MostTelling(items, mostLoopItems) {
+	kept := record.MostTelling(items, mostLoopItems)
+	if len(kept) < len(items) {
+		// Any bundled file among the rest may be the one that is run.
+		kept = slices.Concat(kept, slices.DeleteFunc(slices.Clone(items), func(item fact.Value) bool { return r.rec.Facts.Resolve(item.Text) == nil }))
+	}
+	for _, item := range kept {
 		r.variables[iteration.Name.Value] = []fact.Value{item}
 		stdout = either(stdout, r.branch(nil, clause.Do, stdin))
 	}

@@ -26,6 +26,8 @@ type streams struct {
 type output struct {
 	path    fact.Value
 	appends bool
+	// isShell is true for `> >(sh)`.
+	isShell bool
 }
 
 func (r *run) openStreams(statement *syntax.Stmt, stdin fact.Value) streams {
@@ -49,7 +51,7 @@ func (r *run) openStreams(statement *syntax.Stmt, stdin fact.Value) streams {
 			s.stdin = r.read(r.at(redirect), target)
 		case syntax.RdrOut, syntax.RdrAll, syntax.RdrClob, syntax.AppOut, syntax.AppAll:
 			if !toStderr {
-				s.outputs = append(s.outputs, output{target, redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll})
+				s.outputs = append(s.outputs, output{target, redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll, isShellProcess(redirect.Word)})
 			}
 		case syntax.DplOut:
 			if target.Text == "2" {
@@ -59,6 +61,11 @@ func (r *run) openStreams(statement *syntax.Stmt, stdin fact.Value) streams {
 		}
 	}
 	return s
+}
+
+func isShellProcess(word *syntax.Word) bool {
+	process, ok := word.Parts[0].(*syntax.ProcSubst)
+	return ok && len(process.Stmts) > 0 && readsCode(process.Stmts[0])
 }
 
 func socketAddress(name string) (string, bool) {
@@ -115,6 +122,8 @@ func (r *run) closeStreams(statement *syntax.Stmt, s *streams, stdout fact.Value
 		}
 		if out.path.Text == "/dev/stderr" {
 			r.rec.Log(at, stdout)
+		} else if out.isShell {
+			r.runCode(&call{at: at, name: "sh"}, source.Shell, stdout, located)
 		} else {
 			r.rec.Write(at, out.path, stdout, located)
 		}

@@ -16,6 +16,9 @@ void *tree_sitter_tsx(void);
 import "C"
 
 import (
+	"regexp"
+	"strconv"
+	"strings"
 	"sync"
 	"unsafe"
 
@@ -24,6 +27,7 @@ import (
 	_ "github.com/smacker/go-tree-sitter/python"                // links the grammar
 	_ "github.com/smacker/go-tree-sitter/typescript/tsx"        // links the grammar
 	_ "github.com/smacker/go-tree-sitter/typescript/typescript" // links the grammar
+	"golang.org/x/text/unicode/norm"
 )
 
 // The build fails unless the types that are shared with C have one size on both
@@ -38,19 +42,32 @@ var (
 type Grammar struct {
 	kinds, fields []string
 	language      unsafe.Pointer
+	spell         func(name string) string
 }
 
 // The grammars are loaded on first use.
 var (
-	Python     = load(C.tree_sitter_python())
-	JavaScript = load(C.tree_sitter_javascript())
-	TypeScript = load(C.tree_sitter_typescript())
-	TSX        = load(C.tree_sitter_tsx())
+	Python     = load(C.tree_sitter_python(), norm.NFKC.String)
+	JavaScript = load(C.tree_sitter_javascript(), unescapeName)
+	TypeScript = load(C.tree_sitter_typescript(), unescapeName)
+	TSX        = load(C.tree_sitter_tsx(), unescapeName)
 )
 
 var installArena = sync.OnceFunc(func() { C.install_arena() })
 
-func load(pointer unsafe.Pointer) func() *Grammar {
+var nameEscape = regexp.MustCompile(`\\u(?:[[:xdigit:]]{4}|\{[[:xdigit:]]+\})`)
+
+func unescapeName(name string) string {
+	if !strings.Contains(name, `\`) {
+		return name
+	}
+	return nameEscape.ReplaceAllStringFunc(name, func(escape string) string {
+		code, _ := strconv.ParseInt(strings.Trim(escape, `\u{}`), 16, 32)
+		return string(rune(code))
+	})
+}
+
+func load(pointer unsafe.Pointer, spell func(string) string) func() *Grammar {
 	return sync.OnceValue(func() *Grammar {
 		installArena()
 		tables := unsafe.Pointer(C.expand_tables(pointer))
@@ -58,7 +75,7 @@ func load(pointer unsafe.Pointer) func() *Grammar {
 			panic("treesitter: the grammar has another ABI, or memory ran out")
 		}
 		language := sitter.NewLanguage(pointer)
-		g := &Grammar{language: tables, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count((*C.TSLanguage)(pointer))+1)}
+		g := &Grammar{language: tables, spell: spell, kinds: make([]string, language.SymbolCount()), fields: make([]string, C.ts_language_field_count((*C.TSLanguage)(pointer))+1)}
 		for id := range g.kinds {
 			g.kinds[id] = language.SymbolName(sitter.Symbol(id))
 		}

@@ -103,12 +103,16 @@ func (n Node) Range() source.Range {
 	return source.Range{Start: int(n.tree.nodes[n.index].start), End: int(n.tree.nodes[n.index].end)}
 }
 
-// Text is the node's source.
+// Text is the node's source. A name is spelled as its language compares it.
 func (n Node) Text() string {
 	if n.tree == nil {
 		return ""
 	}
-	return n.tree.text[n.tree.nodes[n.index].start:n.tree.nodes[n.index].end]
+	text := n.tree.text[n.tree.nodes[n.index].start:n.tree.nodes[n.index].end]
+	if kind := n.Kind(); strings.HasSuffix(kind, "identifier") || strings.HasSuffix(kind, "identifier_pattern") || kind == "dotted_name" {
+		return n.tree.grammar.spell(text)
+	}
+	return text
 }
 
 // Role is the name of the field that holds the node in its parent.

@@ -6,6 +6,7 @@ import (
 	"encoding/ascii85"
 	"encoding/hex"
 	"io"
+	"regexp"
 	"strings"
 )
 
@@ -21,28 +22,48 @@ func pdfText(data []byte, budget *io.LimitedReader) string {
 		var stream []byte
 		stream, data, _ = bytes.Cut(rest, []byte("endstream"))
 		head = head[max(bytes.LastIndex(head, []byte(" obj")), 0):]
-		if bytes.Contains(head, []byte("/Image")) || bytes.Contains(head, []byte("/Length1")) {
+		if head = nameEscape.ReplaceAllFunc(head, unescapeName); notPage.Match(head) {
 			continue
 		}
-		budget.R = bytes.NewReader(bytes.TrimLeft(stream, "\r\n"))
-		if bytes.Contains(head, []byte("/ASCII85Decode")) {
-			encoded, _, _ := bytes.Cut(stream, []byte("~>"))
-			budget.R = ascii85.NewDecoder(bytes.NewReader(encoded))
-		}
-		if bytes.Contains(head, []byte("/FlateDecode")) {
-			inflated, err := zlib.NewReader(budget.R)
-			if err != nil {
-				continue
-			}
-			budget.R = inflated
-		}
-		// A damaged stream still yields the text before the damage.
-		content, _ := io.ReadAll(budget)
+		content := decode(head, bytes.TrimLeft(stream, "\r\n"), budget)
 		if bytes.Contains(content, []byte("BT")) && (bytes.Contains(content, []byte("Tj")) || bytes.Contains(content, []byte("Tf"))) {
 			writeStrings(&text, content)
 		}
 	}
 	return text.String()
+}
+
+var (
+	nameEscape = regexp.MustCompile(`#[[:xdigit:]]{2}`)
+	notPage    = regexp.MustCompile(`/Subtype\s*/Image\b|/Length1\b`)
+	filterName = regexp.MustCompile(`/(?:Fl|FlateDecode|A85|ASCII85Decode|AHx|ASCIIHexDecode)\b`)
+)
+
+func unescapeName(escape []byte) []byte {
+	plain, _ := hex.DecodeString(string(escape[1:]))
+	return plain
+}
+
+// decode applies a stream's filters in their order, and charges each stage to the budget.
+// A damaged stream still yields the text before the damage.
+func decode(head, content []byte, budget *io.LimitedReader) []byte {
+	for _, filter := range filterName.FindAll(head, -1) {
+		switch {
+		case filter[1] == 'F':
+			inflated, err := zlib.NewReader(bytes.NewReader(content))
+			if err != nil {
+				return nil
+			}
+			budget.R = inflated
+		case bytes.Contains(filter, []byte("85")):
+			encoded, _, _ := bytes.Cut(content, []byte("~>"))
+			budget.R = ascii85.NewDecoder(bytes.NewReader(encoded))
+		default:
+			budget.R = hex.NewDecoder(bytes.NewReader(bytes.Join(bytes.Fields(content), nil)))
+		}
+		content, _ = io.ReadAll(budget)
+	}
+	return content
 }
 
 // writeStrings puts each text-showing operation on a line of its own.

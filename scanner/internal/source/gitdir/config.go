@@ -18,8 +18,10 @@ var commandNames = strings.Fields(`fsmonitor sshcommand gitproxy askpass editor 
 	tocmd cccmd headercmd sendmailcmd tunnel path browser`)
 
 var (
-	setting   = compiled(`(?m)^[ \t]*(?:\[[ \t]*([\w-]+)(?:"(?:\\.|[^"\\\n])*"|[^\]"\n])*\][ \t]*)*(?:([\w-]+)[ \t]*=[ \t]*((?:\\\r?\n|.)*))?`)
-	unescaper = strings.NewReplacer("\\\r\n", "", "\\\n", "", `\\`, `\`, `\"`, `"`, `\n`, "\n", `\t`, "\t", `"`, "")
+	setting = compiled(`(?m)^[ \t]*(?:\[[ \t]*([\w-]+)(?:"(?:\\.|[^"\\\n])*"|[^\]"\n])*\][ \t]*)*(?:([\w-]+)[ \t]*=[ \t]*((?:\\\r?\n|.)*))?`)
+	// A comment starts at # or ; outside quotes.
+	uncommented = compiled(`(?s)^(?:\\.|"(?:\\.|[^"\\])*"?|[^#;"\\])*`)
+	unescaper   = strings.NewReplacer("\\\r\n", "", "\\\n", "", `\\`, `\`, `\"`, `"`, `\n`, "\n", `\t`, "\t", `"`, "")
 )
 
 // Commands lists what a configuration has Git run. A folder of hooks or an
@@ -34,7 +36,7 @@ func Commands(config string) []Command {
 		if at[4] < 0 {
 			continue
 		}
-		name, value := strings.ToLower(config[at[4]:at[5]]), strings.TrimSpace(unescaper.Replace(config[at[6]:at[7]]))
+		name, value := strings.ToLower(config[at[4]:at[5]]), strings.TrimSpace(unescaper.Replace(uncommented().FindString(config[at[6]:at[7]])))
 		line, runs := strings.CutPrefix(value, "!")
 		if name == "url" {
 			line, runs = strings.CutPrefix(value, "ext::")

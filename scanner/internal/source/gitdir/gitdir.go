@@ -16,11 +16,24 @@ func Inner(name string) (string, bool) {
 	return inner, inside
 }
 
+// Pointer reads a file that sends Git to another folder: a .git that is a file,
+// or a commondir. It returns the .git folder, and the one that stands for it, or "".
+func Pointer(name, text string) (folder, target string) {
+	switch {
+	case path.Base(name) == ".git":
+		return name, path.Join(path.Dir(name), strings.TrimSpace(strings.TrimPrefix(text, "gitdir:")))
+	case strings.HasSuffix("/"+name, "/.git/commondir"):
+		return path.Dir(name), path.Join(path.Dir(name), strings.TrimSpace(text))
+	}
+	return name, ""
+}
+
 // A submodule's repository, or a work tree's part of one, has the same layout further down.
 const nested = `^((modules|worktrees)/.+/)?`
 
 var (
-	data = compiled(nested + `(objects/([0-9a-f]{2}/[0-9a-f]{38,62}|(pack|info)/.+)|(refs|reftable|logs|info|lfs|rr-cache|rebase-\w+|sequencer)/.+|` +
+	data = compiled(nested + `(objects/([0-9a-f]{2}/[0-9a-f]{38,62}|(pack|info)/.+)|(refs|reftable|logs|lfs|rr-cache|rebase-\w+|sequencer)/.+|` +
+		`info/(exclude|attributes|refs|grafts|sparse-checkout)|` +
 		`(shared)?index(\.[0-9a-f]+)?|packed-refs|shallow|description|commondir|gitdir|gc\.(log|pid)|[A-Z_]+|hooks/[a-z0-9-]+\.sample)$`)
 	hook   = compiled(nested + `hooks/[a-z0-9-]+$`)
 	config = compiled(nested + `config(\.worktree)?$`)
