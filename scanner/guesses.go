@@ -187,7 +187,7 @@ func (a *analysis) guess(file *source.File, language source.Language) {
 	a.onFile(file.Path)
 	defer a.dropParseGaps(len(a.Facts.Gaps))
 	a.interpreter.Finish()
-	a.Sifted(func(f *fact.Fact) bool { return !a.isIdle(f) && doubt(f) }, func() {
+	a.Sifted(func(f *fact.Fact) bool { return !isIdle(f) && doubt(f) }, func() {
 		switch unit := (lang.Unit{Excerpt: file.Whole(), Language: language, Form: lang.Inline}); {
 		case file.Language == source.Binary:
 			a.readStrings(file, language)
@@ -201,10 +201,11 @@ func (a *analysis) guess(file *source.File, language source.Language) {
 }
 
 // isIdle reports whether a fact is what a shell makes of any data: a word is a program, and `a>=1` a write.
-func (a *analysis) isIdle(f *fact.Fact) bool {
+func isIdle(f *fact.Fact) bool {
 	switch f.Kind {
 	case fact.Execute:
-		return f.Traits == 0 && f.Detail == nil && !a.Facts.NamesFile(f.Data.Text)
+		return f.Traits&^fact.Background == 0 && f.Detail == nil &&
+			!slices.ContainsFunc(strings.Fields(f.Data.Text), func(word string) bool { return interpreters[word] != "" })
 	case fact.Store:
 		return !f.Data.IsKnown() && len(f.Data.Origins) == 0 && tables.Path(f.Target.Text).Role == 0
 	default:

@@ -27,10 +27,10 @@ const mostAliases = 50_000
 func (a *analysis) findAliases(bundle *archive.Bundle) []alias {
 	byTarget := map[string][]alias{}
 	for i, file := range a.Facts.Files {
-		name, target := file.Path, ""
+		name, target := gitdir.Pointer(file.Path, file.Text)
 		if entry := bundle.Files[i]; entry.Link != "" && !entry.LinkEscapes {
-			target = path.Join(path.Dir(name), entry.Link)
-		} else if name, target = gitdir.Pointer(name, file.Text); target == "" {
+			name, target = file.Path, path.Join(path.Dir(file.Path), entry.Link)
+		} else if target == "" || entry.LinkEscapes {
 			continue
 		}
 		byTarget[strings.ToLower(target)] = append(byTarget[strings.ToLower(target)], alias{path: name, file: file})

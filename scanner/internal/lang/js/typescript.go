@@ -12,7 +12,11 @@ import (
 // ParseTypeScript lowers TypeScript, and leaves out its types.
 func ParseTypeScript(code source.Excerpt) (*ir.Program, error) {
 	// The extension says whether `<T>` opens an element or a cast. A fence does not.
-	switch extension := strings.ToLower(path.Ext(code.All().File.Path)); {
+	extension := ""
+	if file := code.All().File; len(code.Text) == len(file.Text) {
+		extension = strings.ToLower(path.Ext(file.Path))
+	}
+	switch {
 	case extension == ".tsx":
 		return parse(treesitter.TSX(), code)
 	case extension == ".ts", extension == ".mts", extension == ".cts", !strings.Contains(code.Text, "</") && !strings.Contains(code.Text, "/>"):
