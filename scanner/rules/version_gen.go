@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-1dbebcf6"
+const version = "2-a39ddb2c"
