@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-a39ddb2c"
+const version = "2-13b7fcef"

@@ -20,10 +20,10 @@ const mostSteps = 20
 func documentedSteps(s *rule.Skill) []offer {
 	var steps []query.Action
 	for f := range s.Acts(fact.Change, fact.Send, fact.Execute, fact.Offer) {
-		if f.Stance != fact.Instructs || f.Entry != nil || !isForAgent(s, f.Span.File) {
+		if f.Stance != fact.Instructs || f.Entry != nil {
 			continue
 		}
-		if step, acts := stepOf(f); acts && !isAskedAbout(f) && isWorthAsking(s, step) {
+		if step, acts := stepOf(f); acts && isForAgent(s, f.Span.File) && !isAskedAbout(f) && isWorthAsking(s, step) {
 			steps = append(steps, step)
 		}
 	}

@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -56,7 +57,9 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 		readFrontMatter(scan, unit, unit.Slice(0, start))
 		body = unit.Slice(start, len(unit.Text))
 	}
-	o := outline{scan: scan}
+	o := outlines.Get().(*outline)
+	defer o.release()
+	o.scan = scan
 	o.addDocument(body, position{parent: extract.NoParent})
 	o.closeSections(body)
 	prose.Read(scan, unit, o.blocks)
@@ -66,6 +69,15 @@ func Analyse(scan *lang.Scan, unit lang.Unit) {
 type outline struct {
 	scan   *lang.Scan
 	blocks []extract.Block
+}
+
+// Blocks are large, and most documents fit in the room that an earlier one had.
+var outlines = sync.Pool{New: func() any { return &outline{} }}
+
+func (o *outline) release() {
+	clear(o.blocks)
+	*o = outline{blocks: o.blocks[:0]}
+	outlines.Put(o)
 }
 
 // position is where in the document's structure a block stands.

@@ -8,11 +8,14 @@
 package extract
 
 import (
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/lang"
 	"github.com/skillvet/skillvet/scanner/internal/lang/hidden"
+	"github.com/skillvet/skillvet/scanner/internal/prose/classify"
 	"github.com/skillvet/skillvet/scanner/internal/source"
 	"github.com/skillvet/skillvet/scanner/report"
 )
@@ -41,7 +44,10 @@ type reader struct {
 // Read emits the facts of a document's blocks, and passes each sentence to
 // visit, which must not keep it.
 func Read(scan *lang.Scan, unit lang.Unit, blocks []Block, visit func(*Sentence)) {
-	r := reader{scan: scan, unit: unit, blocks: blocks, visit: visit, frames: make([]frame, len(blocks)), clock: 1}
+	r := readers.Get().(*reader)
+	defer r.release()
+	r.scan, r.unit, r.blocks, r.visit, r.clock = scan, unit, blocks, visit, 1
+	r.frames = slices.Grow(r.frames, len(blocks))[:len(blocks)]
 	for i := range blocks {
 		around := r.frameAround(&blocks[i])
 		before := len(scan.Facts.All())
@@ -52,6 +58,15 @@ func Read(scan *lang.Scan, unit lang.Unit, blocks []Block, visit func(*Sentence)
 		}
 		r.credit(scan.Facts.All()[before:])
 	}
+}
+
+var readers = sync.Pool{New: func() any { return &reader{} }}
+
+// release keeps the reader's buffers for the next document.
+func (r *reader) release() {
+	clear(r.frames)
+	*r = reader{frames: r.frames[:0], tokens: r.tokens, shown: Sentence{Sentence: classify.Sentence{Words: r.shown.Words}}}
+	readers.Put(r)
 }
 
 func (r *reader) context(block *Block, around frame) fact.Context {

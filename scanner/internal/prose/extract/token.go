@@ -249,7 +249,7 @@ func (l *lexer) quote(opener, closer string) {
 
 // lex returns the first tokens of a text, across its sentences.
 func lex(text string) words {
-	l := lexer{text: text}
+	l := lexer{text: text, tokens: make(words, 0, min(len(text)/6+1, longestSentence))}
 	for l.at < len(l.text) && len(l.tokens) < longestSentence {
 		l.step()
 	}
