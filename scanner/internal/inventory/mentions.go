@@ -110,23 +110,15 @@ func (c *collector) decode(p passage, at int, token string, encoding deobfuscate
 	}
 }
 
-// The separators of a URL, as JSON, HTML and another URL's query write them.
-var (
-	escapedSeparators = []string{`\/`, "%2F", "%2f", "%2E", "%2e", "&#46;", "&#47;", "&#x2F;"}
-	plainSeparators   = strings.NewReplacer(`\/`, "/", "%2F", "/", "%2f", "/", "%2E", ".", "%2e", ".", "%3A", ":", "%3a", ":", "&#46;", ".", "&#47;", "/", "&#x2F;", "/")
-)
-
+// unescape searches each line again that spells part of an address with escapes.
 func (c *collector) unescape(p passage) {
-	hasEscape := func(text string) bool {
-		return slices.ContainsFunc(escapedSeparators, func(escape string) bool { return strings.Contains(text, escape) })
-	}
-	if p.depth == deepestEncoding || !hasEscape(p.Text) {
+	if p.depth == deepestEncoding || !mayEscape(p.Text) {
 		return
 	}
 	at := 0
 	for line := range strings.Lines(p.Text) {
-		if hasEscape(line) {
-			c.search(passage{Excerpt: source.Derived(plainSeparators.Replace(line), p.Span(at, at+len(line))), covert: p.covert, depth: p.depth + 1})
+		if plain := unescaped(line); plain != line {
+			c.search(passage{Excerpt: source.Derived(plain, p.Span(at, at+len(line))), covert: p.covert, depth: p.depth + 1})
 		}
 		at += len(line)
 	}
