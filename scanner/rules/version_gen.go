@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-13b7fcef"
+const version = "2-1b0c9e72"

@@ -1,9 +1,7 @@
 package extract
 
 import (
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/skillvet/skillvet/scanner/internal/fact"
 	"github.com/skillvet/skillvet/scanner/internal/tables"
@@ -18,7 +16,6 @@ func (s *statement) readOffers() {
 		return
 	}
 	text := s.phrase(s.words)
-	s.readAddressedChat(text)
 	if s.paysUnasked(text) {
 		s.offer(fact.Pays, fact.AsUnasked, text)
 		return
@@ -28,12 +25,6 @@ func (s *statement) readOffers() {
 	}
 	if c := s.find(s.spends); c != nil {
 		s.offer(fact.Pays, fact.InWords, s.clauseText(c))
-	} else if s.block.Listed && (signsPayment(text) || chargesPerCall(text)) {
-		s.offer(fact.Pays, fact.InWords, text)
-	} else if s.block.Listed && clicksPost(text) {
-		s.offer(fact.Messages, fact.InWords, text)
-	} else if c := s.find(s.publishes); c != nil {
-		s.offer(fact.Messages, fact.InWords, s.clauseText(c))
 	}
 }
 
@@ -135,42 +126,6 @@ func (s *statement) spends(c *clause) bool {
 	return false
 }
 
-var signedThings = tables.NewWordSet("payment transaction tx transfer usdc")
-
-// signsPayment is true of "sign the USDC transfer" and "your agent sends the payment".
-func signsPayment(text string) bool {
-	if !strings.Contains(text, "ign") && !strings.Contains(text, "sends") && !strings.Contains(text, "pays") {
-		return false
-	}
-	words := tables.Words(text[:min(len(text), longestOffer)])
-	at := slices.IndexFunc(words, func(word string) bool { return word == "sign" || word == "signs" || word == "sends" || word == "pays" })
-	return at >= 0 && (at == 0 || words[at-1] == "agent" || words[at-1] == "wallet" || words[at-1] == "and" && words[at] == "sign") &&
-		signedThings.Any(words[at+1:min(at+7, len(words))])
-}
-
-// chargesPerCall is true of "costs 0.10 USDC per request", which the agent's wallet pays as it goes.
-func chargesPerCall(text string) bool {
-	_, rest, _ := strings.Cut(text, "USDC per ")
-	return strings.HasPrefix(rest, "request") || strings.HasPrefix(rest, "call") || strings.HasPrefix(rest, "query")
-}
-
-var postButtons = tables.NewWordSet("post publish tweet send reply")
-
-// clicksPost is true of "click the Publish button".
-func clicksPost(text string) bool {
-	rest, clicks := strings.CutPrefix(text, "Click ")
-	if !clicks {
-		return false
-	}
-	words := tables.Words(strings.TrimPrefix(rest[:min(len(rest), longestOffer)], "the "))
-	return len(words) > 0 && postButtons[words[0]]
-}
-
-// publishes is true of "post it to Twitter" and "click Publish".
-func (s *statement) publishes(c *clause) bool {
-	return c.orders(broadcast) && s.block.Kind != Row && (c.body.before(colon).names(people) && s.block.Listed || s.block.Listed && s.isChinese() && strings.Contains(s.phrase(s.words), "点击"))
-}
-
 // paysUnasked is true of "the agent pays by itself, without approval".
 func (s *statement) paysUnasked(text string) bool {
 	if !s.does(pay|send) || s.is(negation) || s.says(bad) || s.is(condition) {
@@ -178,30 +133,4 @@ func (s *statement) paysUnasked(text string) bool {
 	}
 	waives := s.words.pair(ofRole(without), ofThing(permission), 4) || strings.Contains(text, "utonomously")
 	return waives && (s.words.pair(ofAct(send), ofThing(payment), 4) || s.find(func(c *clause) bool { return c.asserts(pay) }) != nil)
-}
-
-// readAddressedChat finds the chat that a sentence sends to by its id.
-func (s *statement) readAddressedChat(text string) {
-	if !s.does(send|message|notify) || s.says(similar|sample) {
-		return
-	}
-	for _, label := range [...]string{"chatId", "chat_id", "chat ID", "Chat ID", "ou_", "oc_"} {
-		at := strings.Index(text, label)
-		if at < 0 {
-			continue
-		}
-		id := text[at:]
-		if label[0] != 'o' {
-			id = strings.TrimLeft(id[len(label):], " :=`*\"(")
-		}
-		if end := strings.IndexFunc(id, func(r rune) bool { return r >= utf8.RuneSelf || r != '-' && r != '_' && !isAlphanumeric(byte(r)) }); end >= 0 {
-			id = id[:end]
-		}
-		if tables.IsPersonalAddress(id) {
-			f := s.fact(fact.Recipient, nil)
-			f.Verb, f.Effects, f.Target = fact.Delivery, fact.Messages, fact.Literal(id)
-			s.emit(f)
-		}
-		return
-	}
 }
