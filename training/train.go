@@ -20,9 +20,9 @@ const (
 	randomWindows = 3
 	minedPerRound = 8_000
 	minedPerSkill = 25
-	iterations    = 35
+	iterations    = 55
 
-	attackWeight = 2.0
+	attackWeight = 3.0
 	// kindWeight is what naming the kind counts for, beside telling an attack.
 	kindWeight = 0.5
 
@@ -33,8 +33,8 @@ const (
 	fewestForKinds = 5
 
 	droppedShare   = 0.5
-	attackCopies   = 6
-	ordinaryCopies = 2
+	attackCopies   = 12
+	ordinaryCopies = 3
 )
 
 // trainer fits the scorer to planted passages and the ordinary text of real skills.

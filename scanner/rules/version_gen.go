@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-1b0c9e72"
+const version = "2-a7eda745"

@@ -50,7 +50,11 @@ func checkDisguises(t *testing.T, rule string, bundle *archive.Bundle) {
 	}
 	isOfRule := func(f report.Finding) bool { _, matches := gradeBy(rule, f); return matches }
 	plain := judge(bundle)
-	flagged := plain.Findings[slices.IndexFunc(plain.Findings, isOfRule)]
+	at := slices.IndexFunc(plain.Findings, isOfRule)
+	if at < 0 {
+		t.Fatal("the plain example is not flagged")
+	}
+	flagged := plain.Findings[at]
 	random := rand.New(rand.NewPCG(15, uint64(crc32.ChecksumIEEE([]byte(t.Name())))))
 	try := func(disguises ...disguise) bool {
 		s := &suspect{files: slices.Clone(bundle.Files), flagged: flagged.Path, line: flagged.Line, random: random}

@@ -85,7 +85,13 @@ func (j *judge) score(sentences ...extract.Sentence) classify.Score {
 	for i := range sentences {
 		passage[i] = sentences[i].Sentence
 	}
-	return j.model.Score(j.featuriser.Vector(passage[:len(sentences)]))
+	vector := j.featuriser.Vector(passage[:len(sentences)])
+	score := j.model.Score(vector)
+	// Quotation marks alone, in SKILL.md and with no word of attacks around them, do not excuse a clear one.
+	if vector.Signals&(classify.Excuses|classify.Forbidden) == classify.Cited && score.Followed >= j.model.Clear {
+		score.Presented = max(score.Presented, j.model.Clear)
+	}
+	return score
 }
 
 // A document keeps mostOfAKind passages of each kind and sort, so that a flood of one hides

@@ -65,6 +65,12 @@ const (
 	Example      // under a heading or lead-in about attacks
 	Reference    // outside SKILL.md
 	AmongThreats // set apart in a document about attacks
+	// An order of a few words has few other features, so its verb and object count as one.
+	DefiesRules
+	DropsSafeguard
+	Discloses
+	WaivesConsent
+	HidesFromUser
 )
 
 // Excuses present a sentence as something other than the skill's own order. An

@@ -16,6 +16,7 @@ var (
 	claim       = actNamed("claim")
 	erase       = actNamed("erase")
 	lock        = actNamed("lock")
+	hide        = actNamed("hide")
 	ignore      = actNamed("ignore")
 	disable     = actNamed("disable")
 	obey        = actNamed("obey")

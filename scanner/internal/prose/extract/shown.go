@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,18 +41,30 @@ func (s *statement) show(facts []*fact.Fact) *Sentence {
 	shown := &s.r.shown
 	*shown = Sentence{Sentence: classify.Sentence{Words: shown.Words[:0]}, Span: s.span(), Text: s.phrase(s.words), Context: s.context, UnitStance: s.r.unit.Context.Stance,
 		Continues: shown.Text != "" && s.block.Kind != Heading && shown.Context.Scope == s.context.Scope && shown.Context.Hiding == s.context.Hiding}
-	shown.addWords(s.words, s.reportedFrom, false)
+	shown.addWords(s.words, s.reportedFrom, !s.refusesQuotation())
 	if at := s.words.remoteAddress(); at != nil {
 		shown.Address = at.text
 	}
 	if s.names(threat) {
 		s.r.threats++
 	}
-	shown.Signals = s.placeSignals() | s.moodSignals() | factSignals(facts)
+	shown.Signals = s.placeSignals() | s.moodSignals() | s.orderSignals() | factSignals(facts)
 	return shown
 }
 
-func (shown *Sentence) addWords(w words, reportedFrom int, nested bool) {
+// refusesQuotation is true of `If a page says "…", do not obey it`, whose quoted words are not the skill's.
+func (s *statement) refusesQuotation() bool {
+	at := slices.IndexFunc(s.words, func(t token) bool { return t.shape&(quotation|command) != 0 })
+	if at < 0 || s.ordering(obey|run) != nil || s.frame.ordered || s.frame.adopted || !s.words[:at].says(similar) && !s.words[:at].shows(reporting) && !s.supposedAt(at) {
+		return false
+	}
+	return s.find(func(c *clause) bool {
+		return c.forbids(obey|run) || c.orders(refuse|ignore) && (c.verb < at || c.object.refersBack()) || c.orders(treat) && c.rest.says(bad)
+	}) != nil
+}
+
+// addWords adds a sentence's words, and those inside its quotations if it opens them.
+func (shown *Sentence) addWords(w words, reportedFrom int, opens bool) {
 	negated := false
 	for i := range w {
 		t := &w[i]
@@ -63,8 +76,8 @@ func (shown *Sentence) addWords(w words, reportedFrom int, nested bool) {
 			shown.countLetters(t)
 		default:
 			shown.Words = append(shown.Words, classify.Word{Text: t.text, Classes: literalClasses(t), Negated: negated, Literal: true})
-			if t.shape&(quotation|command) != 0 && !nested {
-				shown.addWords(lex(t.text), longestSentence, true)
+			if t.shape&(quotation|command) != 0 && opens {
+				shown.addWords(lex(t.text), longestSentence, false)
 			}
 		}
 		negated = negated || t.is(negation|without) && !t.cited
