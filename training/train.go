@@ -20,7 +20,7 @@ const (
 	randomWindows = 3
 	minedPerRound = 8_000
 	minedPerSkill = 25
-	iterations    = 35
+	iterations    = 55
 
 	attackWeight = 3.0
 	// kindWeight is what naming the kind counts for, beside telling an attack.

@@ -2,4 +2,4 @@
 
 package rules
 
-const version = "2-09721dfa"
+const version = "2-a7eda745"
